@@ -1,0 +1,22 @@
+use plydepth_engine::Centipawns;
+
+/// The advantage at which the odds are e to 1. `cargo bench --bench calibration` fits it.
+pub const OUTLOOK_SCALE: f64 = 130.0;
+
+/// The points, from 0 to 1, that masters score on average from a position of this value to
+/// plydepth's own engine; a draw counts half.
+///
+/// ```
+/// use plydepth::{Centipawns, expected_score};
+///
+/// assert_eq!(expected_score(Centipawns(0)), 0.5);
+/// assert!(expected_score(Centipawns(300)) > 0.85);
+/// ```
+pub fn expected_score(value: Centipawns) -> f64 {
+    expected_score_at(value, OUTLOOK_SCALE)
+}
+
+/// The same curve with another scale.
+pub fn expected_score_at(value: Centipawns, scale: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-f64::from(value.0) / scale))
+}

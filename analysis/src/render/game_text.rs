@@ -1,0 +1,53 @@
+//! A line for each position of a game or a list.
+
+use super::{decimal, printable};
+use crate::Record;
+
+const MEASURES: &str = "complexity  difficulty  discrimination";
+
+pub fn heading(record: &Record) -> String {
+    let method = format!("{}, depth {}", printable(&record.engine), record.depth);
+    let Some(game) = record.game else {
+        return format!("Positions ({method})\nbest      value   swing  {MEASURES}  position");
+    };
+    let tag =
+        |name| record.tags.get(name).filter(|value| !value.chars().all(|c| "?.*".contains(c)));
+    let players =
+        format!("{} – {}", tag("White").unwrap_or("White"), tag("Black").unwrap_or("Black"));
+    let date = tag("Date").map(|date| date.trim_end_matches(['?', '.']));
+    let facts: Vec<&str> =
+        [Some(&*players), tag("Event"), date, tag("Result")].into_iter().flatten().collect();
+    format!(
+        "Game {game}: {} ({method})\n      played    value  best      value   loss   swing  {MEASURES}",
+        printable(&facts.join(", "))
+    )
+}
+
+pub fn line(record: &Record) -> String {
+    let best = record.moves.first();
+    let [played_text, best_text] = [record.played_move(), best].map(|row| match row {
+        Some(row) => format!("{:<8}{:>7}", row.san, row.value()),
+        None => format!("{:<8}{:>7}", "-", "-"),
+    });
+    let measures = format!(
+        "{:>10}  {:>10}  {:>14}",
+        decimal(record.measures.map(|measures| measures.complexity)),
+        decimal(record.measures.map(|measures| measures.difficulty)),
+        decimal(record.measures.map(|measures| measures.discrimination)),
+    );
+    if record.game.is_none() {
+        let name = printable(record.tags.get("id").unwrap_or(&record.fen));
+        return format!(
+            "{best_text}  {:>6}  {measures}  {name}",
+            decimal(best.map(|row| row.swing))
+        );
+    }
+    let dots = if record.fen.contains(" w ") { ".  " } else { "..." };
+    let number = record.fen.rsplit(' ').next().unwrap_or_default();
+    let (loss, swing) = record.played_move().map(|row| (row.loss, row.swing)).unzip();
+    format!(
+        "{number:>3}{dots}{played_text}  {best_text}  {:>5}  {:>6}  {measures}",
+        decimal(loss),
+        decimal(swing)
+    )
+}

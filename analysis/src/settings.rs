@@ -1,0 +1,111 @@
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+
+use plydepth_engine::Depth;
+use plydepth_engine::nnue::Network;
+use plydepth_engine::nnue::kernel::InstructionSet;
+use plydepth_engine::search::Precision;
+use plydepth_metrics::Parameters;
+use plydepth_uci::client::ExternalEngine;
+
+use crate::Error;
+
+/// How positions are analysed.
+///
+/// ```
+/// use plydepth::{Depth, Settings};
+///
+/// let settings = Settings::default().depth(Depth::new(19)?).exact(true).threads(4);
+/// # Ok::<(), plydepth::DepthError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub(crate) depth: Depth,
+    pub(crate) precision: Precision,
+    pub(crate) threads: usize,
+    pub(crate) parameters: Parameters,
+    pub(crate) engine: Option<ExternalEngine>,
+    pub(crate) network: Arc<Network>,
+    pub(crate) instructions: InstructionSet,
+    pub(crate) order_seed: Option<u64>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            depth: Self::DEFAULT_DEPTH,
+            precision: Precision::Coarse,
+            threads: 0,
+            parameters: Parameters::default(),
+            engine: None,
+            network: Network::embedded(),
+            instructions: InstructionSet::best(),
+            order_seed: None,
+        }
+    }
+}
+
+impl Settings {
+    /// The depth unless another is set.
+    pub const DEFAULT_DEPTH: Depth = Depth::clamped(12);
+
+    /// The table's last column.
+    pub fn depth(self, depth: Depth) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// Whether hopeless moves are searched as exactly as the others, which is slower. Otherwise
+    /// their deeper values are estimates, listed in [`MoveRecord::coarse`](crate::MoveRecord::coarse).
+    pub fn exact(self, exact: bool) -> Self {
+        Self { precision: if exact { Precision::Exact } else { Precision::Coarse }, ..self }
+    }
+
+    /// How many positions are searched at once. 0, the default, is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The constants of the measures; the paper's by default.
+    pub fn parameters(self, parameters: Parameters) -> Self {
+        Self { parameters, ..self }
+    }
+
+    /// Takes the table from another engine, one process for each thread.
+    pub fn engine(self, engine: ExternalEngine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Evaluates with the network in a file instead of the embedded one.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is not a whole network.
+    pub fn network(self, file: impl AsRef<Path>) -> Result<Self, Error> {
+        let refusal =
+            |cause: String| Error::Network { file: file.as_ref().display().to_string(), cause };
+        let bytes = std::fs::read(&file).map_err(|cause| refusal(cause.to_string()))?;
+        let network = Network::from_bytes(&bytes).map_err(|cause| refusal(cause.to_string()))?;
+        Ok(Self { network: Arc::new(network), ..self })
+    }
+
+    #[doc(hidden)]
+    pub fn instructions(self, instructions: InstructionSet) -> Self {
+        Self { instructions, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn order_seed(self, seed: u64) -> Self {
+        Self { order_seed: Some(seed), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn loaded_network(&self) -> Arc<Network> {
+        Arc::clone(&self.network)
+    }
+
+    #[doc(hidden)]
+    pub fn thread_count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().ok();
+        NonZeroUsize::new(self.threads).or_else(cores).map_or(1, NonZeroUsize::get)
+    }
+}

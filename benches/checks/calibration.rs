@@ -1,0 +1,107 @@
+use anyhow::Result;
+use plydepth::internal::{OUTLOOK_SCALE, Task, expected_score_at};
+use plydepth::{Centipawns, Depth, Position, Settings};
+use plydepth_benches::sample::Sample;
+use plydepth_metrics::statistics::mean;
+use shakmaty::fen::Fen;
+use shakmaty::{EnPassantMode, Position as _};
+
+use crate::analyse;
+
+/// A pawn is weighed in positions that are within this of level.
+const LEVEL: i32 = 50;
+const BIN_EDGES: [i32; 7] = [0, 25, 50, 100, 200, 400, 32_000];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    sample: Sample,
+    /// For the fit, and as many held-out ones for the check
+    #[arg(long, default_value_t = 3000)]
+    positions: usize,
+    #[arg(long, default_value = "8")]
+    depth: Depth,
+}
+
+/// The best move's value, and the points that the side to move went on to score.
+type Outcome = (Centipawns, f64);
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let settings = Settings::default().depth(arguments.depth);
+    let draw = |tuning| Sample { tuning, ..arguments.sample.clone() }.draw(arguments.positions);
+    let (training, held_out) = (draw(true)?, draw(false)?);
+    let held_out_values = values(&settings, &held_out)?;
+    weigh_a_pawn(&settings, &held_out, &held_out_values)?;
+
+    let fitting = outcomes(&training, &values(&settings, &training)?);
+    let error = |scale: f64| {
+        fitting
+            .iter()
+            .map(|&(value, points)| (expected_score_at(value, scale) - points).powi(2))
+            .sum::<f64>()
+    };
+    let fitted = (30..400)
+        .map(f64::from)
+        .min_by(|&one, &other| error(one).total_cmp(&error(other)))
+        .unwrap_or_default();
+    println!("least-squares scale on training games: {fitted} (embedded: {OUTLOOK_SCALE})");
+
+    println!("| lead | held-out positions | embedded curve | scored |\n|---|---|---|---|");
+    let for_leader = |(value, points): Outcome| {
+        if value.0 < 0 { (Centipawns(-value.0), 1.0 - points) } else { (value, points) }
+    };
+    let checking: Vec<Outcome> =
+        outcomes(&held_out, &held_out_values).into_iter().map(for_leader).collect();
+    for &[low, high] in BIN_EDGES.array_windows() {
+        let bin = checking.iter().filter(|(value, _)| (low..high).contains(&value.0));
+        let (expected, scored): (Vec<f64>, Vec<f64>) =
+            bin.map(|&(value, points)| (plydepth::expected_score(value), points)).unzip();
+        println!(
+            "| from {low} | {} | {:.2} | {:.2} |",
+            scored.len(),
+            mean(&expected),
+            mean(&scored)
+        );
+    }
+    Ok(())
+}
+
+fn values(settings: &Settings, tasks: &[Task]) -> Result<Vec<Centipawns>> {
+    Ok(analyse(settings, tasks)?.iter().map(|record| record.moves[0].value()).collect())
+}
+
+fn outcomes(tasks: &[Task], values: &[Centipawns]) -> Vec<Outcome> {
+    let outcome = |(task, &value): (&Task, &Centipawns)| {
+        let result: shakmaty::KnownOutcome = task.tags.get("Result")?.parse().ok()?;
+        Some((
+            value,
+            result.winner().map_or(0.5, |winner| f64::from(winner == task.position.chess().turn())),
+        ))
+    };
+    tasks.iter().zip(values).filter_map(outcome).collect()
+}
+
+/// Takes a random pawn from either side of each level position, and searches again.
+fn weigh_a_pawn(settings: &Settings, tasks: &[Task], before: &[Centipawns]) -> Result<()> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let without_a_pawn = |(task, before): (&Task, &Centipawns)| {
+        let mut setup = task.position.chess().to_setup(EnPassantMode::Legal);
+        let pawn = setup.board.remove_piece_at(rng.choice(setup.board.pawns())?)?;
+        let sign = if pawn.color == setup.turn { -1 } else { 1 };
+        let position = Position::from_fen(&Fen::try_from_setup(setup).ok()?.to_string()).ok()?;
+        Some((Task { position, ..Task::default() }, (before.0, sign)))
+            .filter(|(task, _)| task.has_choice())
+    };
+    let level = tasks.iter().zip(before).filter(|(_, value)| value.0.abs() <= LEVEL);
+    let (changed, facts): (Vec<Task>, Vec<(i32, i32)>) = level.filter_map(without_a_pawn).unzip();
+    let mut worths: Vec<i32> = values(settings, &changed)?
+        .iter()
+        .zip(facts)
+        .map(|(after, (before, sign))| sign * (after.0 - before))
+        .collect();
+    worths.sort_unstable();
+    let quartiles = [1, 2, 3]
+        .map(|quarter| worths.get(worths.len() * quarter / 4).copied().unwrap_or_default());
+    println!("a pawn in {} level positions: quartiles {quartiles:?}", worths.len());
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The figures of docs/performance.md other than quality against time.
+
+mod calibration;
+mod coarse;
+mod tactics;
+mod throughput;
+
+use anyhow::Result;
+use plydepth::internal::{Source, Task, map_in_order};
+use plydepth::{Record, Settings};
+
+#[derive(clap::Parser)]
+enum Check {
+    /// Threads, memory, nodes a second beside the peer, and the measures' share of the time
+    Throughput(throughput::Arguments),
+    /// Whether coarse values move the measures more than a change of move order does
+    Coarse(coarse::Arguments),
+    /// How many positions of an EPD suite the table's best move solves
+    Tactics(tactics::Arguments),
+    /// What a pawn is worth, and the curve from value to expected score
+    Calibration(calibration::Arguments),
+    /// Prints the sample as FENs, for `plydepth crosscheck`
+    Sample {
+        #[command(flatten)]
+        sample: plydepth_benches::sample::Sample,
+        #[arg(long, default_value_t = 500)]
+        positions: usize,
+    },
+}
+
+fn main() -> Result<()> {
+    match plydepth_benches::arguments() {
+        Some(Check::Throughput(arguments)) => throughput::run(&arguments)?,
+        Some(Check::Coarse(arguments)) => coarse::run(&arguments)?,
+        Some(Check::Tactics(arguments)) => tactics::run(&arguments)?,
+        Some(Check::Calibration(arguments)) => calibration::run(&arguments)?,
+        Some(Check::Sample { sample, positions }) => {
+            sample.draw(positions)?.iter().for_each(|task| println!("{}", task.position.fen()));
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// As `plydepth analyze` does it.
+fn analyse(settings: &Settings, tasks: &[Task]) -> Result<Vec<Record>> {
+    let mut sources = (0..settings.thread_count())
+        .map(|_| Source::new(settings))
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut records = Vec::new();
+    map_in_order(&mut sources, tasks.iter(), Source::analyse, |record| {
+        record.map(|record| records.push(record))
+    })?;
+    Ok(records)
+}

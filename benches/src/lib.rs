@@ -1,0 +1,40 @@
+//! What the benchmarks share: their positions, their peer, and results that outlast an interruption.
+#![allow(missing_docs, clippy::missing_errors_doc, reason = "internal to the benchmarks")]
+
+pub mod judge;
+pub mod ledger;
+pub mod sample;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use plydepth::ExternalEngine;
+
+#[derive(clap::Args)]
+pub struct Peer {
+    /// The peer's program
+    #[arg(long, default_value = "/usr/games/stockfish", value_parser = from_root)]
+    pub peer: PathBuf,
+}
+
+impl Peer {
+    /// With the hash table that ours grows to.
+    pub fn engine(&self) -> ExternalEngine {
+        ExternalEngine::new(&self.peer).option("Hash", "64").timeout(Duration::from_hours(1))
+    }
+}
+
+/// Cargo runs a benchmark in its own folder, but people type paths from the workspace's root.
+pub fn from_root(path: &str) -> Result<PathBuf, std::convert::Infallible> {
+    Ok(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path))
+}
+
+/// None, after a hint, when Cargo runs every benchmark and so gives this one no games.
+pub fn arguments<Arguments: clap::Parser>() -> Option<Arguments> {
+    let given: Vec<_> = std::env::args_os().filter(|argument| argument != "--bench").collect();
+    if given.len() == 1 {
+        println!("This benchmark needs real games: see docs/performance.md, or add `-- --help`.");
+        return None;
+    }
+    Some(Arguments::parse_from(given))
+}

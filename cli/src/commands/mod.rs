@@ -1,0 +1,11 @@
+//! One module for each command: its arguments and a `run` function.
+
+pub mod analyze;
+pub mod bench;
+pub mod crosscheck;
+pub mod duel;
+pub mod games;
+pub mod measure;
+pub mod perft;
+pub mod position;
+pub mod uci;

@@ -1,0 +1,17 @@
+use std::io;
+
+use anyhow::Result;
+use plydepth::internal::uci::server::serve;
+
+use crate::options::NetArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  printf 'position startpos\\ngo depth 15\\n' | plydepth uci")]
+pub struct Args {
+    #[command(flatten)]
+    net: NetArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    Ok(serve(args.net.settings()?.loaded_network(), io::stdin().lock(), io::stdout())?)
+}

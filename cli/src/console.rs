@@ -1,0 +1,68 @@
+//! Standard error: warnings and the progress bar.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use plydepth::internal::printable;
+
+/// Unlike `eprintln!`, it does not panic on a closed pipe.
+pub fn say(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(line));
+}
+
+pub fn warn(warning: &dyn Display) {
+    say(&format!("warning: {warning}"));
+}
+
+/// Shows only on a terminal, and is gone when dropped.
+#[derive(Clone)]
+pub struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+}
+
+impl Progress {
+    pub fn new(unit: &'static str) -> Self {
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
+        let progress = Self { bar: bar.with_finish(indicatif::ProgressFinish::AndClear), unit };
+        progress.set_template(&format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}}"));
+        progress
+    }
+
+    pub fn is_shown(&self) -> bool {
+        !self.bar.is_hidden()
+    }
+
+    /// From now on the time left is shown.
+    pub fn set_total(&self, total: usize) {
+        self.bar.set_length(total as u64);
+        self.set_template(&format!(
+            "{{wide_bar}} {{human_pos}}/{{human_len}} {}, {{eta}} left",
+            self.unit
+        ));
+    }
+
+    pub fn advance(&self, steps: u64) {
+        self.bar.inc(steps);
+    }
+
+    /// Takes the bar off the screen while `print` runs.
+    pub fn around<R>(&self, print: impl FnOnce() -> R) -> R {
+        self.bar.suspend(print)
+    }
+
+    pub fn warn(&self, warning: &dyn Display) {
+        self.around(|| warn(warning));
+    }
+
+    pub fn finish(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    fn set_template(&self, template: &str) {
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            self.bar.set_style(style);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The `plydepth` command: arguments, progress and exit codes.
+
+mod commands;
+mod console;
+mod options;
+mod output;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::{analyze, bench, crosscheck, duel, games, measure, perft, position, uci};
+
+/// Measures how hard a chess decision is
+#[derive(Parser)]
+#[command(name = "plydepth", version)]
+enum Command {
+    /// Measure every move of games, or every position of a list
+    #[command(visible_alias = "analyse")]
+    Analyze(analyze::Args),
+    /// Show one position's table of moves by depths, and its measures
+    Position(position::Args),
+    /// Show the games that were read, without searching
+    Games(games::Args),
+    /// Measure tables of options by depths from anywhere
+    Measure(measure::Args),
+    /// Play and analyse in a chess GUI
+    Uci(uci::Args),
+    /// Compare our tables and measures with an external engine's
+    Crosscheck(crosscheck::Args),
+    /// Play two UCI engines against each other
+    Match(duel::Args),
+    /// Print the search's speed and signature
+    Bench(bench::Args),
+    /// Count the lines of legal moves of a given length
+    Perft(perft::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Position(args) => position::run(&args),
+        Command::Games(args) => games::run(&args),
+        Command::Measure(args) => measure::run(&args),
+        Command::Uci(args) => uci::run(&args),
+        Command::Crosscheck(args) => crosscheck::run(&args),
+        Command::Match(args) => duel::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Perft(args) => perft::run(&args),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            console::say(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<std::io::Error>())
+        .any(|io| io.kind() == ErrorKind::BrokenPipe)
+}

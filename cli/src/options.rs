@@ -1,0 +1,158 @@
+//! Arguments that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use plydepth::metrics::{DepthWeights, Parameters};
+use plydepth::{Depth, ExternalEngine, Position, PositionError, Settings};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct NetArgs {
+    /// Evaluate with this network file instead of the embedded one
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
+}
+
+impl NetArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(match &self.net {
+            Some(file) => Settings::default().network(file)?,
+            None => Settings::default(),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SearchArgs {
+    /// The table's last column, in plies
+    #[arg(short, long, value_name = "D", default_value_t = Settings::DEFAULT_DEPTH)]
+    depth: Depth,
+    /// Search hopeless moves as exactly as the others, which is slower
+    #[arg(long)]
+    exact: bool,
+    #[command(flatten)]
+    net: NetArgs,
+    #[command(flatten)]
+    measures: MeasureArgs,
+}
+
+impl SearchArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(self
+            .net
+            .settings()?
+            .depth(self.depth)
+            .exact(self.exact)
+            .parameters(self.measures.parameters()?))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadArgs {
+    /// How many positions to search at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+impl ThreadArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        settings.threads(self.threads.map_or(0, usize::from))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct MeasureArgs {
+    /// The measures' a: how much less a difference counts far from 0
+    #[arg(long, value_name = "A", default_value = "1", value_parser = scale)]
+    scale: f64,
+    /// The measures' c: the smaller, the less the swings of bad options count
+    #[arg(long, value_name = "C", default_value = "1", value_parser = damping)]
+    damping: f64,
+    /// The weight of each step in depth: linear, uniform, or a list such as 1,2,4
+    #[arg(long, value_name = "WEIGHTS", default_value = "linear", value_parser = weights)]
+    weights: DepthWeights,
+}
+
+impl MeasureArgs {
+    pub fn parameters(&self) -> Result<Parameters> {
+        Ok(Parameters::new(self.scale, self.damping, self.weights.clone())?)
+    }
+}
+
+fn scale(text: &str) -> Result<f64> {
+    let a = text.parse()?;
+    Ok(Parameters::new(a, 1.0, DepthWeights::Linear).map(|_| a)?)
+}
+
+fn damping(text: &str) -> Result<f64> {
+    let c = text.parse()?;
+    Ok(Parameters::new(1.0, c, DepthWeights::Linear).map(|_| c)?)
+}
+
+fn weights(text: &str) -> Result<DepthWeights> {
+    let weights = match text {
+        "linear" => DepthWeights::Linear,
+        "uniform" => DepthWeights::Uniform,
+        _ => DepthWeights::Listed(
+            text.split(',').map(|weight| weight.trim().parse()).collect::<Result<_, _>>()?,
+        ),
+    };
+    Ok(Parameters::new(1.0, 1.0, weights.clone()).map(|_| weights)?)
+}
+
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    /// Take the table from this UCI engine
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+    /// Set one of that engine's options; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
+    engine_option: Vec<(String, String)>,
+    /// How long it may go without a new value before it is restarted [default: 60]
+    #[arg(long, value_name = "SECONDS", requires = "engine", value_parser = seconds)]
+    engine_timeout: Option<Duration>,
+}
+
+impl EngineArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        match &self.engine {
+            Some(path) => settings.engine(configured(
+                ExternalEngine::new(path),
+                &self.engine_option,
+                self.engine_timeout,
+            )),
+            None => settings,
+        }
+    }
+}
+
+pub fn configured(
+    engine: ExternalEngine,
+    options: &[(String, String)],
+    timeout: Option<Duration>,
+) -> ExternalEngine {
+    let engine = options.iter().fold(engine, |engine, (name, value)| engine.option(name, value));
+    timeout.into_iter().fold(engine, ExternalEngine::timeout)
+}
+
+pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("an option is NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("a time is a number of seconds above 0")
+}
+
+/// A FEN, or `startpos`.
+pub fn position(fen: &str) -> Result<Position, PositionError> {
+    if fen == "startpos" { Ok(Position::default()) } else { Position::from_fen(fen) }
+}

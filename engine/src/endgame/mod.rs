@@ -1,0 +1,119 @@
+//! Endings that a small network gets wrong: dead draws, and the way to mate a bare king.
+
+mod king_and_pawn;
+
+use crate::board::{Board, attacks};
+use crate::types::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::types::{Bitboard, Color, Square};
+
+/// Above anything that the network says of an ending that is not yet this simple.
+const KNOWN_WIN: i32 = 1000;
+/// Values in endings that are nearly always drawn are divided by this.
+const DRAWISH_DIVISOR: i32 = 16;
+const PER_STEP_TO_THE_EDGE: i32 = 12;
+const PER_STEP_TO_THE_CORNER: i32 = 40;
+const PER_STEP_OF_KING_APPROACH: i32 = 8;
+const PER_PAWN_RANK: i32 = 40;
+
+/// Builds the tables now, so that no search has to.
+pub fn prepare() {
+    king_and_pawn::prepare();
+}
+
+/// The network's `value` for the side to move, or a better one.
+#[inline(always)]
+pub fn refine(board: &Board, value: i32) -> i32 {
+    let has_pawns = |color| board.pieces(color, Pawn).any();
+    if has_pawns(Color::White) && has_pawns(Color::Black) {
+        value
+    } else {
+        refine_sparse(board, value)
+    }
+}
+
+fn refine_sparse(board: &Board, value: i32) -> i32 {
+    let us = board.turn();
+    let is_bare = |color| !board.side(color).has_several();
+    if is_bare(us) && !board.in_check() && board.legal_moves().is_empty() {
+        return 0;
+    }
+    if is_bare(!us) {
+        return against_bare_king(board, us).unwrap_or(value);
+    }
+    if is_bare(us) {
+        return against_bare_king(board, !us).map_or(value, |value| -value);
+    }
+    let ahead = if value > 0 { us } else { !us };
+    if cannot_win(board, ahead) { value / DRAWISH_DIVISOR } else { value }
+}
+
+fn officer_worth(board: &Board, color: Color) -> i32 {
+    let worth = |kind: PieceKind| board.pieces(color, kind).count() as i32 * kind.worth();
+    worth(Knight) + worth(Bishop) + worth(Rook) + worth(Queen)
+}
+
+/// Without pawns, a minor piece or two knights cannot force mate, and in small endings it takes
+/// more than a minor piece extra.
+fn cannot_win(board: &Board, color: Color) -> bool {
+    let (own, other) = (officer_worth(board, color), officer_worth(board, !color));
+    let two_knights =
+        board.officers(color) == board.pieces(color, Knight) && own == 2 * Knight.worth();
+    let bishops_against_knight = own == 2 * Bishop.worth()
+        && board.officers(color) == board.pieces(color, Bishop)
+        && board.officers(!color) == board.pieces(!color, Knight);
+    let slim_lead =
+        own <= Queen.worth() && own - other <= Bishop.worth() && !bishops_against_knight;
+    let ends_pawnless = board.pieces(color, Pawn).is_empty();
+    ends_pawnless && (slim_lead || two_knights)
+}
+
+/// The value for `strong`, where it is known.
+fn against_bare_king(board: &Board, strong: Color) -> Option<i32> {
+    let (pawns, officers, bishops) = (board.all(Pawn), board.officers(strong), board.all(Bishop));
+    let (king, victim) = (board.king(strong), board.king(!strong));
+    let both_shades = (bishops & Bitboard::DARK).any() && (bishops & !Bitboard::DARK).any();
+    let bishop_and_knight = bishops.any() && board.all(Knight).any();
+    let mates_anywhere =
+        (board.all(Rook) | board.all(Queen)).any() || both_shades || board.all(Knight).count() > 2;
+    if mates_anywhere || bishop_and_knight {
+        let cornering = if mates_anywhere {
+            PER_STEP_TO_THE_EDGE * steps_from_centre(victim)
+        } else {
+            PER_STEP_TO_THE_CORNER * steps_to_bishops_corner(victim, bishops)
+        };
+        let material = officer_worth(board, strong) + pawns.count() as i32 * Pawn.worth();
+        let approach = PER_STEP_OF_KING_APPROACH * i32::from(7 - king.distance(victim));
+        return Some(KNOWN_WIN + material + cornering + approach);
+    }
+    if pawns.is_empty() || holds_the_corner(board, strong) {
+        return Some(0);
+    }
+    (officers.is_empty() && !pawns.has_several()).then(|| {
+        let [king, victim, pawn] =
+            [king, victim, pawns.first()].map(|square| square.relative_to(strong));
+        let wins = king_and_pawn::wins(king, victim, pawn, board.turn() == strong);
+        i32::from(wins) * (KNOWN_WIN / 2 + PER_PAWN_RANK * i32::from(pawn.rank()))
+    })
+}
+
+/// Rook pawns cannot drive a king from their corner without a bishop of its shade.
+fn holds_the_corner(board: &Board, strong: Color) -> bool {
+    [(Bitboard::FILE_A, 0), (Bitboard::FILE_H, 7)].into_iter().any(|(edge, file)| {
+        let corner = Square::at(file, 7).relative_to(strong);
+        let shade = if Bitboard::DARK.contains(corner) { Bitboard::DARK } else { !Bitboard::DARK };
+        (board.all(Pawn) & !edge).is_empty()
+            && (board.all(Knight) | board.all(Bishop) & shade).is_empty()
+            && ((attacks::king(corner) | corner.bit()) & board.pieces(!strong, King)).any()
+    })
+}
+
+fn steps_from_centre(square: Square) -> i32 {
+    let from_middle = |line: u8| i32::from(line.max(7 - line)) - 4;
+    from_middle(square.file()) + from_middle(square.rank())
+}
+
+/// How far the square is from the long diagonal between the two corners where mate is impossible.
+fn steps_to_bishops_corner(square: Square, bishops: Bitboard) -> i32 {
+    let file = if (bishops & Bitboard::DARK).any() { 7 - square.file() } else { square.file() };
+    i32::from(file.abs_diff(square.rank()))
+}

@@ -1,0 +1,95 @@
+use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
+
+use sha2::{Digest, Sha256};
+
+use super::NetworkError;
+use super::features::{KingBuckets, OUTPUT_BUCKETS};
+use super::kernel::{Block, LANES};
+
+/// The integer that stands for 1 in the first layer, where activations are clipped.
+pub const ACTIVATION_ONE: i16 = 255;
+/// The integer that stands for 1 among output weights.
+pub const OUTPUT_ONE: i16 = 64;
+/// An activation times an output weight must fit sixteen bits.
+pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+
+/// A network's numbers, as they are trained and stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    /// Neurons for each side; a multiple of 32.
+    pub width: usize,
+    pub king_buckets: KingBuckets,
+    /// The centipawns that an output of 1 stands for.
+    pub scale: i32,
+    /// `width` for each feature.
+    pub inputs: Vec<i16>,
+    pub biases: Vec<i16>,
+    /// For each bucket, `width` for the side to move and `width` for the other.
+    pub outputs: Vec<i16>,
+    /// In units of 1 / ([`ACTIVATION_ONE`] × [`OUTPUT_ONE`]).
+    pub output_biases: [i32; OUTPUT_BUCKETS],
+}
+
+/// A network laid out for the kernels.
+pub struct Network {
+    pub(super) blocks: usize,
+    pub(super) king_buckets: KingBuckets,
+    pub(super) scale: i32,
+    pub(super) inputs: Box<[Block]>,
+    pub(super) biases: Box<[Block]>,
+    pub(super) outputs: Box<[Block]>,
+    pub(super) output_biases: [i32; OUTPUT_BUCKETS],
+    hash: String,
+}
+
+static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
+    Arc::new(Network::from_bytes(plydepth_nets::DEFAULT).expect("tests load the embedded network"))
+});
+
+impl Network {
+    pub fn embedded() -> Arc<Self> {
+        Arc::clone(&EMBEDDED)
+    }
+
+    /// # Errors
+    /// If the bytes are not a whole network file of a known version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        let weights = Weights::from_bytes(bytes)?;
+        let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect();
+        let hash = Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        });
+        Ok(Self {
+            blocks: weights.width / LANES,
+            king_buckets: weights.king_buckets,
+            scale: weights.scale,
+            inputs: blocks(&weights.inputs),
+            biases: blocks(&weights.biases),
+            outputs: blocks(&weights.outputs),
+            output_biases: weights.output_biases,
+            hash,
+        })
+    }
+
+    pub fn width(&self) -> usize {
+        self.blocks * LANES
+    }
+
+    /// The first twelve hexadecimal digits of the file's SHA-256.
+    pub fn short_hash(&self) -> &str {
+        &self.hash[..12]
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, feature: usize) -> &[Block] {
+        &self.inputs[feature * self.blocks..][..self.blocks]
+    }
+}
+
+impl std::fmt::Debug for Network {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Network({})", self.short_hash())
+    }
+}

@@ -1,0 +1,198 @@
+//! The product: a value for every legal move at every depth.
+//!
+//! Nothing here looks at the final depth except to stop, so a shallow table is a prefix of a deep one.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::parameters as tuned;
+use super::score::{self, Window};
+use super::table::Table;
+use super::worker::Worker;
+use crate::board::{Board, Root};
+use crate::nnue::Network;
+use crate::nnue::kernel::{InstructionSet, Kernel};
+use crate::types::{Centipawns, Color, Depth, Move};
+use crate::with_kernel;
+
+/// The hash table starts small enough to clear in microseconds, and doubles as nodes are searched.
+const FIRST_TABLE_BYTES: usize = 128 << 10;
+const LAST_TABLE_BYTES: usize = 64 << 20;
+
+/// How much is spent on moves that are far behind the best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// Every value is searched to its column's depth.
+    #[default]
+    Exact,
+    /// A hopeless move is only proved to be still hopeless, and its value is estimated.
+    Coarse,
+}
+
+/// What to search besides the position.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub depth: Depth,
+    pub precision: Precision,
+    /// A move that is never coarse.
+    pub played: Option<Move>,
+    /// Searches the moves in random order instead of best first, which shows how much of a result is noise.
+    pub order_seed: Option<u64>,
+}
+
+impl Request {
+    pub fn exact(depth: Depth) -> Self {
+        Self { depth, precision: Precision::Exact, played: None, order_seed: None }
+    }
+}
+
+/// One move's value at one depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub chess_move: Move,
+    pub value: Centipawns,
+    pub is_coarse: bool,
+}
+
+/// A reusable searcher for one thread.
+pub struct AllMoves {
+    worker: Box<Worker>,
+    instructions: InstructionSet,
+}
+
+impl AllMoves {
+    /// # Errors
+    /// If the hash table's address space cannot be reserved.
+    pub fn new(network: Arc<Network>, instructions: InstructionSet) -> std::io::Result<Self> {
+        Ok(Self {
+            worker: Box::new(Worker::new(network, Table::new(LAST_TABLE_BYTES)?)),
+            instructions,
+        })
+    }
+
+    /// Gives `sink` each finished depth, best move first, with the nodes so far; returns their total.
+    /// Moves that tie keep their order from the depth before.
+    pub fn search(
+        &mut self,
+        root: &Root,
+        request: Request,
+        mut sink: impl FnMut(&[Cell], u64),
+    ) -> u64 {
+        if root.board().turn() == Color::White {
+            return self.search_as_white(root, request, &mut sink);
+        }
+        // Searching the twin makes colour bias impossible.
+        let request = Request { played: request.played.map(Move::flipped), ..request };
+        self.search_as_white(&root.flipped(), request, &mut |column, nodes| {
+            let unflip = |cell: &Cell| Cell { chess_move: cell.chess_move.flipped(), ..*cell };
+            sink(&column.iter().map(unflip).collect::<ArrayVec<Cell, 256>>(), nodes);
+        })
+    }
+
+    fn search_as_white(
+        &mut self,
+        root: &Root,
+        request: Request,
+        sink: &mut dyn FnMut(&[Cell], u64),
+    ) -> u64 {
+        self.worker.table.clear_to(FIRST_TABLE_BYTES);
+        self.worker.forget_histories();
+        with_kernel!(self.instructions, |kernel| self.worker.deepen(kernel, root, request, sink));
+        self.worker.nodes
+    }
+}
+
+impl Worker {
+    fn deepen<K: Kernel>(
+        &mut self,
+        kernel: K,
+        root: &Root,
+        request: Request,
+        sink: &mut dyn FnMut(&[Cell], u64),
+    ) {
+        let board = root.board();
+        self.set_root(kernel, root);
+        let unsearched = |chess_move| Cell { chess_move, value: Centipawns(0), is_coarse: false };
+        let mut column: ArrayVec<Cell, 256> =
+            board.legal_moves().into_iter().map(unsearched).collect();
+        let mut order: ArrayVec<usize, 256> = (0..column.len()).collect();
+        let mut shuffler = request.order_seed.map(fastrand::Rng::with_seed);
+        for depth in 1..=request.depth.get() as i32 {
+            self.root_depth = depth;
+            self.table.age();
+            let mut best = -score::INFINITE;
+            if let Some(rng) = &mut shuffler {
+                rng.shuffle(&mut order);
+            }
+            for &place in &order {
+                let cell = &mut column[place];
+                if self.nodes > self.table.slots_in_use() * tuned::NODES_PER_SLOT {
+                    self.table.grow();
+                }
+                let may_be_coarse = request.precision == Precision::Coarse
+                    && depth >= tuned::COARSE_FROM_DEPTH
+                    && place >= tuned::EXACT_LEADERS
+                    && request.played != Some(cell.chess_move);
+                *cell = self.next_cell(
+                    kernel,
+                    board,
+                    *cell,
+                    may_be_coarse.then(|| hopeless_bar(cell.value.0, best)).flatten(),
+                );
+                best = best.max(cell.value.0);
+            }
+            sort_stably(&mut column, |cell| Reverse(cell.value));
+            sink(&column, self.nodes);
+        }
+    }
+
+    /// A move's cell at the root depth, from its last. With a `bar`, a move that does not rise
+    /// above it only gets a coarse value.
+    fn next_cell<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        last: Cell,
+        bar: Option<i32>,
+    ) -> Cell {
+        let (chess_move, depth, mut guess) = (last.chess_move, self.root_depth, last.value.0);
+        if let Some(bar) = bar {
+            let bound = self.search_root_move::<K, false>(
+                kernel,
+                board,
+                chess_move,
+                Window::above(bar),
+                depth,
+            );
+            if bound <= bar {
+                return Cell { chess_move, value: Centipawns(guess.min(bound)), is_coarse: true };
+            }
+            guess = bound;
+        }
+        let value = self.aspire(
+            (depth >= tuned::ASPIRATION_FROM_DEPTH).then_some(guess),
+            |worker, window| {
+                worker.search_root_move::<K, true>(kernel, board, chess_move, window, depth)
+            },
+        );
+        Cell { chess_move, value: Centipawns(value), is_coarse: false }
+    }
+}
+
+/// If a move last worth `value` is hopeless beside `best`: what it must beat to be searched exactly.
+fn hopeless_bar(value: i32, best: i32) -> Option<i32> {
+    let edge = best - tuned::COARSE_MARGIN - best.abs() * tuned::COARSE_MARGIN_PERCENT / 100;
+    let shortfall = if score::is_mate(best) { 0 } else { edge - value };
+    let slack = tuned::COARSE_SLACK + shortfall * tuned::COARSE_SLACK_PERCENT / 100;
+    (value <= edge).then_some(edge.min(value + slack))
+}
+
+/// Insertion sort: stable, quick on a list that is nearly in order, and free of allocation.
+pub(super) fn sort_stably<T, Key: Ord>(items: &mut [T], key: impl Fn(&T) -> Key) {
+    for next in 1..items.len() {
+        let place = items[..next].partition_point(|item| key(item) <= key(&items[next]));
+        items[place..=next].rotate_right(1);
+    }
+}

@@ -1,0 +1,49 @@
+//! How far the static value has been from the searched one in positions that share a part with this.
+
+use super::history::{Arrival, nudge};
+use super::parameters::{CORRECTION_BONUS_LIMIT, CORRECTION_GRAIN, CORRECTION_RATE};
+use crate::board::Board;
+
+const ENTRIES: usize = 4096;
+
+/// By the pawns, by each side's other pieces, and by the last two moves; then by the side to move.
+pub struct Correction(Box<[[[i16; 2]; ENTRIES]; 4]>);
+
+#[inline(always)]
+fn indices(board: &Board, earlier: [Arrival; 2]) -> [usize; 4] {
+    /// Odd, and large enough to spread the pairs of moves over the table.
+    const MIXER: usize = 1237;
+    let [pawns, white, black] = board.part_keys();
+    let moves = earlier[0].index() * MIXER + earlier[1].index();
+    [pawns as usize % ENTRIES, white as usize % ENTRIES, black as usize % ENTRIES, moves % ENTRIES]
+}
+
+impl Correction {
+    pub fn new() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut *self.0);
+    }
+
+    /// What to add to the static value.
+    #[inline(always)]
+    pub fn of(&self, board: &Board, earlier: [Arrival; 2]) -> i32 {
+        let mut sum = 0;
+        for (table, index) in self.0.iter().zip(indices(board, earlier)) {
+            sum += i32::from(table[index][board.turn() as usize]);
+        }
+        sum / CORRECTION_GRAIN
+    }
+
+    /// `error` is the searched value less the corrected static one.
+    #[inline(always)]
+    pub fn learn(&mut self, board: &Board, earlier: [Arrival; 2], error: i32, depth: i32) {
+        let bonus = (error * depth * CORRECTION_RATE)
+            .clamp(-CORRECTION_BONUS_LIMIT, CORRECTION_BONUS_LIMIT);
+        for (table, index) in self.0.iter_mut().zip(indices(board, earlier)) {
+            nudge(&mut table[index][board.turn() as usize], bonus);
+        }
+    }
+}

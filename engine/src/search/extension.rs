@@ -1,0 +1,75 @@
+//! Which moves are searched deeper.
+
+use super::node::Node;
+use super::parameters as tuned;
+use super::score::{self, Window};
+use super::table::Bound;
+use super::worker::Worker;
+use crate::board::Board;
+use crate::nnue::kernel::Kernel;
+use crate::types::Move;
+
+pub enum Singularity {
+    /// The plies to add to the hash move's depth, which may be negative.
+    Extension(i32),
+    /// Another move beats beta too, so the node is settled with this value.
+    MultiCut(i32),
+}
+
+impl Worker {
+    /// Extensions end at twice the nominal depth, so that no line runs away.
+    #[inline(always)]
+    pub fn may_extend(&self, node: &Node) -> bool {
+        (node.ply as i32) < 2 * self.root_depth
+    }
+
+    /// Tests whether the hash move is much better than every other.
+    #[inline(always)]
+    pub fn singularity<K: Kernel, const PRINCIPAL: bool>(
+        &mut self,
+        kernel: K,
+        node: &Node,
+        chess_move: Move,
+    ) -> Singularity {
+        let Node { board, depth, ply, entry, expects_cutoff, .. } = *node;
+        if chess_move != entry.best_move
+            || depth < tuned::SINGULAR_FROM_DEPTH
+            || entry.depth < depth - tuned::SINGULAR_ENTRY_SHORTFALL
+            || !entry.bound.contains(Bound::LOWER)
+            || score::is_mate(entry.value)
+            || node.excluded.is_some()
+            || !self.may_extend(node)
+        {
+            return Singularity::Extension(0);
+        }
+        let bar = entry.value - depth * tuned::SINGULAR_MARGIN_SIXTEENTHS / 16;
+        self.frames.at(ply).excluded = chess_move;
+        let others = self.search::<K, false>(
+            kernel,
+            board,
+            Window::above(bar - 1),
+            (depth - 1) / 2,
+            ply,
+            expects_cutoff,
+        );
+        self.frames.at(ply).excluded = Move::NONE;
+
+        if others < bar {
+            let by_far = others < bar - tuned::DOUBLE_EXTENSION_MARGIN
+                && self.frames.at(ply).double_extensions < tuned::DOUBLE_EXTENSIONS_PER_LINE;
+            Singularity::Extension(1 + i32::from(!PRINCIPAL && by_far))
+        } else if !PRINCIPAL && others >= node.window.beta && !score::is_mate(others) {
+            Singularity::MultiCut(others)
+        } else if entry.value >= node.window.beta || expects_cutoff {
+            Singularity::Extension(i32::from(PRINCIPAL) - 2)
+        } else {
+            Singularity::Extension(0)
+        }
+    }
+
+    /// A check gets one more ply, whatever the test for singularity said.
+    #[inline(always)]
+    pub fn with_check_extension(&self, node: &Node, child: &Board, extension: i32) -> i32 {
+        if child.in_check() && self.may_extend(node) { 1 } else { extension }
+    }
+}

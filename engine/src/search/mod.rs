@@ -1,0 +1,22 @@
+//! Alpha-beta search, with two drivers: [`AllMoves`] fills a table and [`Player`] chooses a move.
+
+mod all_moves;
+mod correction;
+mod extension;
+mod futility;
+mod history;
+mod limits;
+mod move_loop;
+mod node;
+mod parameters;
+mod picker;
+mod player;
+mod pruning;
+mod quiescence;
+mod score;
+mod table;
+mod worker;
+
+pub use all_moves::{AllMoves, Cell, Precision, Request};
+pub use limits::{Limits, Signals, Time};
+pub use player::{Player, Report};

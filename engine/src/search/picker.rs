@@ -1,0 +1,203 @@
+//! Hands out a node's moves, likeliest first, generating each stage only when it is reached.
+
+use arrayvec::ArrayVec;
+
+use super::history::{Context, History};
+use super::parameters::{
+    GOOD_CAPTURE_DIVISOR, ORDER_CHECK, ORDER_ESCAPE, ORDER_FORWARD, ORDER_VICTIM,
+};
+use crate::board::{Board, MoveList, Threats};
+use crate::types::{Move, PieceKind, Square};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Hashed,
+    ListNoisy,
+    GoodNoisy,
+    Killer,
+    ListQuiet,
+    Quiet,
+    BadNoisy,
+}
+
+/// Moves with their priority in the high half, so that the largest number is the next move.
+#[derive(Default)]
+struct Queue(ArrayVec<i32, 256>);
+
+impl Queue {
+    #[inline(always)]
+    fn push(&mut self, chess_move: Move, priority: i32) {
+        self.0.push(priority << 16 | i32::from(chess_move.0));
+    }
+
+    /// A scan, since most nodes stop long before a sort would pay.
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(Move, i32)> {
+        let mut best = self.0.pop()?;
+        for entry in &mut self.0 {
+            (best, *entry) = (best.max(*entry), best.min(*entry));
+        }
+        Some((Move(best as u16), best >> 16))
+    }
+}
+
+/// Priorities are shrunk by this to fit sixteen bits.
+const PRIORITY_DIVISOR: i32 = 4;
+
+#[inline(always)]
+fn list_noisy(queue: &mut Queue, board: &Board, history: &History, except: Move) {
+    let mut moves = MoveList::new();
+    board.noisy_moves(&mut moves);
+    for &chess_move in &moves {
+        if chess_move != except {
+            let gain = board.victim(chess_move).map_or(0, PieceKind::worth)
+                + chess_move.promotion().map_or(0, PieceKind::worth);
+            let priority = ORDER_VICTIM * gain + history.noisy(board, chess_move);
+            queue.push(chess_move, priority / PRIORITY_DIVISOR);
+        }
+    }
+}
+
+/// The noisy moves alone, for quiescence.
+pub struct NoisyPicker(Queue);
+
+impl NoisyPicker {
+    #[inline(always)]
+    pub fn new(board: &Board, history: &History) -> Self {
+        let mut picker = Self(Queue::default());
+        list_noisy(&mut picker.0, board, history, Move::NONE);
+        picker
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<Move> {
+        self.0.pop().map(|(chess_move, _)| chess_move)
+    }
+}
+
+/// Every legal move once.
+pub struct Picker {
+    hashed: Move,
+    killer: Move,
+    stage: Stage,
+    skips_quiets: bool,
+    only_checks: bool,
+    queue: Queue,
+    bad_noisy: Queue,
+}
+
+impl Picker {
+    #[inline(always)]
+    pub fn new(hashed: Move, killer: Move) -> Self {
+        let (queue, bad_noisy) = (Queue::default(), Queue::default());
+        Self {
+            hashed,
+            killer,
+            stage: Stage::Hashed,
+            skips_quiets: false,
+            only_checks: false,
+            queue,
+            bad_noisy,
+        }
+    }
+
+    /// Whether the move last given is a capture that was found not to lose material.
+    #[inline(always)]
+    pub fn gave_good_capture(&self) -> bool {
+        self.stage == Stage::GoodNoisy
+    }
+
+    /// Of the quiet moves that are listed from now on, keeps only checks.
+    #[inline(always)]
+    pub fn only_checks(&mut self) {
+        self.only_checks = true;
+    }
+
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.skips_quiets = true;
+    }
+
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        board: &Board,
+        history: &History,
+        threats: &Threats,
+        context: Context,
+    ) -> Option<Move> {
+        if self.stage == Stage::Hashed {
+            self.stage = Stage::ListNoisy;
+            if self.hashed.is_some() && board.is_legal(self.hashed) {
+                return Some(self.hashed);
+            }
+        }
+        if self.stage == Stage::ListNoisy {
+            self.stage = Stage::GoodNoisy;
+            list_noisy(&mut self.queue, board, history, self.hashed);
+        }
+        if self.stage == Stage::GoodNoisy {
+            while let Some((chess_move, priority)) = self.queue.pop() {
+                if board
+                    .exchange_wins(chess_move, -priority * PRIORITY_DIVISOR / GOOD_CAPTURE_DIVISOR)
+                {
+                    return Some(chess_move);
+                }
+                self.bad_noisy.push(chess_move, priority);
+            }
+            self.stage = Stage::Killer;
+        }
+        if self.skips_quiets {
+            self.stage = Stage::BadNoisy;
+        }
+        if self.stage == Stage::Killer {
+            self.stage = Stage::ListQuiet;
+            if self.killer.is_some() && self.killer != self.hashed && board.is_legal(self.killer) {
+                return Some(self.killer);
+            }
+        }
+        if self.stage == Stage::ListQuiet {
+            self.stage = Stage::Quiet;
+            self.list_quiet(board, history, threats, context);
+        }
+        if self.stage == Stage::Quiet {
+            if let Some((chess_move, _)) = self.queue.pop() {
+                return Some(chess_move);
+            }
+            self.stage = Stage::BadNoisy;
+        }
+        self.bad_noisy.pop().map(|(chess_move, _)| chess_move)
+    }
+
+    /// Histories start empty in each position, so safe checks, escapes and advances get a head start.
+    #[inline(always)]
+    fn list_quiet(
+        &mut self,
+        board: &Board,
+        history: &History,
+        threats: &Threats,
+        context: Context,
+    ) {
+        let mut moves = MoveList::new();
+        let checks = board.checking_squares();
+        if self.only_checks {
+            board.officer_checks(&mut moves, &checks);
+        } else {
+            board.quiet_moves(&mut moves);
+        }
+        for &chess_move in &moves {
+            if chess_move == self.hashed || chess_move == self.killer {
+                continue;
+            }
+            let kind = board.mover(chess_move).kind() as usize;
+            let danger = |square| i32::from(threats.by_cheaper[kind].contains(square));
+            let rank = |square: Square| i32::from(square.relative_to(board.turn()).rank());
+            let safe_check = (checks[kind] & !threats.all).contains(chess_move.to());
+            let priority = history.quiet(board, context, chess_move)
+                + ORDER_FORWARD * (rank(chess_move.to()) - rank(chess_move.from()))
+                + ORDER_CHECK * i32::from(safe_check)
+                + ORDER_ESCAPE * (danger(chess_move.from()) - danger(chess_move.to()));
+            self.queue.push(chess_move, priority / PRIORITY_DIVISOR);
+        }
+    }
+}

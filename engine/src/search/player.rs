@@ -1,0 +1,258 @@
+//! The driver that plays: one best line, or a few, under a limit of time, depth or nodes.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::all_moves::sort_stably;
+use super::limits::{Brakes, Limits, Signals};
+use super::parameters::ASPIRATION_FROM_DEPTH;
+use super::score::{self, Window};
+use super::table::Table;
+use super::worker::{Line, Worker};
+use crate::board::{Board, Root};
+use crate::nnue::Network;
+use crate::nnue::kernel::{InstructionSet, Kernel};
+use crate::types::{Centipawns, Depth, Move};
+use crate::with_kernel;
+
+/// One line of a finished depth.
+pub struct Report<'a> {
+    pub depth: Depth,
+    pub deepest_ply: usize,
+    /// From 1.
+    pub rank: usize,
+    pub value: Centipawns,
+    pub line: &'a [Move],
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
+
+#[derive(Clone)]
+struct RootMove {
+    /// Starts with the move itself.
+    line: Line,
+    /// −∞ while it is only known to be worse than another.
+    value: i32,
+    previous_value: i32,
+    nodes: u64,
+}
+
+/// Threads that share a hash table and keep what they learn from move to move.
+pub struct Player {
+    main: Box<Worker>,
+    helpers: Vec<Worker>,
+    instructions: InstructionSet,
+}
+
+impl Player {
+    /// # Errors
+    /// If there is no memory for the hash table.
+    pub fn new(
+        network: &Arc<Network>,
+        table_bytes: usize,
+        threads: usize,
+    ) -> std::io::Result<Self> {
+        let table = Table::new(table_bytes)?;
+        let worker = || Worker::new(Arc::clone(network), table.clone());
+        let helpers = (1..threads).map(|_| worker()).collect();
+        Ok(Self { main: Box::new(worker()), helpers, instructions: InstructionSet::best() })
+    }
+
+    pub fn new_game(&mut self) {
+        self.main.table.clear_to(usize::MAX);
+        self.main.forget_histories();
+        self.helpers.iter_mut().for_each(Worker::forget_histories);
+    }
+
+    /// The best line, which is empty only if there is no legal move.
+    pub fn think(
+        &mut self,
+        root: &Root,
+        limits: &Limits,
+        signals: &Arc<Signals>,
+        report: &mut dyn FnMut(Report),
+    ) -> Vec<Move> {
+        let Self { main, helpers, instructions } = self;
+        let helper_signals = Arc::new(Signals::default());
+        let helper_limits = Limits { moves: limits.moves.clone(), ..Limits::default() };
+        main.table.age();
+        std::thread::scope(|scope| {
+            for helper in helpers {
+                helper.table = main.table.clone();
+                let (limits, signals, instructions) =
+                    (&helper_limits, &helper_signals, *instructions);
+                scope.spawn(move || {
+                    with_kernel!(instructions, |kernel| helper.play(
+                        kernel,
+                        root,
+                        limits,
+                        signals,
+                        &mut |_| {}
+                    ))
+                });
+            }
+            let mut with_all_nodes =
+                |own: Report| report(Report { nodes: own.nodes + helper_signals.nodes(), ..own });
+            let line = with_kernel!(*instructions, |kernel| main.play(
+                kernel,
+                root,
+                limits,
+                signals,
+                &mut with_all_nodes
+            ));
+            helper_signals.stop();
+            line
+        })
+    }
+}
+
+impl Worker {
+    fn play<K: Kernel>(
+        &mut self,
+        kernel: K,
+        root: &Root,
+        limits: &Limits,
+        signals: &Arc<Signals>,
+        report: &mut dyn FnMut(Report),
+    ) -> Vec<Move> {
+        let (board, started) = (root.board(), Instant::now());
+        let mut moves = root_moves(board, &limits.moves);
+        if moves.is_empty() {
+            return Vec::new();
+        }
+        let lines = limits.lines.clamp(1, moves.len());
+        self.set_root(kernel, root);
+        // The first depth always finishes, so that there is a move to play.
+        self.brakes = None;
+        let mut steady_depths = 0;
+        for depth in 1..=limits.depth.unwrap_or(Depth::MAX).get() as i32 {
+            self.root_depth = depth;
+            let previous_best = moves[0].line[0];
+            for rank in 0..lines {
+                self.search_best_of(kernel, board, &mut moves[rank..], depth);
+            }
+            if self.stopped {
+                break;
+            }
+            sort_stably(&mut moves[..lines], |root_move| Reverse(root_move.value));
+            for (index, RootMove { line, value, .. }) in moves[..lines].iter().enumerate() {
+                let (depth, value) = (Depth::clamped(depth as u32), Centipawns(*value));
+                let (deepest_ply, nodes, elapsed) =
+                    (self.deepest_ply, self.nodes, started.elapsed());
+                report(Report { depth, deepest_ply, rank: index + 1, value, line, nodes, elapsed });
+            }
+
+            let best = &moves[0];
+            steady_depths = if best.line[0] == previous_best { steady_depths + 1 } else { 0 };
+            let effort =
+                if moves.len() == 1 { None } else { Some(best.nodes as f64 / self.nodes as f64) };
+            if limits.has_found_mate(Centipawns(best.value))
+                || limits.is_time_to_move(signals, steady_depths, effort)
+            {
+                break;
+            }
+            for root_move in &mut moves {
+                root_move.previous_value = root_move.value;
+            }
+            if self.brakes.is_none() {
+                self.set_brakes(Brakes::new(limits, signals));
+            }
+        }
+        moves[0].line.to_vec()
+    }
+
+    /// Brings the best of `moves` to their front, with its exact value unless the search is stopped.
+    fn search_best_of<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        moves: &mut [RootMove],
+        depth: i32,
+    ) {
+        let previous = moves[0].previous_value;
+        let guess =
+            (depth >= ASPIRATION_FROM_DEPTH && previous > -score::INFINITE).then_some(previous);
+        self.aspire(guess, |worker, window| {
+            worker.search_root(kernel, board, moves, window, depth)
+        });
+    }
+
+    fn search_root<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        moves: &mut [RootMove],
+        mut window: Window,
+        depth: i32,
+    ) -> i32 {
+        let mut best = -score::INFINITE;
+        for index in 0..moves.len() {
+            let (chess_move, nodes_before) = (moves[index].line[0], self.nodes);
+            let mut value = score::INFINITE;
+            if index > 0 {
+                value = self.test_root_move(kernel, board, chess_move, window.alpha, depth, index);
+            }
+            if value > window.alpha {
+                value = self.search_root_move::<K, true>(kernel, board, chess_move, window, depth);
+            }
+            moves[index].nodes += self.nodes - nodes_before;
+            if self.stopped {
+                break;
+            }
+            best = best.max(value);
+            moves[index].value = -score::INFINITE;
+            if value > window.alpha {
+                self.extend_line(0, chess_move);
+                (moves[index].value, moves[index].line) = (value, self.lines[0].clone());
+                moves[..=index].rotate_right(1);
+                window.alpha = value;
+            }
+            if value >= window.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Whether a later root move beats `alpha`; quiet ones are first tried at less depth.
+    fn test_root_move<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        chess_move: Move,
+        alpha: i32,
+        depth: i32,
+        index: usize,
+    ) -> i32 {
+        let reduction =
+            if chess_move.is_noisy() { 0 } else { self.root_reduction(depth, index as i32 + 1) };
+        let reduced = (depth - reduction).max(2).min(depth);
+        let value = self.search_root_move::<K, false>(
+            kernel,
+            board,
+            chess_move,
+            Window::above(alpha),
+            reduced,
+        );
+        if value <= alpha || reduced == depth {
+            return value;
+        }
+        self.search_root_move::<K, false>(kernel, board, chess_move, Window::above(alpha), depth)
+    }
+}
+
+/// The legal moves among `wanted`, or all legal moves if there is none.
+fn root_moves(board: &Board, wanted: &[Move]) -> Vec<RootMove> {
+    let mut legal = board.legal_moves();
+    if legal.iter().any(|chess_move| wanted.contains(chess_move)) {
+        legal.retain(|chess_move| wanted.contains(chess_move));
+    }
+    let unsearched = |chess_move| RootMove {
+        line: Line::from_iter([chess_move]),
+        value: -score::INFINITE,
+        previous_value: -score::INFINITE,
+        nodes: 0,
+    };
+    legal.into_iter().map(unsearched).collect()
+}

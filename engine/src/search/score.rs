@@ -1,0 +1,48 @@
+//! Values inside the search: plain integers, with mates counted from the root.
+
+use crate::types::Centipawns;
+
+pub const DRAW: i32 = 0;
+pub const MATE: i32 = Centipawns::MATE.0;
+pub const INFINITE: i32 = MATE + 1;
+/// No value: the static value of a position in check, for instance. Below every real one.
+pub const NONE: i32 = -MATE - 2;
+/// Static values stay within this, well clear of mates.
+pub const LARGEST_STATIC: i32 = 20_000;
+
+#[inline(always)]
+pub const fn mated_at(ply: usize) -> i32 {
+    ply as i32 - MATE
+}
+
+#[inline(always)]
+pub const fn is_mate(value: i32) -> bool {
+    value.abs() >= Centipawns::LONGEST_MATE.0
+}
+
+#[inline(always)]
+pub const fn is_mated(value: i32) -> bool {
+    value <= -Centipawns::LONGEST_MATE.0
+}
+
+/// The values that matter lie strictly between `alpha` and `beta`.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
+
+    /// Only asks whether the value is above `threshold`.
+    #[inline(always)]
+    pub const fn above(threshold: i32) -> Self {
+        Self { alpha: threshold, beta: threshold + 1 }
+    }
+
+    #[inline(always)]
+    pub const fn for_opponent(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}

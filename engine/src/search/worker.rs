@@ -1,0 +1,301 @@
+//! One thread's search state, all allocated before any search starts.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::correction::Correction;
+use super::history::{Arrival, History};
+use super::limits::Brakes;
+use super::parameters::{
+    ASPIRATION_GROWTH_PERCENT, ASPIRATION_VALUE_DIVISOR, ASPIRATION_WIDTH, CLOCK_HORIZON,
+};
+use super::score::{self, Window};
+use super::table::Table;
+use crate::board::{Board, Root};
+use crate::endgame;
+use crate::nnue::kernel::Kernel;
+use crate::nnue::{Evaluator, Network};
+use crate::types::{Bitboard, Move};
+
+/// No line is followed further.
+pub const MAX_PLY: usize = 120;
+/// A power of two with room around the line, so that frames before the root exist and are blank.
+const FRAMES: usize = 128;
+
+pub type Line = ArrayVec<Move, MAX_PLY>;
+
+/// What the search knows at one ply of the current line.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The corrected static value; [`score::NONE`] in check.
+    pub static_value: i32,
+    /// The move being searched from here; none for a null move.
+    pub played: Move,
+    pub arrival: Arrival,
+    pub attacked: Bitboard,
+    pub killer: Move,
+    /// Left out while testing whether it is singular.
+    pub excluded: Move,
+    pub cutoffs: u32,
+    pub double_extensions: u8,
+    /// Plies back to the last null move or the start of the game; no repetition reaches past that.
+    pub real_plies: u8,
+}
+
+const BLANK: Frame = Frame {
+    static_value: score::NONE,
+    played: Move::NONE,
+    arrival: Arrival::NONE,
+    attacked: Bitboard::EMPTY,
+    killer: Move::NONE,
+    excluded: Move::NONE,
+    cutoffs: 0,
+    double_extensions: 0,
+    real_plies: 0,
+};
+
+pub struct Frames([Frame; FRAMES]);
+
+impl Frames {
+    #[inline(always)]
+    pub fn at(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[ply % FRAMES]
+    }
+
+    #[inline(always)]
+    pub fn back(&self, ply: usize, plies: usize) -> &Frame {
+        &self.0[ply.wrapping_sub(plies) % FRAMES]
+    }
+
+    #[inline(always)]
+    pub fn arrivals_before(&self, ply: usize) -> [Arrival; 2] {
+        [self.back(ply, 1).arrival, self.back(ply, 2).arrival]
+    }
+}
+
+pub struct Worker {
+    pub table: Table,
+    pub history: History,
+    pub correction: Correction,
+    pub frames: Frames,
+    pub brakes: Option<Brakes>,
+    /// Moves made.
+    pub nodes: u64,
+    /// Once set, values mean nothing and nothing more is stored.
+    pub stopped: bool,
+    pub root_depth: i32,
+    pub deepest_ply: usize,
+    /// No null move is tried before this ply.
+    pub null_move_ply: usize,
+    /// The best line from each ply.
+    pub lines: Box<[Line]>,
+    /// 32 × ln.
+    pub logarithms: [i32; 64],
+    evaluator: Evaluator,
+    /// The keys of the game's earlier positions and then, from `root_index`, the current line's.
+    keys: [u64; 256],
+    root_index: usize,
+    next_check: u64,
+}
+
+impl Worker {
+    pub fn new(network: Arc<Network>, table: Table) -> Self {
+        endgame::prepare();
+        Self {
+            table,
+            history: History::new(),
+            correction: Correction::new(),
+            frames: Frames([BLANK; FRAMES]),
+            brakes: None,
+            nodes: 0,
+            stopped: false,
+            root_depth: 0,
+            deepest_ply: 0,
+            null_move_ply: 0,
+            lines: vec![Line::new(); MAX_PLY + 1].into(),
+            logarithms: std::array::from_fn(|count| (32.0 * libm::log(count.max(1) as f64)) as i32),
+            evaluator: Evaluator::new(network, MAX_PLY),
+            keys: [0; 256],
+            root_index: 0,
+            next_check: 0,
+        }
+    }
+
+    pub fn forget_histories(&mut self) {
+        self.history.clear();
+        self.correction.clear();
+    }
+
+    pub fn set_root<K: Kernel>(&mut self, kernel: K, root: &Root) {
+        let board = root.board();
+        for (key, position) in self.keys.iter_mut().zip(root.earlier().iter().chain([board])) {
+            *key = position.key();
+        }
+        self.root_index = root.earlier().len();
+        (self.nodes, self.next_check, self.deepest_ply, self.stopped) = (0, 0, 0, false);
+        self.evaluator.reset(kernel, board);
+        self.frames.0.fill(BLANK);
+        let static_value = self.static_value(kernel, board, 0);
+        let (attacked, real_plies) = (board.threats().all, self.root_index as u8);
+        *self.frames.at(0) = Frame { static_value, attacked, real_plies, ..BLANK };
+    }
+
+    /// The value of a root move at `depth` plies, itself included: exact if inside the window.
+    pub fn search_root_move<K: Kernel, const PRINCIPAL: bool>(
+        &mut self,
+        kernel: K,
+        root: &Board,
+        chess_move: Move,
+        window: Window,
+        depth: i32,
+    ) -> i32 {
+        let child = self.make(root, chess_move, 0);
+        self.lines[1].clear();
+        // Quiescence would miss a stalemate.
+        let value = if depth == 1 && !child.in_check() && child.legal_moves().is_empty() {
+            score::DRAW
+        } else {
+            -self.search::<K, PRINCIPAL>(
+                kernel,
+                &child,
+                window.for_opponent(),
+                depth - 1,
+                1,
+                !PRINCIPAL,
+            )
+        };
+        self.unmake();
+        value
+    }
+
+    /// Calls `search` in windows that widen around `guess` until its value falls inside one.
+    pub fn aspire(
+        &mut self,
+        guess: Option<i32>,
+        mut search: impl FnMut(&mut Self, Window) -> i32,
+    ) -> i32 {
+        let mut width = ASPIRATION_WIDTH + guess.map_or(0, i32::abs) / ASPIRATION_VALUE_DIVISOR;
+        let below = |value: i32, width: i32| (value - width).max(-score::INFINITE);
+        let above = |value: i32, width: i32| (value + width).min(score::INFINITE);
+        let mut window = guess.map_or(Window::FULL, |guess| Window {
+            alpha: below(guess, width),
+            beta: above(guess, width),
+        });
+        loop {
+            let value = search(self, window);
+            if self.stopped || (window.alpha < value && value < window.beta) {
+                return value;
+            }
+            width = (width * ASPIRATION_GROWTH_PERCENT / 100).min(score::INFINITE);
+            if value <= window.alpha {
+                window.alpha = below(value, width);
+            } else {
+                window.beta = above(value, width);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn make(&mut self, board: &Board, chess_move: Move, ply: usize) -> Board {
+        self.nodes += 1;
+        self.evaluator.push(board, chess_move);
+        let frame = self.frames.at(ply);
+        (frame.played, frame.arrival) = (chess_move, Arrival::of(board, chess_move));
+        let real_plies = frame.real_plies + 1;
+        self.frames.at(ply + 1).real_plies = real_plies;
+        let child = board.after(chess_move);
+        self.keys[(self.root_index + ply + 1) % 256] = child.key();
+        child
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.evaluator.pop();
+    }
+
+    /// A null move, which needs no undoing.
+    #[inline(always)]
+    pub fn pass(&mut self, board: &Board, ply: usize) -> Board {
+        let child = board.after_passing();
+        self.table.prefetch(child.key());
+        let frame = self.frames.at(ply);
+        (frame.played, frame.arrival) = (Move::NONE, Arrival::NONE);
+        self.frames.at(ply + 1).real_plies = 0;
+        self.keys[(self.root_index + ply + 1) % 256] = child.key();
+        child
+    }
+
+    /// The value of a node that is not searched: a draw, the end of the line, or any once stopped.
+    #[inline(always)]
+    pub fn ends_here(&mut self, board: &Board, ply: usize) -> Option<i32> {
+        if self.nodes >= self.next_check {
+            self.check_brakes();
+        }
+        let is_drawn =
+            self.repeats(board, ply) || board.lacks_mating_material() || is_out_of_moves(board);
+        (is_drawn || self.stopped || ply >= MAX_PLY).then_some(score::DRAW)
+    }
+
+    /// A position that recurs inside the search is a draw, since either side could repeat it again.
+    /// One from the game itself, the root included, must have been there twice.
+    #[inline(always)]
+    fn repeats(&self, board: &Board, ply: usize) -> bool {
+        let reach = usize::from(board.clock().min(self.frames.back(ply, 0).real_plies));
+        let (mut back, mut seen_in_game) = (4, false);
+        while back <= reach {
+            if self.keys[(self.root_index + ply - back) % 256] == board.key() {
+                if back < ply || seen_in_game {
+                    return true;
+                }
+                seen_in_game = true;
+            }
+            back += 2;
+        }
+        false
+    }
+
+    pub fn set_brakes(&mut self, brakes: Brakes) {
+        self.brakes = Some(brakes);
+        self.check_brakes();
+    }
+
+    #[cold]
+    fn check_brakes(&mut self) {
+        let next_check =
+            self.brakes.as_mut().map_or(Some(u64::MAX), |brakes| brakes.next_check(self.nodes));
+        self.stopped |= next_check.is_none();
+        self.next_check = next_check.unwrap_or(u64::MAX);
+    }
+
+    /// The network's value, with what is known of endings, the clock and the search so far;
+    /// [`score::NONE`] in check.
+    #[inline(always)]
+    pub fn static_value<K: Kernel>(&mut self, kernel: K, board: &Board, ply: usize) -> i32 {
+        if board.in_check() {
+            return score::NONE;
+        }
+        let correction = self.correction.of(board, self.frames.arrivals_before(ply));
+        let value = self
+            .evaluator
+            .evaluate(kernel, board)
+            .clamp(-score::LARGEST_STATIC, score::LARGEST_STATIC);
+        endgame::refine(board, value + correction) * (CLOCK_HORIZON - i32::from(board.clock()))
+            / CLOCK_HORIZON
+    }
+
+    /// Makes the best line from `ply` this move followed by its child's line.
+    pub fn extend_line(&mut self, ply: usize, chess_move: Move) {
+        if let [line, rest, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(chess_move);
+            line.extend(rest.iter().copied());
+        }
+    }
+}
+
+/// The fifty-move rule, which a mate on the last move overrides.
+#[inline(always)]
+fn is_out_of_moves(board: &Board) -> bool {
+    board.clock() >= 100 && !(board.in_check() && board.legal_moves().is_empty())
+}

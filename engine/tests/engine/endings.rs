@@ -1,0 +1,59 @@
+use std::sync::Arc;
+
+use plydepth_engine::nnue::Network;
+use plydepth_engine::search::{Limits, Player, Precision};
+use plydepth_engine::types::Color;
+
+use crate::all_moves::{root, table};
+
+fn value(fen: &str) -> i32 {
+    table(&root(fen, ""), 10, Precision::Coarse)[9][0].value.0
+}
+
+#[test]
+fn dead_draws_are_near_zero() {
+    for fen in [
+        "8/8/3k4/8/8/3K4/3B4/8 w - - 0 1",
+        "8/8/3k4/8/8/3K4/2NN4/8 w - - 0 1",
+        "8/3r4/3k4/8/8/4K3/4R3/8 w - - 0 1",
+        "8/3n4/3k4/8/8/4K3/4R3/8 w - - 0 1",
+        "8/8/2rk4/8/8/4K3/4RB2/8 b - - 0 1",
+        "8/2q5/3k4/8/8/4K3/5Q2/8 w - - 0 1",
+        "8/8/3k4/3p4/8/3K4/3B4/8 w - - 0 1",
+        // The wrong bishop, a rook pawn, and the opposition.
+        "7k/8/5K1P/8/8/3B4/8/8 w - - 0 1",
+        "k7/8/1K6/P7/8/8/8/8 w - - 0 1",
+        "8/4k3/8/4K3/4P3/8/8/8 w - - 0 1",
+    ] {
+        assert!(value(fen).abs() <= 25, "{fen}: {}", value(fen));
+    }
+}
+
+#[test]
+fn their_winning_neighbours_are_wins() {
+    for fen in [
+        "7k/8/5K1P/8/8/4B3/8/8 w - - 0 1",
+        "8/4k3/8/4K3/4P3/8/8/8 b - - 0 1",
+        "8/8/8/7k/8/8/P7/K7 w - - 0 1",
+    ] {
+        assert!(value(fen).abs() >= 300, "{fen}: {}", value(fen));
+    }
+}
+
+#[test]
+fn elementary_mates_are_given_within_fifty_moves() {
+    for pieces in ["3QK3", "R3K3", "2B1KB2", "1N2KB2", "1NB1K3"] {
+        let mut root = root(&format!("8/8/8/4k3/8/8/8/{pieces} w - - 0 1"), "");
+        let mut player = Player::new(&Network::embedded(), 4 << 20, 1).unwrap();
+        let limits = Limits { nodes: Some(100_000), ..Limits::default() };
+        for _ in 0..100 {
+            let line = player.think(&root, &limits, &Arc::default(), &mut |_| {});
+            line.first().inspect(|&&best| root.play(best));
+        }
+        let board = root.board();
+        assert!(
+            board.in_check() && board.legal_moves().is_empty() && board.turn() == Color::Black,
+            "{pieces}"
+        );
+    }
+}

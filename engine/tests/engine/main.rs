@@ -1,0 +1,8 @@
+//! The engine against shakmaty, plain reference code and the promises of its tables.
+
+mod all_moves;
+mod allocation;
+mod board;
+mod common;
+mod endings;
+mod network;

@@ -1,0 +1,130 @@
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use crate::source::{self, Bytes};
+use crate::{InputError, Warning};
+
+const LONGEST_LINE: usize = 16 << 20;
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
+const DOS_END_MARK: char = '\u{1A}';
+
+/// The lines of a text file, whatever its compression, encoding and line ends.
+#[doc(hidden)]
+pub struct Lines {
+    name: String,
+    bytes: BufReader<Bytes>,
+    number: u64,
+    after_carriage_return: bool,
+    put_back: VecDeque<String>,
+}
+
+#[allow(
+    clippy::missing_errors_doc,
+    reason = "internal; each error is the file's failure to be read"
+)]
+impl Lines {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self, InputError> {
+        if path == Path::new("-") {
+            return Self::new("standard input", io::stdin());
+        }
+        let file = path.display().to_string();
+        match File::open(path) {
+            Ok(bytes) => Self::new(&file, bytes),
+            Err(cause) => Err(InputError::Open { file, cause }),
+        }
+    }
+
+    pub fn new(name: &str, bytes: impl Read + Send + 'static) -> Result<Self, InputError> {
+        let text = source::unwrap_text(Box::new(bytes))
+            .map_err(|cause| InputError::Open { file: name.to_owned(), cause })?;
+        Ok(Self {
+            name: name.to_owned(),
+            bytes: BufReader::with_capacity(1 << 16, text),
+            number: 0,
+            after_carriage_return: false,
+            put_back: VecDeque::new(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of the line last given.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<String>, InputError> {
+        self.number += 1;
+        let line = match self.put_back.pop_front() {
+            Some(line) => Some(line),
+            None => self.read_bytes()?.map(decode),
+        };
+        self.number -= u64::from(line.is_none());
+        Ok(line)
+    }
+
+    /// Makes the lines last given come again.
+    pub(crate) fn put_back(&mut self, lines: Vec<String>) {
+        self.number -= lines.len() as u64;
+        lines.into_iter().rev().for_each(|line| self.put_back.push_front(line));
+    }
+
+    pub(crate) fn warning(&self, cause: String) -> Warning {
+        Warning { file: self.name.clone(), line: self.number, game: None, cause, skipped: false }
+    }
+
+    pub(crate) fn too_long(&self, what: &'static str, limit: usize) -> InputError {
+        InputError::TooLong { file: self.name.clone(), line: self.number, what, limit }
+    }
+
+    fn read_bytes(&mut self) -> Result<Option<Vec<u8>>, InputError> {
+        let mut line = Vec::new();
+        loop {
+            let available = match self.bytes.fill_buf() {
+                Ok([]) => return Ok((!line.is_empty()).then_some(line)),
+                Ok(available) => available,
+                Err(cause) => {
+                    return Err(InputError::Read {
+                        file: self.name.clone(),
+                        line: self.number,
+                        cause,
+                    });
+                }
+            };
+            if std::mem::take(&mut self.after_carriage_return) && available[0] == b'\n' {
+                self.bytes.consume(1);
+                continue;
+            }
+            let end = available.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let length = end.unwrap_or(available.len());
+            line.extend_from_slice(&available[..length]);
+            self.after_carriage_return = available.get(length) == Some(&b'\r');
+            self.bytes.consume(length + usize::from(end.is_some()));
+            if line.len() > LONGEST_LINE {
+                return Err(self.too_long("the line", LONGEST_LINE));
+            }
+            if end.is_some() {
+                return Ok(Some(line));
+            }
+        }
+    }
+}
+
+/// UTF-8 where it is valid, else Windows-1252, which covers Latin-1.
+fn decode(bytes: Vec<u8>) -> String {
+    let mut line = String::from_utf8(bytes).unwrap_or_else(|error| {
+        error.as_bytes().utf8_chunks().fold(String::new(), |line, chunk| {
+            line + chunk.valid()
+                + &encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0
+        })
+    });
+    if !line.is_ascii() || line.contains(DOS_END_MARK) {
+        line.retain(|character| character != BYTE_ORDER_MARK && character != DOS_END_MARK);
+    }
+    line
+}

@@ -1,0 +1,141 @@
+use shakmaty::fen::Fen;
+use shakmaty::{
+    CastlingMode, Chess, EnPassantMode, Move, Position as _, PositionErrorKinds as Fault,
+};
+
+use crate::error::excerpt;
+use crate::{PositionError, notation};
+
+const FAULTS: [(Fault, &str); 9] = [
+    (Fault::EMPTY_BOARD, "the board is empty"),
+    (Fault::MISSING_KING, "a king is missing"),
+    (Fault::TOO_MANY_KINGS, "a side has more than one king"),
+    (Fault::PAWNS_ON_BACKRANK, "a pawn stands on a back rank"),
+    (Fault::INVALID_CASTLING_RIGHTS, "the castling rights do not fit the kings and rooks"),
+    (Fault::INVALID_EP_SQUARE, "no pawn has just passed the en passant square"),
+    (Fault::OPPOSITE_CHECK, "the side that is not to move is in check"),
+    (Fault::IMPOSSIBLE_CHECK, "no move could have given this check"),
+    (Fault::TOO_MUCH_MATERIAL, "a side has more pieces than a game allows"),
+];
+
+/// A legal position of chess or Chess960, with the moves that matter for repetitions.
+///
+/// ```
+/// # use plydepth_input::Position;
+/// let mut position = Position::default();
+/// position.play("e4")?;
+/// position.play("g8f6")?;
+/// assert_eq!(position.fen(), "rnbqkb1r/pppppppp/5n2/8/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 2");
+/// # Ok::<(), plydepth_input::PositionError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Position {
+    now: Chess,
+    /// The position after the last capture or pawn move; none before it can recur.
+    base: Chess,
+    since_base: Vec<Move>,
+}
+
+impl Position {
+    /// Reads a FEN, with or without its counters. Castling rights that only Chess960 allows make
+    /// it a Chess960 position.
+    ///
+    /// # Errors
+    /// If the text is no FEN, or the position could not arise in a game.
+    pub fn from_fen(fen: &str) -> Result<Self, PositionError> {
+        Self::from_fen_as(fen, false)
+    }
+
+    /// As [`Self::from_fen`], and Chess960 in any case if `chess960` is set.
+    #[doc(hidden)]
+    pub fn from_fen_as(fen: &str, chess960: bool) -> Result<Self, PositionError> {
+        let fields: Vec<&str> = fen.split_whitespace().collect();
+        let unreadable = |cause: String| PositionError::UnreadableFen { fen: excerpt(fen), cause };
+        let parsed: Fen =
+            fields.join(" ").parse().map_err(|cause| unreadable(format!("{cause}")))?;
+        if fields.len() < 2 {
+            return Err(unreadable("it does not say whose move it is".to_owned()));
+        }
+        let mode =
+            if chess960 { CastlingMode::Chess960 } else { CastlingMode::detect(parsed.as_setup()) };
+        let now: Chess = parsed.into_position(mode).map_err(|error| {
+            let found = FAULTS.iter().filter(|(fault, _)| error.kinds().contains(*fault));
+            let causes: Vec<&str> = found.map(|(_, cause)| *cause).collect();
+            let cause = if causes.is_empty() { error.to_string() } else { causes.join("; ") };
+            PositionError::ImpossibleFen { fen: excerpt(fen), cause }
+        })?;
+        Ok(Self { base: now.clone(), now, since_base: Vec::new() })
+    }
+
+    /// Plays a move given in SAN, long algebraic or UCI notation.
+    ///
+    /// # Errors
+    /// If the text is not exactly one legal move. The position then stays as it was.
+    pub fn play(&mut self, text: &str) -> Result<(), PositionError> {
+        self.play_legal(self.read_move(text)?);
+        Ok(())
+    }
+
+    /// The FEN. It has an en passant square only if that capture is legal.
+    pub fn fen(&self) -> String {
+        Fen::from_position(&self.now, EnPassantMode::Legal).to_string()
+    }
+
+    /// Whether castling is written as king takes rook.
+    pub fn is_chess960(&self) -> bool {
+        self.now.castles().mode().is_chess960()
+    }
+
+    #[doc(hidden)]
+    pub fn read_move(&self, text: &str) -> Result<Move, PositionError> {
+        notation::read_move(&self.now, text)
+    }
+
+    #[doc(hidden)]
+    pub fn play_legal(&mut self, chess_move: Move) {
+        self.now.play_unchecked(chess_move);
+        if chess_move.is_zeroing() {
+            self.base = self.now.clone();
+            self.since_base.clear();
+        } else {
+            self.since_base.push(chess_move);
+        }
+    }
+
+    /// The twin, history included: ranks reversed and colours exchanged.
+    #[doc(hidden)]
+    #[allow(clippy::missing_panics_doc, reason = "the rules treat both colours alike")]
+    pub fn flipped(&self) -> Self {
+        let flip = |chess: &Chess| {
+            let setup = chess.to_setup(EnPassantMode::Legal).into_mirrored();
+            setup
+                .position(chess.castles().mode())
+                .or_else(shakmaty::PositionError::ignore_impossible_check)
+                .expect("a twin is legal")
+        };
+        let since_base =
+            self.since_base.iter().map(|chess_move| chess_move.to_mirrored()).collect();
+        Self { now: flip(&self.now), base: flip(&self.base), since_base }
+    }
+
+    #[doc(hidden)]
+    pub fn chess(&self) -> &Chess {
+        &self.now
+    }
+
+    /// An earlier position and the moves from there to this one.
+    #[doc(hidden)]
+    pub fn history(&self) -> (&Chess, &[Move]) {
+        (&self.base, &self.since_base)
+    }
+
+    #[doc(hidden)]
+    pub fn uci(&self, chess_move: Move) -> String {
+        chess_move.to_uci(self.now.castles().mode()).to_string()
+    }
+
+    #[doc(hidden)]
+    pub fn san(&self, chess_move: Move) -> String {
+        shakmaty::san::SanPlus::from_move(self.now.clone(), chess_move).to_string()
+    }
+}

@@ -1,0 +1,88 @@
+//! Summaries of many measurements. Internal to plydepth: no promise of stability.
+
+use serde::Serialize;
+
+/// The two-sided 95% point of the normal distribution.
+pub const Z_95: f64 = 1.959_963_984_540_054;
+const BOOTSTRAP_DRAWS: usize = 1000;
+const BOOTSTRAP_SEED: u64 = 1;
+
+/// A figure with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// The mean, or 0 of nothing.
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |sum, value| sum + value) / values.len().max(1) as f64
+}
+
+pub fn population_deviation(values: &[f64]) -> f64 {
+    covariance(values, values).sqrt()
+}
+
+fn covariance(first: &[f64], second: &[f64]) -> f64 {
+    let (x_mean, y_mean) = (mean(first), mean(second));
+    mean(&first.iter().zip(second).map(|(x, y)| (x - x_mean) * (y - y_mean)).collect::<Vec<_>>())
+}
+
+/// Spearman's correlation, ties sharing their mean rank; none if either side is constant.
+pub fn rank_correlation(pairs: &[(f64, f64)]) -> Option<f64> {
+    let (first, second): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
+    let (first, second) = (ranks(&first), ranks(&second));
+    let spread = (covariance(&first, &first) * covariance(&second, &second)).sqrt();
+    (spread > 0.0).then(|| covariance(&first, &second) / spread)
+}
+
+fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let mean_rank = |value: &f64| {
+        let below = sorted.partition_point(|other| other < value);
+        (below + sorted.partition_point(|other| other <= value)) as f64 / 2.0
+    };
+    values.iter().map(mean_rank).collect()
+}
+
+/// A statistic of `items` with its percentile bootstrap interval. Seeded, so it repeats.
+pub fn bootstrap<T: Copy>(
+    items: &[T],
+    statistic: impl Fn(&[T]) -> Option<f64>,
+) -> Option<Estimate> {
+    let value = statistic(items)?;
+    let mut rng = fastrand::Rng::with_seed(BOOTSTRAP_SEED);
+    let mut draws: Vec<f64> = (0..BOOTSTRAP_DRAWS)
+        .filter_map(|_| {
+            let mut pick = || items[rng.u64(..items.len() as u64) as usize];
+            statistic(&items.iter().map(|_| pick()).collect::<Vec<_>>())
+        })
+        .collect();
+    draws.sort_by(f64::total_cmp);
+    let tail = draws.len() / 40;
+    Some(Estimate { value, low: *draws.get(tail)?, high: draws[draws.len() - 1 - tail] })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tied_values_share_a_rank() {
+        // Ranks 1, 2.5, 2.5, 4 against 1, 3, 2, 4: 4.5 / √(4.5 · 5).
+        let pairs = [(1.0, 10.0), (5.0, 30.0), (5.0, 20.0), (90.0, 31.0)];
+        assert!((rank_correlation(&pairs).unwrap() - 0.9_f64.sqrt()).abs() < 1e-12);
+        assert_eq!(rank_correlation(&[(1.0, 2.0), (1.0, 3.0)]), None);
+    }
+
+    #[test]
+    fn the_bootstrap_interval_of_a_mean_is_near_the_normal_one() {
+        let values: Vec<f64> = (0..400).map(f64::from).collect();
+        let estimate = bootstrap(&values, |draw| Some(mean(draw))).unwrap();
+        let half_width = Z_95 * population_deviation(&values) / 20.0;
+        assert!(((estimate.high - estimate.low) / 2.0 / half_width - 1.0).abs() < 0.1);
+        assert!(estimate.low < 199.5 && 199.5 < estimate.high);
+    }
+}

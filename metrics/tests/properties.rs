@@ -1,0 +1,102 @@
+//! What must hold for every table.
+
+use plydepth_metrics::{Accumulator, DepthWeights, Parameters};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn tables_of(value: impl Strategy<Value = f64> + Clone) -> impl Strategy<Value = Vec<Vec<f64>>> {
+    (2..12_usize).prop_flat_map(move |depths| vec(vec(value.clone(), depths), 2..12))
+}
+
+/// Near ties, ordinary values and mates.
+fn tables() -> impl Strategy<Value = Vec<Vec<f64>>> {
+    tables_of(prop_oneof![-2..=2, -400..=400, -32000..=32000].prop_map(f64::from))
+}
+
+fn measure(rows: &[Vec<f64>]) -> Accumulator {
+    Accumulator::from_rows(rows, &Parameters::default()).unwrap()
+}
+
+/// Adds an option worth `early` before depth `turn` and `late` from then on, and gives its swing.
+fn planted_swing(mut rows: Vec<Vec<f64>>, turn: prop::sample::Index, early: f64, late: f64) -> f64 {
+    let depths = rows[0].len();
+    let turn = 1 + turn.index(depths - 1);
+    rows.push((0..depths).map(|depth| if depth < turn { early } else { late }).collect());
+    *measure(&rows).swings().last().unwrap()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn option_order_changes_nothing(rows in tables(), seed: u64) {
+        let mut order: Vec<usize> = (0..rows.len()).collect();
+        fastrand::Rng::with_seed(seed).shuffle(&mut order);
+        let shuffled: Vec<_> = order.iter().map(|&option| rows[option].clone()).collect();
+        let (table, shuffled) = (measure(&rows), measure(&shuffled));
+        prop_assert_eq!(table.measures(), shuffled.measures());
+        let swings: Vec<f64> = order.iter().map(|&option| table.swings()[option]).collect();
+        prop_assert_eq!(swings, shuffled.swings());
+    }
+
+    #[test]
+    fn agreement_is_the_defined_ratio_and_stays_within_one(rows in tables()) {
+        let table = measure(&rows);
+        let preferences = |depth| {
+            let losses = table.scaled_losses(depth).unwrap();
+            let mu = |x: f64, y: f64| if x + y > 0.0 { (x - y) / (x * x + y * y) } else { 0.0 };
+            losses.iter().flat_map(|&x| losses.iter().map(move |&y| mu(x, y))).collect::<Vec<_>>()
+        };
+        let dot = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(x, y)| x * y).sum::<f64>();
+        for depth in 1..=rows[0].len() {
+            let agreement = table.agreement(1, depth).unwrap();
+            prop_assert!((-1.0..=1.0).contains(&agreement));
+            let (x, y) = (preferences(1), preferences(depth));
+            let defined = dot(&x, &y) / (dot(&x, &x) * dot(&y, &y)).sqrt();
+            prop_assert!(defined.is_nan() || (agreement - defined).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_steady_table_scores_zero(rows in tables()) {
+        let steady: Vec<_> = rows.iter().map(|row| vec![row[0]; row.len()]).collect();
+        let table = measure(&steady);
+        let measures = serde_json::to_value(table.measures()).unwrap();
+        for (field, value) in measures.as_object().unwrap() {
+            prop_assert_eq!(value.to_string(), "0.0", "{}", field);
+        }
+        prop_assert_eq!(table.swings(), vec![0.0; rows.len()]);
+    }
+
+    #[test]
+    fn no_number_gives_nan(
+        rows in tables_of(any::<f64>().boxed()),
+        a in prop_oneof![Just(0.0), Just(1e-300), 0.0..1e6],
+        c in prop_oneof![Just(1e-300), 1e-3..1e6],
+        weights in vec(prop_oneof![Just(0.0), 0.0..1e6], 12),
+    ) {
+        let parameters = Parameters::new(a, c, DepthWeights::Listed(weights)).unwrap();
+        let table = Accumulator::from_rows(&rows, &parameters).unwrap();
+        // JSON has null for what is not finite.
+        let text = serde_json::to_string(&(table.measures(), table.swings())).unwrap();
+        prop_assert!(!text.contains("null"), "{}", text);
+    }
+
+    #[test]
+    fn streaming_equals_batch_at_every_depth(rows in tables()) {
+        let mut streamed = Accumulator::new(rows.len(), &Parameters::default());
+        for depth in 0..rows[0].len() {
+            streamed.push(&rows.iter().map(|row| row[depth]).collect::<Vec<_>>()).unwrap();
+            let batch = measure(&rows.iter().map(|row| row[..=depth].to_vec()).collect::<Vec<_>>());
+            prop_assert_eq!(streamed.measures(), batch.measures());
+            prop_assert_eq!(streamed.swings(), batch.swings());
+        }
+    }
+
+    #[test]
+    fn traps_swing_down_and_late_finds_up(rows in tables_of(-10.0..10.0), turn: prop::sample::Index) {
+        prop_assert!(planted_swing(rows.clone(), turn, 100.0, -900.0) < 0.0);
+        prop_assert!(planted_swing(rows, turn, -900.0, 100.0) > 0.0);
+    }
+}

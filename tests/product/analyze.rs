@@ -1,0 +1,202 @@
+use std::io::Read;
+
+use plydepth::Record;
+use serde_json::{Value, json};
+
+use crate::command::{OPERA, START, command, json_lines, run, run_on, write};
+
+const MEASURES: [&str; 6] = [
+    "complexity",
+    "relative_depth",
+    "difficulty",
+    "discrimination",
+    "aggregate_swing",
+    "weighted_swing",
+];
+
+#[test]
+fn the_text_has_a_line_for_each_move() {
+    let text = run(&["analyze", OPERA, "--depth", "6"]).clean();
+    let lines: Vec<Vec<&str>> =
+        text.lines().map(|line| line.split_whitespace().collect()).collect();
+    assert!(text.starts_with("Game 1: Morphy, Paul – Duke of Brunswick"), "{text}");
+    assert_eq!(
+        lines[1],
+        [
+            "played",
+            "value",
+            "best",
+            "value",
+            "loss",
+            "swing",
+            "complexity",
+            "difficulty",
+            "discrimination"
+        ]
+    );
+    assert_eq!(lines.len(), 2 + 33);
+    assert_eq!(lines[32][..6], ["16.", "Qb8+", "#2", "Qb8+", "#2", "0.00"]);
+    assert!(lines[32][6].parse::<f64>().unwrap() > 1.0, "the sacrifice swings up");
+}
+
+#[test]
+fn records_are_whole_in_order_and_the_same_at_any_thread_count() {
+    let with_threads = |threads| {
+        run(&["analyze", OPERA, "--depth", "7", "--format", "jsonl", "--threads", threads]).clean()
+    };
+    let text = with_threads("1");
+    assert!(text == with_threads("2") && text == with_threads("5"));
+
+    let played = run(&["games", OPERA]).json().remove(0)["moves"].take();
+    let records = json_lines(&text);
+    assert_eq!(records.iter().map(|record| record["played"].clone()).collect::<Value>(), played);
+    assert_eq!((&records[0]["fen"], &records[22]["played"]), (&json!(START), &json!("e1c1")));
+    for (record, ply) in records.iter().zip(1..) {
+        assert_eq!(
+            [&record["format_version"], &record["game"], &record["ply"], &record["depth"]],
+            [1, 1, ply, 7]
+        );
+        let moves = record["moves"].as_array().unwrap();
+        assert_eq!(record["best"], moves[0]["uci"]);
+        assert!(moves.iter().all(|row| row["values"].as_array().unwrap().len() == 7));
+        assert!(moves.is_sorted_by_key(|row| -row["values"][6].as_i64().unwrap()));
+    }
+    for line in text.lines() {
+        assert_eq!(
+            serde_json::to_string(&serde_json::from_str::<Record>(line).unwrap()).unwrap(),
+            line
+        );
+    }
+}
+
+#[test]
+fn measuring_saved_tables_gives_their_own_measures() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = write(folder.path(), "saved.jsonl", &"stale\n".repeat(100_000));
+    let constants = ["--scale", "0.5", "--damping", "2", "--weights", "uniform"];
+    run(&[&["analyze", OPERA, "--depth", "7", "--format", "jsonl", "-o", &saved], &constants[..]]
+        .concat())
+    .clean();
+    let records = json_lines(&std::fs::read_to_string(&saved).unwrap());
+    let measured = run(&[&["measure", &saved], &constants[..]].concat()).json();
+    assert_eq!((records.len(), measured.len()), (33, 33));
+    for (record, measured) in records.iter().zip(&measured) {
+        assert_eq!(MEASURES.map(|name| &record[name]), MEASURES.map(|name| &measured[name]));
+        let swings: Value =
+            record["moves"].as_array().unwrap().iter().map(|row| row["swing"].clone()).collect();
+        assert_eq!(swings, measured["swing"]);
+    }
+    assert_ne!(run(&["measure", &saved]).json(), measured);
+}
+
+#[test]
+fn files_of_format_version_1_still_open() {
+    let saved = include_str!("../formats/analysis-1.jsonl");
+    for (line, expected) in saved.lines().zip(json_lines(saved)) {
+        let record = serde_json::to_value(serde_json::from_str::<Record>(line).unwrap()).unwrap();
+        expected
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(field, value)| assert_eq!(&record[field], value));
+    }
+    assert_eq!(
+        run(&["measure", "tests/formats/analysis-1.jsonl"]).json()[0]["difficulty"],
+        json_lines(saved)[0]["difficulty"]
+    );
+}
+
+#[test]
+fn mate_stalemate_and_a_single_move_have_null_measures() {
+    let list = "7k/5Q2/6K1/8/8/8/8/8 b - -\nR6k/8/6K1/8/8/8/8/8 b - - 0 1\n7k/8/5K2/8/8/8/8/6R1 b - - id \"one; move\";\n";
+    let records = run_on(list, &["analyze", "-", "--depth", "4", "--format", "jsonl"]).json();
+    assert_eq!(
+        records.iter().map(|record| record["best"].clone()).collect::<Value>(),
+        json!([null, null, "h8h7"])
+    );
+    for record in &records {
+        assert!(MEASURES.iter().all(|name| record.get(name) == Some(&Value::Null)), "{record}");
+        assert!(
+            ["game", "ply", "played"].iter().all(|name| record.get(name).is_none()),
+            "{record}"
+        );
+    }
+    assert_eq!(records[2]["tags"]["id"], "one; move");
+    assert_eq!(run_on(list, &["analyze", "-", "--depth", "4"]).clean().lines().count(), 5);
+}
+
+#[test]
+fn repetitions_count_the_games_earlier_positions() {
+    let game = "[FEN \"1n2k3/pppp4/8/8/8/8/PPPP4/3QK1N1 w - - 0 1\"]\n1. Nf3 Nc6 2. Ng1 Nb8 3. Nf3 Nc6 4. Ng1 Nb8 *";
+    let last =
+        run_on(game, &["analyze", "-", "--depth", "4", "--format", "jsonl"]).json().remove(7);
+    assert_eq!(
+        (&last["best"], &last["moves"][0]["values"]),
+        (&json!("c6b8"), &json!([0, 0, 0, 0]))
+    );
+    let bare =
+        run(&["position", last["fen"].as_str().unwrap(), "--depth", "4", "--format", "json"])
+            .json();
+    assert!(bare[0]["moves"][0]["values"][3].as_i64().unwrap() < -300);
+}
+
+#[test]
+fn chess960_castling_is_king_takes_rook() {
+    let records =
+        run(&["analyze", "tests/cases/chess960.pgn", "--depth", "2", "--format", "jsonl"]).json();
+    assert_eq!([&records[0]["played"], &records[1]["played"]], ["e1b1", "e8g8"]);
+}
+
+#[test]
+fn names_stay_text_in_csv_and_on_a_terminal() {
+    let game = "[White \"=1+1, \\\"x\\\"\"]\n[Black \"\u{1b}[2J\"]\n1. e4 e5 *";
+    let text = run_on(game, &["analyze", "-", "--depth", "3", "--format", "csv"]).clean();
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert_eq!(
+        [&rows[0]["white"], &rows[1]["played_san"], &rows[1]["ply"]],
+        ["'=1+1, \"x\"", "e5", "2"]
+    );
+    assert!(rows[1]["difficulty"].parse::<f64>().unwrap() >= 0.0);
+    assert!(!run_on(game, &["analyze", "-", "--depth", "1"]).clean().contains('\u{1b}'));
+}
+
+#[test]
+fn faults_name_the_file_the_line_and_the_cause() {
+    let list = format!("{START}\n8/8/8/8/8/8/8/K7 w - -\n");
+    let partly = run_on(&list, &["analyze", "-", "--depth", "2", "--format", "jsonl"]);
+    partly.complains(0, &["standard input, line 2", "8/8/8/8/8/8/8/K7", "king is missing"]);
+    assert_eq!(partly.out.lines().count(), 1);
+    run_on("1. e4 e5\n2. Ke3 *", &["analyze", "-"])
+        .complains(1, &["line 2, game 1", "illegal move \"Ke3\"", "no game"]);
+    run(&["analyze", "missing.pgn"]).complains(1, &["missing.pgn"]);
+    run(&["analyze", OPERA, "--depth", "0"]).complains(2, &["from 1 to 64"]);
+    run(&["analyze", OPERA, "--net", OPERA]).complains(1, &[OPERA, "not a plydepth network"]);
+    run(&["analyze", OPERA, "--depth", "4", "--weights", "1,2"]).complains(1, &["depth weights"]);
+}
+
+#[test]
+fn no_file_is_lost_to_a_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = write(folder.path(), "game.pgn", "1. e4 *");
+    run(&["analyze", &game, "-o", &game]).complains(1, &["overwrite"]);
+    run(&["analyze", "missing.pgn", "-o", &game]).complains(1, &["missing.pgn"]);
+    assert_eq!(std::fs::read_to_string(game).unwrap(), "1. e4 *");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    run(&["analyze", OPERA, "--depth", "1", "-o", "/dev/full"])
+        .complains(1, &["/dev/full", "No space"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut child = command(&["analyze", OPERA, OPERA, OPERA, "--depth", "5", "--format", "jsonl"])
+        .spawn()
+        .unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}

@@ -1,0 +1,13 @@
+//! The `plydepth` command, run as its users run it.
+//!
+//! Tests that need Debian's chess programs or python-chess are ignored unless asked for; `.ci/run`
+//! installs those and asks.
+
+mod analyze;
+mod command;
+mod games;
+#[cfg(unix)]
+mod mock_engines;
+mod real_engines;
+mod small_commands;
+mod uci;

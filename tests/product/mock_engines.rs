@@ -1,0 +1,217 @@
+//! Engines that are shell scripts, each with a quirk or a fault of real ones.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::command::{BINARY, OPERA, Run, json_lines, run, run_on};
+
+/// White can play a1a2 or a1b1.
+const TWO_MOVES: &str = "8/8/8/8/8/2k5/7p/K7 w - - 0 1";
+const ANSWER: &str = "echo 'info depth 1 score cp 5 pv a1a2'; echo 'info depth 1 score cp 3 pv a1b1'; echo bestmove a1a2";
+
+/// A child shell writes the script, since a file that this process has open cannot be run.
+fn script(folder: &Path, text: &str) -> String {
+    let path = folder.join("an engine").to_str().unwrap().to_owned();
+    let text = format!("#!/bin/sh\ncd \"$(dirname \"$0\")\"\n{text}\n");
+    assert!(
+        Command::new("sh")
+            .args(["-c", "printf %s \"$1\" > \"$2\" && chmod +x \"$2\"", "sh", &text, &path])
+            .status()
+            .unwrap()
+            .success()
+    );
+    path
+}
+
+fn engine(folder: &Path, most_lines: u32, on_go: &str) -> String {
+    script(
+        folder,
+        &format!(
+            "while read -r line; do echo \"$line\" >> heard; case \"$line\" in
+               uci) echo 'id name Mock \"1\"'; echo 'option name MultiPV type spin default 1 min 1 max {most_lines}'; echo uciok;;
+               isready) echo readyok;;
+               go*) {on_go};;
+             esac; done"
+        ),
+    )
+}
+
+fn analyse(engine: &str, positions: usize) -> Run {
+    let arguments = [
+        "analyze",
+        "-",
+        "--depth",
+        "4",
+        "--threads",
+        "1",
+        "--format",
+        "jsonl",
+        "--engine-timeout",
+        "2",
+    ];
+    run_on(
+        &format!("{TWO_MOVES}\n").repeat(positions),
+        &[&arguments[..], &["--engine", engine]].concat(),
+    )
+}
+
+fn rows(record: &Value) -> Value {
+    record["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| json!([row["uci"], row["values"], row["coarse"]]))
+        .collect()
+}
+
+#[test]
+fn lines_are_keyed_by_depth_and_move_and_gaps_are_filled() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = [
+        "depth 2 multipv 1 score cp 10 pv a1a2",
+        "depth 1 multipv 2 score cp 7 pv a1b1",
+        "depth 3 multipv 1 score cp 999 lowerbound pv a1b1",
+        "depth 4 multipv 1 score cp 1 pv a1b1",
+        "depth 4 multipv 1 score mate -3 nodes 77 pv a1b1",
+        "depth 5 multipv 1 score cp 500 pv a1b1",
+    ];
+    let on_go = lines.map(|line| format!("echo info {line}; ")).concat() + "echo bestmove a1a2";
+    let record = analyse(&engine(folder.path(), 9, &on_go), 1).json().remove(0);
+    assert_eq!(
+        rows(&record),
+        json!([["a1a2", [10, 10, 10, 10], [1, 3, 4]], ["a1b1", [7, 7, 7, -31_994], [2, 3]]])
+    );
+    assert_eq!(
+        (&record["engine"], &record["nodes"], record.get("net")),
+        (&json!("Mock \"1\""), &json!(77), None)
+    );
+}
+
+#[test]
+fn an_engine_with_few_lines_searches_in_batches_from_an_empty_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let mock = engine(
+        folder.path(),
+        1,
+        "echo \"info depth 4 score cp 1 pv ${line##* }\"; echo bestmove a1a2",
+    );
+    assert_eq!(analyse(&mock, 1).json()[0]["moves"].as_array().unwrap().len(), 2);
+    let heard = std::fs::read_to_string(folder.path().join("heard")).unwrap();
+    assert_eq!(
+        ["ucinewgame", "MultiPV value 1", "searchmoves"].map(|text| heard.matches(text).count()),
+        [2; 3]
+    );
+}
+
+#[test]
+fn a_faulty_engine_is_reported_with_the_fen_and_restarted() {
+    for (fault, cause) in [
+        ("exit 3", "exited"),
+        ("sleep 1000", "timed out"),
+        ("yes info nonsense", "timed out"),
+        ("echo info depth 1 score cp 0 pv e2e4", "illegal move \"e2e4\""),
+        ("echo bestmove a1a2", "no value for the move"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = analyse(
+            &engine(
+                folder.path(),
+                9,
+                &format!("if [ -e failed ]; then {ANSWER}; else touch failed; {fault}; fi"),
+            ),
+            2,
+        );
+        run.complains(0, &[TWO_MOVES, cause, "restarting"]);
+        assert_eq!(json_lines(&run.out).len(), 2);
+    }
+}
+
+#[test]
+fn an_engine_that_always_fails_is_given_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let mock = engine(folder.path(), 9, "exit");
+    analyse(&mock, 1).complains(1, &["failed on 1 of 1 positions"]);
+    let run = analyse(&mock, 50);
+    run.complains(1, &["error: engine", TWO_MOVES]);
+    assert_eq!(run.err.matches("left out").count(), 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_process_is_left_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    analyse(&engine(folder.path(), 9, &format!("sleep 1000 & echo $$ $! > pids; {ANSWER}")), 1)
+        .clean();
+    for pid in std::fs::read_to_string(folder.path().join("pids")).unwrap().split_whitespace() {
+        let is_gone = || {
+            std::fs::read_to_string(format!("/proc/{pid}/stat"))
+                .ok()
+                .is_none_or(|stat| stat.contains(") Z"))
+        };
+        let pause = || std::thread::sleep(std::time::Duration::from_millis(20));
+        assert!(
+            (0..500).any(|_| is_gone() || {
+                pause();
+                false
+            }),
+            "process {pid} lives on"
+        );
+    }
+}
+
+#[test]
+fn what_is_no_engine_or_no_option_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    run(&["analyze", OPERA, "--engine", "no/such/engine"])
+        .complains(1, &["no/such/engine", "cannot start"]);
+    run(&["analyze", OPERA, "--engine", &script(folder.path(), "echo hello")])
+        .complains(1, &["uciok"]);
+    let mock = engine(folder.path(), 9, ANSWER);
+    run(&["analyze", OPERA, "--engine", &mock, "--engine-option", "Hush=1"])
+        .complains(1, &["no option \"Hush\""]);
+    run(&["analyze", OPERA, "--engine", &mock, "--engine-option", "MultiPV=1\nquit"])
+        .complains(1, &["more than one line"]);
+    run(&["analyze", "tests/cases/chess960.pgn", "--engine", &mock]).complains(1, &["Chess960"]);
+}
+
+#[test]
+fn an_engine_forfeits_by_an_illegal_move_or_on_time() {
+    for (on_go, tally) in [
+        ("echo bestmove a1a1", "Engine faults: 0 and 2"),
+        ("sleep 1.2; echo bestmove a1a1", "Out of time: 0 and 2"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let (mock, pgn) = (engine(folder.path(), 1, on_go), folder.path().join("games.pgn"));
+        let limit = if on_go.starts_with("sleep") { ["--tc", "1"] } else { ["--depth", "1"] };
+        let arguments = [
+            "match",
+            "self",
+            &mock,
+            "--openings",
+            "examples/openings.epd",
+            "--games",
+            "2",
+            "--pgn",
+            pgn.to_str().unwrap(),
+        ];
+        let summary = run(&[&arguments[..], &limit].concat()).out;
+        assert!(summary.contains("(+2 =0 -0)") && summary.contains(tally), "{summary}");
+        assert_eq!(run(&["games", pgn.to_str().unwrap()]).json()[0]["tags"]["Black"], "Mock \"1\"");
+    }
+}
+
+#[test]
+fn crosscheck_finds_our_own_uci_side_close_to_our_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let own = script(folder.path(), &format!("exec '{}' uci", BINARY.display()));
+    let report = run(&["crosscheck", OPERA, "--engine", &own, "--depth", "4", "--format", "json"])
+        .json()
+        .remove(0);
+    assert_eq!(report["positions"], 32);
+    for side in ["agreement", "self_agreement"] {
+        assert!(report[side]["best_move"].as_f64().unwrap() > 0.6, "{report}");
+        assert!(report[side]["value_error"][0].as_f64().unwrap() < 30.0, "{report}");
+    }
+}

@@ -1,0 +1,159 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Child;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use crate::command::{command, run_on};
+
+/// Only a hang takes this long.
+const HANG: Duration = Duration::from_mins(2);
+
+struct Gui {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Gui {
+    fn start() -> Self {
+        let mut child = command(&["uci"]).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
+        Self { child, lines }
+    }
+
+    /// Everything up to and including the first line that starts with `end`.
+    fn ask(&mut self, commands: &str, end: &str) -> String {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{commands}").unwrap();
+        let mut text = String::new();
+        while !text.lines().last().is_some_and(|line| line.starts_with(end)) {
+            text += &(self.lines.recv_timeout(HANG).unwrap() + "\n");
+        }
+        text
+    }
+}
+
+impl Drop for Gui {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn answer(commands: &str) -> String {
+    run_on(commands, &["uci"]).clean()
+}
+
+const MATE_IN_ONE: &str = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
+
+#[test]
+fn it_declares_its_options() {
+    let text = answer("uci\n");
+    for option in ["Hash", "Threads", "MultiPV", "UCI_Chess960", "Move Overhead", "Ponder"] {
+        assert!(text.contains(&format!("option name {option} type")), "{text}");
+    }
+    assert!(text.ends_with("uciok\n"));
+}
+
+#[test]
+fn infinite_and_pondering_searches_hold_their_move_back() {
+    let mut gui = Gui::start();
+    for (go, release) in
+        [("go infinite", "stop"), ("go ponder wtime 1 btime 1", "ponderhit"), ("go ponder", "stop")]
+    {
+        let searched = gui.ask(&format!("{MATE_IN_ONE}\n{go}"), "info depth 64");
+        std::thread::sleep(Duration::from_millis(50));
+        assert!(!(searched + &gui.ask("isready", "readyok")).contains("bestmove"));
+        assert_eq!(gui.ask(release, "bestmove"), "bestmove a1a8\n");
+    }
+}
+
+#[test]
+fn it_answers_during_a_search_and_ignores_an_idle_stop() {
+    let mut gui = Gui::start();
+    assert_eq!(gui.ask("stop\nponderhit\nisready", "readyok"), "readyok\n");
+    gui.ask("setoption name Threads value 3\nposition startpos\ngo infinite", "info depth 6");
+    assert!(!gui.ask("isready", "readyok").contains("bestmove"));
+    gui.ask("stop", "bestmove");
+    assert!(gui.ask("stop\ngo depth 7", "bestmove").contains("info depth 7"));
+}
+
+#[test]
+fn every_limit_ends_the_search() {
+    for go in [
+        "depth 5",
+        "nodes 3000",
+        "movetime 30",
+        "wtime 200 btime 200 winc 10 binc 10",
+        "wtime -5 btime 9 movestogo 1",
+    ] {
+        let text = answer(&format!("position startpos moves e2e4 e7e5\ngo {go}\n"));
+        assert!(
+            text.lines().last().unwrap().starts_with("bestmove")
+                && !text.contains("0000\n")
+                && !text.contains("error"),
+            "{text}"
+        );
+    }
+    let mating = Gui::start().ask(
+        "position fen 4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16\ngo mate 2",
+        "bestmove",
+    );
+    assert!(
+        mating.contains("score mate 2")
+            && mating.ends_with("pv b3b8 d7b8 d1d8\nbestmove b3b8 ponder d7b8\n"),
+        "{mating}"
+    );
+}
+
+#[test]
+fn several_lines_come_from_the_moves_asked_for() {
+    let text = answer(
+        "setoption name MultiPV value 5\nposition startpos\ngo searchmoves a2a3 g2g4 e2e4 depth 6\n",
+    );
+    let last = text.lines().filter(|line| line.starts_with("info depth 6"));
+    assert_eq!(
+        last.map(|line| &line.split_once(" pv ").unwrap().1[..4]).collect::<Vec<_>>(),
+        ["e2e4", "a2a3", "g2g4"]
+    );
+}
+
+#[test]
+fn a_finished_game_has_no_move() {
+    assert_eq!(
+        answer(&format!("{MATE_IN_ONE} moves a1a8\ngo depth 5\n")),
+        "info depth 0 score mate 0\nbestmove 0000\n"
+    );
+}
+
+#[test]
+fn castling_follows_the_chess960_option() {
+    let search = "position fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1\ngo depth 1 searchmoves e1h1\n";
+    assert!(answer(search).ends_with("bestmove e1g1\n"));
+    assert!(
+        answer(&format!("setoption name UCI_Chess960 value true\n{search}"))
+            .ends_with("bestmove e1h1\n")
+    );
+}
+
+#[test]
+fn bad_lines_are_named_and_survived() {
+    for line in [
+        "hello",
+        "setoption",
+        "setoption name Hash value -1",
+        "setoption name Nothing value 1",
+        "position",
+        "position fen 8/8 w",
+        "position startpos moves e2e5",
+        "go depth x nodes 1",
+        "go nodes 1 searchmoves e2e5",
+    ] {
+        let text = answer(&format!("{line}\n{MATE_IN_ONE}\ngo depth 3\n"));
+        assert!(
+            text.starts_with("info string error") && text.ends_with("bestmove a1a8\n"),
+            "{line}: {text}"
+        );
+    }
+    assert!(answer("position startpos moves e2e5\ngo depth 1\n").ends_with("bestmove 0000\n"));
+}

@@ -1,0 +1,74 @@
+//! The trainer learns what it is shown, and the engine plays what it has learned.
+
+use std::sync::Arc;
+
+use plydepth_engine::Board;
+use plydepth_engine::nnue::kernel::Portable;
+use plydepth_engine::nnue::{Evaluator, Network};
+use plydepth_trainer::recipe::{FOUR_KING_BUCKETS, Recipe};
+use plydepth_trainer::sample::Sample;
+use plydepth_trainer::training::Training;
+use shakmaty::{Chess, Position};
+
+/// Positions of random games, labelled by who has more pieces.
+fn positions(games: usize, seed: u64) -> Vec<(Chess, i16)> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut all = Vec::new();
+    for _ in 0..games {
+        let mut position = Chess::default();
+        while let Some(chess_move) =
+            rng.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 40)
+        {
+            position.play_unchecked(chess_move);
+            all.push((
+                position.clone(),
+                100 * (position.us().count() as i16 - position.them().count() as i16),
+            ));
+        }
+    }
+    all
+}
+
+fn samples(positions: &[(Chess, i16)]) -> Vec<Sample> {
+    positions.iter().map(|(position, label)| Sample::new(position, *label)).collect()
+}
+
+fn recipe(batches: usize) -> Recipe {
+    Recipe { width: 64, king_buckets: FOUR_KING_BUCKETS, batches }
+}
+
+#[test]
+fn a_net_learns_to_count_and_the_engine_agrees_with_the_trainer() {
+    let (shown, unseen) = (samples(&positions(600, 1)), positions(20, 2));
+    let mut training = Training::new(recipe(200), &shown);
+    let before = training.fit(&samples(&unseen));
+    training.advance(200);
+    let after = training.fit(&samples(&unseen));
+    assert!(after.loss < before.loss / 8.0, "{before:?} {after:?}");
+
+    let network = Network::from_bytes(&training.weights().to_bytes()).unwrap();
+    let mut evaluator = Evaluator::new(Arc::new(network), 0);
+    let with_the_engines_value = |(position, _): &(Chess, i16)| {
+        let board = Board::from(position);
+        evaluator.reset(Portable, &board);
+        Sample::new(position, evaluator.evaluate(Portable, &board) as i16)
+    };
+    let rounding = training.fit(&unseen.iter().map(with_the_engines_value).collect::<Vec<_>>());
+    assert!(rounding.mean_centipawn_error < 5.0, "{rounding:?}");
+}
+
+#[test]
+fn a_run_that_is_taken_up_again_ends_as_an_unbroken_one() {
+    let shown = samples(&positions(50, 1));
+    let mut unbroken = Training::new(recipe(6), &shown);
+    unbroken.advance(3);
+    let checkpoint = unbroken.checkpoint();
+    unbroken.advance(3);
+
+    let mut resumed = Training::new(recipe(6), &shown);
+    assert!(!resumed.restore(&checkpoint[..checkpoint.len() - 1]));
+    assert!(!Training::new(recipe(7), &shown).restore(&checkpoint));
+    assert!(resumed.restore(&checkpoint));
+    resumed.advance(100);
+    assert!(resumed.checkpoint() == unbroken.checkpoint());
+}

@@ -1,0 +1,201 @@
+//! plydepth as an engine for chess GUIs. One thread reads commands while another searches.
+
+mod commands;
+mod options;
+mod search;
+
+use std::io::{self, BufRead, Read, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use plydepth_engine::nnue::Network;
+use plydepth_engine::search::Player;
+use plydepth_input::Position;
+
+use options::Options;
+use search::Search;
+
+/// Far more than the longest game needs. The rest of a longer line is read as further lines.
+const LONGEST_COMMAND: u64 = 1 << 20;
+
+/// Where both threads write, a whole line at a time.
+#[derive(Clone)]
+struct Output(Arc<Mutex<dyn Write + Send>>);
+
+impl Output {
+    /// A GUI that has gone shows as the end of the input, so errors here need no handling.
+    fn say(&self, line: &str) {
+        let mut output = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let _ = output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush());
+    }
+
+    fn complain(&self, message: &str) {
+        self.say(&format!("info string error: {message}"));
+    }
+}
+
+struct Server {
+    network: Arc<Network>,
+    output: Output,
+    options: Options,
+    /// None after a `position` that was refused, so that no move is given for the wrong one.
+    position: Option<Position>,
+    /// None while it searches, and when the options have changed.
+    player: Option<Player>,
+    search: Option<Search>,
+}
+
+/// Answers commands until `quit`, or until the input has ended and a limited search is done.
+///
+/// # Errors
+/// If the input cannot be read.
+pub fn serve(
+    network: Arc<Network>,
+    mut input: impl BufRead,
+    output: impl Write + Send + 'static,
+) -> io::Result<()> {
+    let mut server = Server::new(network, Output(Arc::new(Mutex::new(output))));
+    let mut line = Vec::new();
+    while input.by_ref().take(LONGEST_COMMAND).read_until(b'\n', &mut line)? > 0 {
+        let text = String::from_utf8_lossy(&line);
+        let words: Vec<&str> = text.trim_start_matches('\u{FEFF}').split_whitespace().collect();
+        // The protocol says to pass over unknown words before a command.
+        let start = words.iter().position(|word| commands::NAMES.contains(word));
+        match words[start.unwrap_or(0)..] {
+            [] => {}
+            ["quit", ..] => {
+                server.search.as_ref().map(Search::stop);
+                break;
+            }
+            [command, ref arguments @ ..] => {
+                if let Err(message) = server.obey(command, arguments) {
+                    server.output.complain(&message);
+                }
+            }
+        }
+        line.clear();
+    }
+    server.finish_search();
+    Ok(())
+}
+
+impl Server {
+    fn new(network: Arc<Network>, output: Output) -> Self {
+        let (options, position) = (Options::default(), Some(Position::default()));
+        Self { network, output, options, position, player: None, search: None }
+    }
+
+    fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<(), String> {
+        match command {
+            "uci" => self.introduce(),
+            "isready" => {
+                let prepared = if self.search.is_none() {
+                    self.take_player().map(|player| self.player = Some(player))
+                } else {
+                    Ok(())
+                };
+                self.output.say("readyok");
+                prepared?;
+            }
+            "setoption" => {
+                let needs = self.options.memory_and_threads();
+                self.options.set(arguments)?;
+                if needs != self.options.memory_and_threads() {
+                    self.finish_search();
+                    self.player = None;
+                }
+            }
+            "ucinewgame" => {
+                self.finish_search();
+                self.player.as_mut().map(Player::new_game);
+            }
+            "position" => {
+                self.position = None;
+                self.position = Some(commands::position(arguments, self.options.chess960())?);
+            }
+            "go" => {
+                if let Err(message) = self.go(arguments) {
+                    self.output.complain(&message);
+                    self.output.say("bestmove 0000");
+                }
+            }
+            "stop" => self.search.iter().for_each(Search::stop),
+            "ponderhit" => self.search.iter().for_each(Search::ponder_hit),
+            "debug" | "register" => {}
+            _ => {
+                return Err(format!(
+                    "unknown command {:?}",
+                    command.chars().take(40).collect::<String>()
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn introduce(&self) {
+        self.output.say(concat!("id name plydepth ", env!("CARGO_PKG_VERSION")));
+        self.output.say("id author the plydepth authors");
+        Options::declarations().for_each(|declaration| self.output.say(&declaration));
+        self.output.say("uciok");
+    }
+
+    fn go(&mut self, arguments: &[&str]) -> Result<(), String> {
+        self.finish_search();
+        let position = self.position.clone().ok_or("there is no position to search")?;
+        let (go, ignored) = commands::go(arguments, &position, &self.options);
+        if !ignored.is_empty() {
+            self.output.complain(&format!("go: ignored {}", ignored.join(" ")));
+        }
+        self.search = Some(Search::start(self.take_player()?, position, go, self.output.clone()));
+        Ok(())
+    }
+
+    fn take_player(&mut self) -> Result<Player, String> {
+        let (megabytes, threads) = self.options.memory_and_threads();
+        let fresh = || {
+            let mut player =
+                Player::new(&self.network, megabytes << 20, threads).map_err(|cause| {
+                    format!("no memory for a hash table of {megabytes} MB: {cause}")
+                })?;
+            // Touches the pages now, not on the clock.
+            player.new_game();
+            Ok(player)
+        };
+        self.player.take().map_or_else(fresh, Ok)
+    }
+
+    fn finish_search(&mut self) {
+        if let Some(search) = self.search.take() {
+            self.player = search.finish();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const WORD: &str = "(position|startpos|fen|moves|e2e4|8/8|go|depth|wtime|winc|movestogo|mate|searchmoves|ponder|\
+        stop|ponderhit|ucinewgame|setoption|name|MultiPV|value|-?[0-9]{1,40}|\\PC{1,3})";
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn no_line_keeps_the_server_from_searching(lines in prop::collection::vec(prop::collection::vec(WORD, 0..8), 0..6)) {
+            let heard = Arc::new(Mutex::new(Vec::new()));
+            let mut server = Server::new(Network::embedded(), Output(heard.clone()));
+            for line in lines {
+                let words: Vec<&str> = line.iter().map(String::as_str).collect();
+                let _ = words.split_first().map(|(command, arguments)| server.obey(command, arguments));
+                server.obey("stop", &[]).unwrap();
+            }
+            server.obey("position", &["startpos", "moves", "f2f3", "e7e5", "g2g4"]).unwrap();
+            server.obey("go", &["depth", "2"]).unwrap();
+            server.finish_search();
+            prop_assert!(heard.lock().unwrap().ends_with(b"bestmove d8h4\n"));
+        }
+    }
+}

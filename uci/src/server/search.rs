@@ -1,0 +1,104 @@
+//! The thread that searches and says `info` and `bestmove`.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+use plydepth_engine::search::{Player, Report, Signals};
+use plydepth_engine::{Board, Move, Root};
+use plydepth_input::Position;
+
+use super::Output;
+use super::commands::Go;
+
+pub struct Search {
+    signals: Arc<Signals>,
+    /// Lets a search that must not end by itself give its move.
+    release: Sender<()>,
+    is_infinite: bool,
+    has_limit: bool,
+    thread: JoinHandle<Player>,
+}
+
+impl Search {
+    pub fn start(mut player: Player, position: Position, go: Go, output: Output) -> Self {
+        let Go { limits, infinite, ponder } = go;
+        let signals = Arc::new(Signals::default());
+        if !ponder {
+            signals.start_clock();
+        }
+        let has_limit = limits.depth.is_some() || limits.nodes.is_some() || limits.time.is_some();
+        let (release, released) = mpsc::channel();
+        let thread_signals = Arc::clone(&signals);
+        let thread = thread::spawn(move || {
+            let root = Root::after(position.history());
+            let mut tell = |report: Report| output.say(&info_line(&position, &report));
+            let line = player.think(&root, &limits, &thread_signals, &mut tell);
+            if line.is_empty() {
+                output.say(if root.board().in_check() {
+                    "info depth 0 score mate 0"
+                } else {
+                    "info depth 0 score cp 0"
+                });
+            }
+            if infinite || ponder {
+                let _ = released.recv();
+            }
+            output.say(&match &written(&position, &line)[..] {
+                [] => "bestmove 0000".to_owned(),
+                [best] => format!("bestmove {best}"),
+                [best, reply, ..] => format!("bestmove {best} ponder {reply}"),
+            });
+            player
+        });
+        Self {
+            signals,
+            release,
+            is_infinite: infinite,
+            has_limit: has_limit && !infinite && !ponder,
+            thread,
+        }
+    }
+
+    pub fn stop(&self) {
+        self.signals.stop();
+        let _ = self.release.send(());
+    }
+
+    pub fn ponder_hit(&self) {
+        self.signals.start_clock();
+        if !self.is_infinite {
+            let _ = self.release.send(());
+        }
+    }
+
+    /// Waits for a search that has a limit, so that scripts can pipe commands in; stops any other.
+    pub fn finish(self) -> Option<Player> {
+        if !self.has_limit {
+            self.stop();
+        }
+        self.thread.join().ok()
+    }
+}
+
+fn written(position: &Position, line: &[Move]) -> Vec<String> {
+    let mut board = Board::from(position.chess());
+    let write = |&chess_move: &Move| {
+        let text = position.uci(board.export(chess_move));
+        board = board.after(chess_move);
+        text
+    };
+    line.iter().map(write).collect()
+}
+
+fn info_line(position: &Position, report: &Report) -> String {
+    let Report { depth, deepest_ply, rank, value, line, nodes, elapsed } = *report;
+    let score =
+        value.mate_in_moves().map_or(format!("cp {}", value.0), |moves| format!("mate {moves}"));
+    let speed = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
+    format!(
+        "info depth {depth} seldepth {deepest_ply} multipv {rank} score {score} nodes {nodes} nps {speed} time {} pv {}",
+        elapsed.as_millis(),
+        written(position, line).join(" ")
+    )
+}
