@@ -42,6 +42,9 @@ struct Arguments {
     /// Where the plot, the timings and the judge's verdicts go
     #[arg(long, default_value = "target/peer", value_parser = from_root)]
     folder: PathBuf,
+    /// A network to use instead of the embedded one
+    #[arg(long, value_parser = from_root)]
+    net: Option<PathBuf>,
     /// Keep the timings of an interrupted run; each position's were still taken together
     #[arg(long)]
     resume: bool,
@@ -55,9 +58,10 @@ fn main() -> Result<()> {
     if !arguments.resume {
         std::fs::write(folder.join("trials.jsonl"), "")?;
     }
-    let signature = Benchmark::run(&Settings::default().depth(Benchmark::DEPTH))?.signature;
+    let settings = arguments.net.iter().try_fold(Settings::default(), Settings::network)?;
+    let signature = Benchmark::run(&settings.clone().depth(Benchmark::DEPTH))?.signature;
     let mut ledger = Ledger::<Trial>::open(&folder.join("trials.jsonl"))?;
-    let mut contestants = Contestants::new(&peer.engine())?;
+    let mut contestants = Contestants::new(settings.loaded_network(), &peer.engine())?;
     let mut try_all = |count: usize, depths: Depths| -> Result<Vec<Trial>> {
         let try_one = |(index, task): (usize, &plydepth::internal::Task)| {
             eprint!("timing {} of {count}  \r", index + 1);

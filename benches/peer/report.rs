@@ -11,12 +11,13 @@ const ALLOWED_ERROR_RATIO: f64 = 1.25;
 
 pub fn print(curves: &[Curve; 3], deep_trials: &[Trial]) {
     let [.., peer] = curves;
-    let Some(yardstick) = peer.at(YARDSTICK_DEPTH) else {
-        return println!("The peer's depth must be {YARDSTICK_DEPTH} or more.");
-    };
+    let yardstick = peer.at(YARDSTICK_DEPTH).unwrap_or_default();
     for (name, curve) in NAMES.iter().zip(curves) {
         println!("\n{name} (regret and errors in hundredths of scaled loss)\n");
         print_depths(curve, yardstick);
+    }
+    if yardstick.is_empty() {
+        return;
     }
     for (contestant, (name, curve)) in NAMES.iter().zip(curves).enumerate().take(2) {
         println!("\n{name}");
@@ -64,7 +65,7 @@ fn print_depths(curve: &Curve, yardstick: &[Mark]) {
             1000.0 * seconds,
             nodes / 1000.0,
             100.0 * regret,
-            shown(bootstrap(&differences, |draw| Some(mean(draw))), 100.0, 2),
+            shown(bootstrap(&differences, |draw| (!draw.is_empty()).then(|| mean(draw))), 100.0, 2),
             100.0 * top_error,
             100.0 * played_error,
         );

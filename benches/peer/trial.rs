@@ -1,5 +1,6 @@
 //! One position, searched by each contestant in turn so that all meet the same machine.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -39,9 +40,9 @@ pub struct Contestants {
 }
 
 impl Contestants {
-    pub fn new(peer: &ExternalEngine) -> Result<Self> {
+    pub fn new(network: Arc<Network>, peer: &ExternalEngine) -> Result<Self> {
         Ok(Self {
-            ours: AllMoves::new(Network::embedded(), InstructionSet::best())?,
+            ours: AllMoves::new(network, InstructionSet::best())?,
             peer: Engine::start(peer)?,
         })
     }

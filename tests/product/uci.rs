@@ -82,6 +82,7 @@ fn it_answers_during_a_search_and_ignores_an_idle_stop() {
 fn every_limit_ends_the_search() {
     for go in [
         "depth 5",
+        "mate 1",
         "nodes 3000",
         "movetime 30",
         "wtime 200 btime 200 winc 10 binc 10",
@@ -104,6 +105,26 @@ fn every_limit_ends_the_search() {
             && mating.ends_with("pv b3b8 d7b8 d1d8\nbestmove b3b8 ponder d7b8\n"),
         "{mating}"
     );
+}
+
+#[test]
+fn the_move_is_that_of_the_last_line_wherever_the_search_stops() {
+    let searches = (1..60).map(|step| {
+        format!(
+            "ucinewgame
+position startpos moves e2e4 c7c5
+go nodes {}
+",
+            step * 250
+        )
+    });
+    let text = answer(&searches.collect::<Vec<_>>().concat());
+    assert!(text.contains("lowerbound"), "some search should change its mind as it stops");
+    for [info, best] in text.lines().collect::<Vec<_>>().array_windows() {
+        if let Some(best) = best.strip_prefix("bestmove ") {
+            assert_eq!(info.split_once(" pv ").unwrap().1[..4], best[..4]);
+        }
+    }
 }
 
 #[test]

@@ -16,13 +16,15 @@ use crate::nnue::kernel::{InstructionSet, Kernel};
 use crate::types::{Centipawns, Depth, Move};
 use crate::with_kernel;
 
-/// One line of a finished depth.
+/// One of the best lines.
 pub struct Report<'a> {
     pub depth: Depth,
     pub deepest_ply: usize,
     /// From 1.
     pub rank: usize,
     pub value: Centipawns,
+    /// The depth was not finished, so the true value may be higher.
+    pub is_bound: bool,
     pub line: &'a [Move],
     pub nodes: u64,
     pub elapsed: Duration,
@@ -128,19 +130,24 @@ impl Worker {
         let mut steady_depths = 0;
         for depth in 1..=limits.depth.unwrap_or(Depth::MAX).get() as i32 {
             self.root_depth = depth;
-            let previous_best = moves[0].line[0];
+            let (previous_best, previous_value) = (moves[0].line[0], moves[0].value);
             for rank in 0..lines {
                 self.search_best_of(kernel, board, &mut moves[rank..], depth);
             }
             if self.stopped {
+                if moves[0].line[0] != previous_best {
+                    moves[0].value = if moves[0].value > -score::INFINITE {
+                        moves[0].value
+                    } else {
+                        previous_value
+                    };
+                    report(self.report_of(&moves[0], 1, started));
+                }
                 break;
             }
             sort_stably(&mut moves[..lines], |root_move| Reverse(root_move.value));
-            for (index, RootMove { line, value, .. }) in moves[..lines].iter().enumerate() {
-                let (depth, value) = (Depth::clamped(depth as u32), Centipawns(*value));
-                let (deepest_ply, nodes, elapsed) =
-                    (self.deepest_ply, self.nodes, started.elapsed());
-                report(Report { depth, deepest_ply, rank: index + 1, value, line, nodes, elapsed });
+            for (root_move, rank) in moves[..lines].iter().zip(1..) {
+                report(self.report_of(root_move, rank, started));
             }
 
             let best = &moves[0];
@@ -160,6 +167,19 @@ impl Worker {
             }
         }
         moves[0].line.to_vec()
+    }
+
+    fn report_of<'a>(&self, root_move: &'a RootMove, rank: usize, started: Instant) -> Report<'a> {
+        Report {
+            depth: Depth::clamped(self.root_depth as u32),
+            deepest_ply: self.deepest_ply,
+            rank,
+            value: Centipawns(root_move.value),
+            is_bound: self.stopped,
+            line: &root_move.line,
+            nodes: self.nodes,
+            elapsed: started.elapsed(),
+        }
     }
 
     /// Brings the best of `moves` to their front, with its exact value unless the search is stopped.

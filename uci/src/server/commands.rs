@@ -24,6 +24,8 @@ pub const NAMES: [&str; 11] = [
 ];
 /// Keeps sums of times far from overflow; it is about thirty years.
 const MOST_MILLISECONDS: u64 = 1 << 40;
+/// A search for mate gives up so far past the mate's length, which leaves room for reductions.
+const MATE_SPARE_PLIES: u32 = 16;
 
 pub struct Go {
     pub limits: Limits,
@@ -91,6 +93,10 @@ pub fn go<'a>(arguments: &[&'a str], position: &Position, options: &Options) -> 
         }
     }
 
+    if let Some(moves) = go.limits.mate.filter(|_| !go.infinite) {
+        let plies = moves.saturating_mul(2).saturating_add(MATE_SPARE_PLIES);
+        go.limits.depth = go.limits.depth.or(Some(Depth::clamped(plies)));
+    }
     let usable = |time: Duration| time.saturating_sub(options.move_overhead());
     let clock =
         remaining.map(|time| Time::Clock { remaining: usable(time), increment, moves_to_go });

@@ -45,7 +45,7 @@ pub enum InstructionSet {
 impl InstructionSet {
     /// Slowest first.
     pub fn available() -> Vec<Self> {
-        let wider = [
+        let wider: [Option<Self>; _] = [
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
