@@ -1,7 +1,7 @@
 use plydepth_engine::Centipawns;
 
-/// The advantage at which the odds are e to 1. `cargo bench --bench calibration` fits it.
-pub const OUTLOOK_SCALE: f64 = 130.0;
+/// The advantage at which the odds are e to 1. The `calibration` benchmark fits it.
+pub const OUTLOOK_SCALE: f64 = 88.0;
 
 /// The points, from 0 to 1, that masters score on average from a position of this value to
 /// plydepth's own engine; a draw counts half.
