@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plydepth::metrics::{DepthWeights, Parameters};
-use plydepth::{Depth, ExternalEngine, Position, PositionError, Settings};
+use plydepth::{Depth, ExternalEngine, Position, Settings};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum TextOrJson {
@@ -152,7 +152,7 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| !time.is_zero()).ok_or("a time is a number of seconds above 0")
 }
 
-/// A FEN, or `startpos`.
-pub fn position(fen: &str) -> Result<Position, PositionError> {
-    if fen == "startpos" { Ok(Position::default()) } else { Position::from_fen(fen) }
+/// The FEN that was given, or that `startpos` stands for.
+pub fn fen(text: &str) -> String {
+    if text == "startpos" { Position::default().fen() } else { text.to_owned() }
 }

@@ -6,6 +6,8 @@ use shakmaty::{
 use crate::error::excerpt;
 use crate::{PositionError, notation};
 
+type Refusal = shakmaty::PositionError<Chess>;
+
 const FAULTS: [(Fault, &str); 9] = [
     (Fault::EMPTY_BOARD, "the board is empty"),
     (Fault::MISSING_KING, "a king is missing"),
@@ -49,6 +51,22 @@ impl Position {
     /// As [`Self::from_fen`], and Chess960 in any case if `chess960` is set.
     #[doc(hidden)]
     pub fn from_fen_as(fen: &str, chess960: bool) -> Result<Self, PositionError> {
+        Self::read(fen, chess960, Err)
+    }
+
+    /// As [`Self::from_fen`], but a check that no move could have given is let through, since
+    /// published perft suites hold such positions.
+    #[doc(hidden)]
+    pub fn from_fen_for_perft(fen: &str) -> Result<Self, PositionError> {
+        Self::read(fen, false, Refusal::ignore_impossible_check)
+    }
+
+    #[allow(clippy::result_large_err, reason = "shakmaty's error holds the position")]
+    fn read(
+        fen: &str,
+        chess960: bool,
+        pardon: fn(Refusal) -> Result<Chess, Refusal>,
+    ) -> Result<Self, PositionError> {
         let fields: Vec<&str> = fen.split_whitespace().collect();
         let unreadable = |cause: String| PositionError::UnreadableFen { fen: excerpt(fen), cause };
         let parsed: Fen =
@@ -58,7 +76,7 @@ impl Position {
         }
         let mode =
             if chess960 { CastlingMode::Chess960 } else { CastlingMode::detect(parsed.as_setup()) };
-        let now: Chess = parsed.into_position(mode).map_err(|error| {
+        let now: Chess = parsed.into_position(mode).or_else(pardon).map_err(|error| {
             let found = FAULTS.iter().filter(|(fault, _)| error.kinds().contains(*fault));
             let causes: Vec<&str> = found.map(|(_, cause)| *cause).collect();
             let cause = if causes.is_empty() { error.to_string() } else { causes.join("; ") };
@@ -108,10 +126,7 @@ impl Position {
     pub fn flipped(&self) -> Self {
         let flip = |chess: &Chess| {
             let setup = chess.to_setup(EnPassantMode::Legal).into_mirrored();
-            setup
-                .position(chess.castles().mode())
-                .or_else(shakmaty::PositionError::ignore_impossible_check)
-                .expect("a twin is legal")
+            setup.position(chess.castles().mode()).expect("a twin is legal")
         };
         let since_base =
             self.since_base.iter().map(|chess_move| chess_move.to_mirrored()).collect();

@@ -109,6 +109,18 @@ fn perft_ends_with_the_number_alone() {
 }
 
 #[test]
+fn only_perft_takes_a_check_that_no_move_could_give() {
+    let fen = "B6b/8/8/8/2K5/5k2/8/b6B b - - 0 1";
+    // Both bishops attack the king, which has six squares off their diagonal.
+    assert!(run(&["perft", fen, "1"]).clean().ends_with(
+        "
+6
+"
+    ));
+    run(&["position", fen]).complains(1, &["no move could have given this check"]);
+}
+
+#[test]
 fn the_signature_depends_on_the_tables_and_not_on_the_kernel() {
     let signature = |arguments: &[&str]| run(arguments).clean().lines().last().unwrap().to_owned();
     let best = signature(&["bench", "--depth", "7"]);

@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use plydepth::Position;
 use plydepth::internal::engine::Board;
 use plydepth::internal::engine::board::perft;
 
@@ -17,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let position = options::position(&args.fen)?;
+    let position = Position::from_fen_for_perft(&options::fen(&args.fen))?;
     let board = Board::from(position.chess());
     let Some(rest) = args.depth.checked_sub(1) else {
         return Ok(writeln!(io::stdout(), "1")?);

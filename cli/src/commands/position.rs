@@ -1,6 +1,6 @@
 use anyhow::Result;
-use plydepth::Analyzer;
 use plydepth::internal::position_table;
+use plydepth::{Analyzer, Position};
 
 use crate::options::{self, EngineArgs, SearchArgs, TextOrJson};
 use crate::output::OutputArgs;
@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut position = options::position(&args.fen)?;
+    let mut position = Position::from_fen(&options::fen(&args.fen))?;
     for text in args.moves.iter().flat_map(|moves| moves.split_whitespace()) {
         position.play(text)?;
     }
