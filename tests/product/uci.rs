@@ -109,14 +109,9 @@ fn every_limit_ends_the_search() {
 
 #[test]
 fn the_move_is_that_of_the_last_line_wherever_the_search_stops() {
-    let searches = (1..60).map(|step| {
-        format!(
-            "ucinewgame
-position startpos moves e2e4 c7c5
-go nodes {}
-",
-            step * 250
-        )
+    let openings = ["a2a3", "e2e4 e7e6", "d2d4 g8f6", "c2c4", "g1f3 c7c5", "h2h3 a7a6", "b1c3"];
+    let searches = (1..300).zip(openings.iter().cycle()).map(|(step, moves)| {
+        format!("ucinewgame\nposition startpos moves {moves}\ngo nodes {}\n", step * 11)
     });
     let text = answer(&searches.collect::<Vec<_>>().concat());
     assert!(text.contains("lowerbound"), "some search should change its mind as it stops");
