@@ -11,8 +11,9 @@ const KNOWN_WIN: i32 = 1000;
 /// Values in endings that are nearly always drawn are divided by this.
 const DRAWISH_DIVISOR: i32 = 16;
 const PER_STEP_TO_THE_EDGE: i32 = 12;
-const PER_STEP_TO_THE_CORNER: i32 = 40;
+const PER_STEP_TO_THE_CORNER: i32 = 60;
 const PER_STEP_OF_KING_APPROACH: i32 = 8;
+const PER_STEP_OF_KNIGHT_APPROACH: i32 = 4;
 const PER_PAWN_RANK: i32 = 40;
 
 /// Builds the tables now, so that no search has to.
@@ -20,31 +21,33 @@ pub fn prepare() {
     king_and_pawn::prepare();
 }
 
-/// The network's `value` for the side to move, or a better one.
 #[inline(always)]
-pub fn refine(board: &Board, value: i32) -> i32 {
-    let has_pawns = |color| board.pieces(color, Pawn).any();
-    if has_pawns(Color::White) && has_pawns(Color::Black) {
-        value
+fn both_have_pawns(board: &Board) -> bool {
+    board.pieces(Color::White, Pawn).any() && board.pieces(Color::Black, Pawn).any()
+}
+
+/// The value for the side to move, where one king is bare and the network is not needed.
+#[inline(always)]
+pub fn known_value(board: &Board) -> Option<i32> {
+    let us = board.turn();
+    let is_bare = |color| !board.side(color).has_several();
+    if is_bare(!us) {
+        against_bare_king(board, us)
+    } else if !is_bare(us) {
+        None
+    } else if !board.in_check() && board.legal_moves().is_empty() {
+        Some(0)
     } else {
-        refine_sparse(board, value)
+        against_bare_king(board, !us).map(|value| -value)
     }
 }
 
-fn refine_sparse(board: &Board, value: i32) -> i32 {
-    let us = board.turn();
-    let is_bare = |color| !board.side(color).has_several();
-    if is_bare(us) && !board.in_check() && board.legal_moves().is_empty() {
-        return 0;
-    }
-    if is_bare(!us) {
-        return against_bare_king(board, us).unwrap_or(value);
-    }
-    if is_bare(us) {
-        return against_bare_king(board, !us).map_or(value, |value| -value);
-    }
-    let ahead = if value > 0 { us } else { !us };
-    if cannot_win(board, ahead) { value / DRAWISH_DIVISOR } else { value }
+/// The network's `value` for the side to move, shrunk if the side that it favours cannot win.
+#[inline(always)]
+pub fn damped(board: &Board, value: i32) -> i32 {
+    let ahead = if value > 0 { board.turn() } else { !board.turn() };
+    let is_drawish = !both_have_pawns(board) && cannot_win(board, ahead);
+    if is_drawish { value / DRAWISH_DIVISOR } else { value }
 }
 
 fn officer_worth(board: &Board, color: Color) -> i32 {
@@ -80,6 +83,8 @@ fn against_bare_king(board: &Board, strong: Color) -> Option<i32> {
             PER_STEP_TO_THE_EDGE * steps_from_centre(victim)
         } else {
             PER_STEP_TO_THE_CORNER * steps_to_bishops_corner(victim, bishops)
+                + PER_STEP_OF_KNIGHT_APPROACH
+                    * i32::from(7 - board.all(Knight).first().distance(victim))
         };
         let material = officer_worth(board, strong) + pawns.count() as i32 * Pawn.worth();
         let approach = PER_STEP_OF_KING_APPROACH * i32::from(7 - king.distance(victim));

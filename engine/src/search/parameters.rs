@@ -26,6 +26,8 @@ pub const COARSE_SLACK: i32 = 30;
 pub const COARSE_SLACK_PERCENT: i32 = 60;
 
 // Pruning a whole node.
+/// With so few pieces, kings included, progress is made by zugzwang, which these methods miss.
+pub const UNPRUNED_PIECES: u32 = 4;
 pub const REVERSE_FUTILITY_DEPTH: i32 = 8;
 pub const REVERSE_FUTILITY_MARGIN: i32 = 55;
 pub const NULL_MOVE_FROM_DEPTH: i32 = 3;

@@ -9,7 +9,9 @@ use crate::nnue::kernel::Kernel;
 impl Worker {
     #[inline(always)]
     pub fn prune_node<K: Kernel>(&mut self, kernel: K, node: &Node) -> Option<i32> {
-        if score::is_mate(node.window.beta) {
+        if score::is_mate(node.window.beta)
+            || node.board.occupied().count() <= tuned::UNPRUNED_PIECES
+        {
             return None;
         }
         if let Some(value) = reverse_futility(node) {

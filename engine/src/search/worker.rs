@@ -275,12 +275,16 @@ impl Worker {
         if board.in_check() {
             return score::NONE;
         }
+        // These do not fade: a few plies of clock would outweigh a step towards mate.
+        if let Some(value) = endgame::known_value(board) {
+            return value;
+        }
         let correction = self.correction.of(board, self.frames.arrivals_before(ply));
         let value = self
             .evaluator
             .evaluate(kernel, board)
             .clamp(-score::LARGEST_STATIC, score::LARGEST_STATIC);
-        endgame::refine(board, value + correction) * (CLOCK_HORIZON - i32::from(board.clock()))
+        endgame::damped(board, value + correction) * (CLOCK_HORIZON - i32::from(board.clock()))
             / CLOCK_HORIZON
     }
 

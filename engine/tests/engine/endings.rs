@@ -42,7 +42,7 @@ fn their_winning_neighbours_are_wins() {
 
 #[test]
 fn elementary_mates_are_given_within_fifty_moves() {
-    for pieces in ["3QK3", "R3K3", "2B1KB2", "1N2KB2", "1NB1K3"] {
+    for pieces in ["3QK3", "R3K3", "2B1KB2", "1BB4K", "K4BB1", "1N2KB2", "1NB1K3"] {
         let mut root = root(&format!("8/8/8/4k3/8/8/8/{pieces} w - - 0 1"), "");
         let mut player = Player::new(&Network::embedded(), 4 << 20, 1).unwrap();
         let limits = Limits { nodes: Some(100_000), ..Limits::default() };
