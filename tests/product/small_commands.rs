@@ -112,11 +112,7 @@ fn perft_ends_with_the_number_alone() {
 fn only_perft_takes_a_check_that_no_move_could_give() {
     let fen = "B6b/8/8/8/2K5/5k2/8/b6B b - - 0 1";
     // Both bishops attack the king, which has six squares off their diagonal.
-    assert!(run(&["perft", fen, "1"]).clean().ends_with(
-        "
-6
-"
-    ));
+    assert!(run(&["perft", fen, "1"]).clean().ends_with("\n6\n"));
     run(&["position", fen]).complains(1, &["no move could have given this check"]);
 }
 

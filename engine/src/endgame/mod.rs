@@ -21,11 +21,6 @@ pub fn prepare() {
     king_and_pawn::prepare();
 }
 
-#[inline(always)]
-fn both_have_pawns(board: &Board) -> bool {
-    board.pieces(Color::White, Pawn).any() && board.pieces(Color::Black, Pawn).any()
-}
-
 /// The value for the side to move, where one king is bare and the network is not needed.
 #[inline(always)]
 pub fn known_value(board: &Board) -> Option<i32> {
@@ -46,7 +41,7 @@ pub fn known_value(board: &Board) -> Option<i32> {
 #[inline(always)]
 pub fn damped(board: &Board, value: i32) -> i32 {
     let ahead = if value > 0 { board.turn() } else { !board.turn() };
-    let is_drawish = !both_have_pawns(board) && cannot_win(board, ahead);
+    let is_drawish = board.pieces(ahead, Pawn).is_empty() && cannot_win_without_pawns(board, ahead);
     if is_drawish { value / DRAWISH_DIVISOR } else { value }
 }
 
@@ -57,7 +52,7 @@ fn officer_worth(board: &Board, color: Color) -> i32 {
 
 /// Without pawns, a minor piece or two knights cannot force mate, and in small endings it takes
 /// more than a minor piece extra.
-fn cannot_win(board: &Board, color: Color) -> bool {
+fn cannot_win_without_pawns(board: &Board, color: Color) -> bool {
     let (own, other) = (officer_worth(board, color), officer_worth(board, !color));
     let two_knights =
         board.officers(color) == board.pieces(color, Knight) && own == 2 * Knight.worth();
@@ -66,8 +61,7 @@ fn cannot_win(board: &Board, color: Color) -> bool {
         && board.officers(!color) == board.pieces(!color, Knight);
     let slim_lead =
         own <= Queen.worth() && own - other <= Bishop.worth() && !bishops_against_knight;
-    let ends_pawnless = board.pieces(color, Pawn).is_empty();
-    ends_pawnless && (slim_lead || two_knights)
+    slim_lead || two_knights
 }
 
 /// The value for `strong`, where it is known.

@@ -136,11 +136,9 @@ impl Worker {
             }
             if self.stopped {
                 if moves[0].line[0] != previous_best {
-                    moves[0].value = if moves[0].value > -score::INFINITE {
-                        moves[0].value
-                    } else {
-                        previous_value
-                    };
+                    if moves[0].value == -score::INFINITE {
+                        moves[0].value = previous_value;
+                    }
                     report(self.report_of(&moves[0], 1, started));
                 }
                 break;
