@@ -131,6 +131,11 @@ impl Accumulator {
         Some(Measures::new(1.0 - agreement / self.steps.len() as f64, &weighted_steps, &to_last))
     }
 
+    /// Placeholder.
+    pub fn steady_difficulty(&self) -> Option<f64> {
+        None
+    }
+
     fn pair(&self, depth: usize, other_depth: usize) -> Option<ColumnPair> {
         Some(ColumnPair::new(self.scaled_losses(depth)?, self.scaled_losses(other_depth)?))
     }

@@ -18,6 +18,8 @@ mod accumulator;
 mod columns;
 mod error;
 mod measures;
+#[doc(hidden)]
+pub mod optimise;
 mod parameters;
 #[doc(hidden)]
 pub mod statistics;

@@ -78,6 +78,12 @@ impl Parameters {
         Ok(Self { scale: within_limits("a", a)?, damping: within_limits("c", c)?, weights })
     }
 
+    /// a, c and the weights.
+    #[doc(hidden)]
+    pub fn parts(&self) -> (f64, f64, &DepthWeights) {
+        (self.scale, self.damping, &self.weights)
+    }
+
     /// δ: what an option worth `value` loses against one worth `best`.
     pub fn scaled_loss(&self, best: f64, value: f64) -> f64 {
         self.scaled(best) - self.scaled(value)

@@ -1,5 +1,8 @@
 //! Summaries of many measurements. Internal to plydepth: no promise of stability.
 
+use std::collections::BTreeMap;
+use std::fmt;
+
 use serde::Serialize;
 
 /// The two-sided 95% point of the normal distribution.
@@ -13,6 +16,32 @@ pub struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
+}
+
+/// As "1.2 (0.8 to 1.6)", each number with the sign and precision asked for.
+impl fmt::Display for Estimate {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, after) in [(self.value, " ("), (self.low, " to "), (self.high, ")")] {
+            number.fmt(formatter)?;
+            formatter.write_str(after)?;
+        }
+        Ok(())
+    }
+}
+
+/// A mean whose interval allows for values of the same cluster, such as a game, being alike.
+pub fn clustered_mean<Cluster: Ord>(values: impl IntoIterator<Item = (Cluster, f64)>) -> Estimate {
+    let mut clusters = BTreeMap::<Cluster, (f64, f64)>::new();
+    for (cluster, value) in values {
+        let (sum, count) = clusters.entry(cluster).or_default();
+        (*sum, *count) = (*sum + value, *count + 1.0);
+    }
+    let (sum, count) =
+        clusters.values().fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));
+    let value = sum / f64::max(count, 1.0);
+    let squares: f64 = clusters.values().map(|(sum, count)| (sum - count * value).powi(2)).sum();
+    let margin = Z_95 * squares.sqrt() / f64::max(count, 1.0);
+    Estimate { value, low: value - margin, high: value + margin }
 }
 
 /// The mean, or 0 of nothing.
@@ -75,6 +104,13 @@ mod tests {
         let pairs = [(1.0, 10.0), (5.0, 30.0), (5.0, 20.0), (90.0, 31.0)];
         assert!((rank_correlation(&pairs).unwrap() - 0.9_f64.sqrt()).abs() < 1e-12);
         assert_eq!(rank_correlation(&[(1.0, 2.0), (1.0, 3.0)]), None);
+    }
+
+    #[test]
+    fn copies_within_a_cluster_do_not_narrow_an_interval() {
+        let once = || (0..100).map(|cluster| (cluster, f64::from(cluster % 2)));
+        assert_eq!(format!("{:.3}", clustered_mean(once())), "0.500 (0.402 to 0.598)");
+        assert_eq!(clustered_mean(once().chain(once())), clustered_mean(once()));
     }
 
     #[test]
