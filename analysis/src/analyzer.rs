@@ -2,7 +2,7 @@ use plydepth_input::{InputError, Item, Position, Warning};
 
 use crate::ordered::map_in_order;
 use crate::source::Source;
-use crate::task::{Task, tasks};
+use crate::task::Task;
 use crate::{Error, Record, Settings};
 
 /// An external engine that fails on so many positions in a row is given up.
@@ -43,6 +43,13 @@ impl Analyzer {
         self.sources[0].analyse(&Task { position: position.clone(), ..Task::default() })
     }
 
+    /// That of a position with no move, which shows the settings and takes no search.
+    #[doc(hidden)]
+    #[allow(clippy::missing_panics_doc, reason = "the FEN is legal")]
+    pub fn blank_record(&mut self) -> Result<Record, Error> {
+        self.position(&Position::from_fen("7k/5Q2/6K1/8/8/8/8/8 b - -").expect("a stalemate"))
+    }
+
     /// Analyses the position before each move of each game, and each listed position, on all threads.
     ///
     /// ```
@@ -66,17 +73,24 @@ impl Analyzer {
     pub fn run<E: From<Error>>(
         &mut self,
         input: impl IntoIterator<Item = Result<Item, InputError>>,
+        sink: impl FnMut(Event) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut planner = self.settings.planner();
+        until_error(input, |items| self.run_tasks(items.flat_map(|item| planner.tasks(item)), sink))
+    }
+
+    /// As [`Self::run`], for chosen positions.
+    #[doc(hidden)]
+    pub fn run_tasks<E: From<Error>>(
+        &mut self,
+        tasks: impl Iterator<Item = Result<Task, Warning>>,
         mut sink: impl FnMut(Event) -> Result<(), E>,
     ) -> Result<(), E> {
         while self.sources.len() < self.settings.thread_count() {
             self.sources.push(Source::new(&self.settings)?);
         }
-        let mut input_error = None;
-        let items = input
-            .into_iter()
-            .map_while(|item| item.map_err(|error| input_error = Some(error)).ok());
         let mut failures = 0;
-        map_in_order(&mut self.sources, items.flat_map(tasks), events_of, |events| {
+        map_in_order(&mut self.sources, tasks, events_of, |events| {
             for event in events {
                 failures = match event {
                     Event::Failed(error @ Error::Measures(_)) => return Err(error.into()),
@@ -90,9 +104,22 @@ impl Analyzer {
                 sink(event)?;
             }
             Ok::<(), E>(())
-        })?;
-        input_error.map_or(Ok(()), |error| Err(Error::from(error).into()))
+        })
     }
+}
+
+/// Lets `work` finish with the items before the input's first error, and only then gives that.
+///
+/// # Errors
+/// That of `work`, or else that of the input.
+pub fn until_error<T, E: From<Error>>(
+    input: impl IntoIterator<Item = Result<Item, InputError>>,
+    work: impl FnOnce(&mut dyn Iterator<Item = Item>) -> Result<T, E>,
+) -> Result<T, E> {
+    let mut input_error = None;
+    let keep_error = |item: Result<_, _>| item.map_err(|error| input_error = Some(error)).ok();
+    let done = work(&mut input.into_iter().map_while(keep_error).fuse())?;
+    input_error.map_or(Ok(done), |error| Err(Error::from(error).into()))
 }
 
 fn events_of(source: &mut Source, task: Result<Task, Warning>) -> Vec<Event> {

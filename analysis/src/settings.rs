@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
+use plydepth_book::Book;
 use plydepth_engine::Depth;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
@@ -10,6 +11,8 @@ use plydepth_metrics::Parameters;
 use plydepth_uci::client::ExternalEngine;
 
 use crate::Error;
+use crate::method::{Method, weights_text};
+use crate::task::Planner;
 
 /// How positions are analysed.
 ///
@@ -23,12 +26,16 @@ use crate::Error;
 pub struct Settings {
     pub(crate) depth: Depth,
     pub(crate) precision: Precision,
+    pub(crate) blind: bool,
     pub(crate) threads: usize,
     pub(crate) parameters: Parameters,
     pub(crate) engine: Option<ExternalEngine>,
     pub(crate) network: Arc<Network>,
     pub(crate) instructions: InstructionSet,
     pub(crate) order_seed: Option<u64>,
+    /// How many, and their seed.
+    pub(crate) repeats: (u32, u64),
+    pub(crate) book: Option<Arc<Book>>,
 }
 
 impl Default for Settings {
@@ -36,12 +43,15 @@ impl Default for Settings {
         Self {
             depth: Self::DEFAULT_DEPTH,
             precision: Precision::Coarse,
+            blind: false,
             threads: 0,
             parameters: Parameters::default(),
             engine: None,
             network: Network::embedded(),
             instructions: InstructionSet::best(),
             order_seed: None,
+            repeats: (0, 0),
+            book: None,
         }
     }
 }
@@ -59,6 +69,12 @@ impl Settings {
     /// their deeper values are estimates, listed in [`MoveRecord::coarse`](crate::MoveRecord::coarse).
     pub fn exact(self, exact: bool) -> Self {
         Self { precision: if exact { Precision::Exact } else { Precision::Coarse }, ..self }
+    }
+
+    /// Whether the search is kept from knowing the move played, which otherwise is never an
+    /// estimate. Tables that are to predict that move must be blind, or exact.
+    pub fn blind(self, blind: bool) -> Self {
+        Self { blind, ..self }
     }
 
     /// How many positions are searched at once. 0, the default, is one for each core.
@@ -83,9 +99,24 @@ impl Settings {
     pub fn network(self, file: impl AsRef<Path>) -> Result<Self, Error> {
         let refusal =
             |cause: String| Error::Network { file: file.as_ref().display().to_string(), cause };
-        let bytes = std::fs::read(&file).map_err(|cause| refusal(cause.to_string()))?;
-        let network = Network::from_bytes(&bytes).map_err(|cause| refusal(cause.to_string()))?;
+        let network = Network::from_file(file.as_ref()).map_err(refusal)?;
         Ok(Self { network: Arc::new(network), ..self })
+    }
+
+    /// Marks the book's moves and each game's novelty in the records. No value or measure changes.
+    pub fn book(self, book: impl Into<Arc<Book>>) -> Self {
+        Self { book: Some(book.into()), ..self }
+    }
+
+    /// Searches each position `count` more times, each with the order of moves disturbed in another
+    /// way, for [`Record::repeats`](crate::Record::repeats). It takes two or more, and our own engine.
+    pub fn repeats(self, count: u32, seed: u64) -> Self {
+        Self { repeats: (count, seed), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn planner(&self) -> Planner {
+        Planner { book: self.book.clone(), ..Planner::default() }
     }
 
     #[doc(hidden)]
@@ -96,6 +127,23 @@ impl Settings {
     #[doc(hidden)]
     pub fn order_seed(self, seed: u64) -> Self {
         Self { order_seed: Some(seed), ..self }
+    }
+
+    pub(crate) fn method(&self) -> Method {
+        let (scale, damping, weights) = self.parameters.parts();
+        Method {
+            exact: self.precision == Precision::Exact,
+            blind: self.blind,
+            scale,
+            damping,
+            weights: weights_text(weights),
+            book: self
+                .book
+                .as_ref()
+                .and_then(|book| book.knowledge().checksum())
+                .map(|sum| format!("{sum:08x}")),
+            engine_options: self.engine.iter().flat_map(ExternalEngine::options).collect(),
+        }
     }
 
     #[doc(hidden)]

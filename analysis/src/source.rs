@@ -6,8 +6,9 @@ use plydepth_metrics::Accumulator;
 use plydepth_uci::client::{Engine, ExternalEngine};
 use shakmaty::{Move, Position as _};
 
+use crate::repeats::spreads;
 use crate::task::Task;
-use crate::{Error, MoveRecord, Record, Settings};
+use crate::{BookMark, Error, MoveRecord, Record, Settings};
 
 const OWN_NAME: &str = concat!("plydepth ", env!("CARGO_PKG_VERSION"));
 
@@ -38,26 +39,51 @@ impl Source {
     }
 
     /// # Errors
+    /// As [`Self::new`].
+    pub fn for_each_thread(settings: &Settings) -> Result<Vec<Self>, Error> {
+        (0..settings.thread_count()).map(|_| Self::new(settings)).collect()
+    }
+
+    /// # Errors
     /// If the external engine fails; the next call then starts it anew.
     pub fn analyse(&mut self, task: &Task) -> Result<Record, Error> {
-        let Settings { depth, precision, order_seed, .. } = self.settings;
+        let mut record = self.search(task, None)?;
+        let (count, seed) = self.settings.repeats;
+        let seeds = (0..count).map(|repeat| seed.rotate_left(u32::BITS) ^ u64::from(repeat));
+        let repeated =
+            seeds.map(|seed| self.search(task, Some(seed))).collect::<Result<Vec<_>, _>>()?;
+        record.repeats = spreads(&repeated);
+        Ok(record)
+    }
+
+    fn search(&mut self, task: &Task, disturbance: Option<u64>) -> Result<Record, Error> {
+        let Settings { depth, precision, blind, .. } = self.settings;
+        let order_seed = disturbance.or(self.settings.order_seed);
         let mut table = Table::new(task, &self.settings);
         match &mut self.searcher {
             Searcher::Own(search) => {
                 let root = Root::after(task.position.history());
                 let board = root.board();
-                let played = task.played.and_then(|played| board.import(played));
+                let played = task.played.filter(|_| !blind).and_then(|played| board.import(played));
+                let mut best = None;
                 let nodes = search.search(
                     &root,
-                    Request { depth, precision, played, order_seed },
+                    Request { depth, precision, played, order_seed, history_seed: disturbance },
                     |column, _| {
+                        best = column.first().map(|cell| cell.chess_move);
                         table.push(column.iter().map(|cell| {
                             (board.export(cell.chess_move), cell.value, cell.is_coarse)
                         }));
                     },
                 );
                 let net = Some(self.settings.network.short_hash().to_owned());
-                Ok(Record { net, ..table.into_record(task, OWN_NAME, depth, nodes)? })
+                let line = board.export_line(best.into_iter().flat_map(|best| search.line(best)));
+                let best_line = line.into_iter().map(|step| task.position.uci(step)).collect();
+                Ok(Record {
+                    net,
+                    best_line,
+                    ..table.into_record(task, OWN_NAME, &self.settings, nodes)?
+                })
             }
             Searcher::External(spec, running) => {
                 let failure = |cause| Error::EngineAt { fen: task.position.fen(), cause };
@@ -69,7 +95,7 @@ impl Source {
                         column.iter().map(|cell| (cell.chess_move, cell.value, cell.is_filled)),
                     );
                 }
-                table.into_record(task, running.insert(engine).name(), depth, found.nodes)
+                table.into_record(task, running.insert(engine).name(), &self.settings, found.nodes)
             }
         }
     }
@@ -87,6 +113,11 @@ struct Table {
 impl Table {
     fn new(task: &Task, settings: &Settings) -> Self {
         let moves = task.position.chess().legal_moves().to_vec();
+        let known = settings.book.as_ref().map_or(Vec::new(), |book| book.probe(&task.position));
+        let mark = |uci: &str| {
+            let known = known.iter().find(|known| known.uci == uci)?;
+            Some(BookMark { games: known.games, bonus: known.bonus })
+        };
         let row = |&chess_move: &Move| MoveRecord {
             uci: task.position.uci(chess_move),
             san: task.position.san(chess_move),
@@ -94,6 +125,8 @@ impl Table {
             swing: 0.0,
             loss: 0.0,
             coarse: Vec::new(),
+            chance: None,
+            book: mark(&task.position.uci(chess_move)),
         };
         let accumulator = Ok(Accumulator::new(moves.len(), &settings.parameters));
         Self { rows: moves.iter().map(row).collect(), moves, ranking: Vec::new(), accumulator }
@@ -125,10 +158,10 @@ impl Table {
         self,
         task: &Task,
         engine: &str,
-        depth: Depth,
+        settings: &Settings,
         nodes: u64,
     ) -> Result<Record, Error> {
-        let accumulator = self.accumulator?;
+        let (accumulator, depth) = (self.accumulator?, settings.depth);
         let (swings, losses) = (
             accumulator.swings(),
             accumulator.scaled_losses(depth.get() as usize).unwrap_or_default(),
@@ -143,16 +176,28 @@ impl Table {
             format_version: Record::FORMAT_VERSION,
             engine: engine.to_owned(),
             net: None,
+            settings: Some(settings.method()),
             fen: task.position.fen(),
+            chess960: task.position.is_chess960(),
             depth,
             nodes,
             best: moves.first().map(|row| row.uci.clone()),
+            best_line: Vec::new(),
+            previous: task.position.last_move().map(|previous| task.position.uci(previous)),
+            repeated: task.position.earlier_occurrences() > 0,
             played: task.played.map(|played| task.position.uci(played)),
+            thinking_time: task.thinking_time,
+            novelty: task.is_novelty,
             game: task.place.map(|(game, _)| game),
             ply: task.place.map(|(_, ply)| ply),
             tags: task.tags.clone(),
             measures: accumulator.measures(),
+            steady_difficulty: accumulator.steady_difficulty(),
+            repeats: None,
+            forecast: None,
             moves,
+            game_text: task.game_text.clone(),
+            shard: None,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod coarse;
+mod streaming;
 mod tactics;
 mod throughput;
 
@@ -19,6 +20,8 @@ enum Check {
     Tactics(tactics::Arguments),
     /// What a pawn is worth, and the curve from value to expected score
     Calibration(calibration::Arguments),
+    /// Reading beside `pgn-extract`, and memory at ten times the games
+    Streaming(streaming::Arguments),
     /// Prints the sample as FENs, for `plydepth crosscheck`
     Sample {
         #[command(flatten)]
@@ -34,6 +37,7 @@ fn main() -> Result<()> {
         Some(Check::Coarse(arguments)) => coarse::run(&arguments)?,
         Some(Check::Tactics(arguments)) => tactics::run(&arguments)?,
         Some(Check::Calibration(arguments)) => calibration::run(&arguments)?,
+        Some(Check::Streaming(arguments)) => streaming::run(&arguments)?,
         Some(Check::Sample { sample, positions }) => {
             sample.draw(positions)?.iter().for_each(|task| println!("{}", task.position.fen()));
         }
@@ -44,9 +48,7 @@ fn main() -> Result<()> {
 
 /// As `plydepth analyze` does it.
 fn analyse(settings: &Settings, tasks: &[Task]) -> Result<Vec<Record>> {
-    let mut sources = (0..settings.thread_count())
-        .map(|_| Source::new(settings))
-        .collect::<Result<Vec<_>, _>>()?;
+    let mut sources = Source::for_each_thread(settings)?;
     let mut records = Vec::new();
     map_in_order(&mut sources, tasks.iter(), Source::analyse, |record| {
         record.map(|record| records.push(record))

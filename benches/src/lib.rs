@@ -3,6 +3,7 @@
 
 pub mod judge;
 pub mod ledger;
+pub mod process;
 pub mod sample;
 
 use std::path::{Path, PathBuf};

@@ -29,7 +29,7 @@ impl Sample {
         let mut games = Vec::new();
         for item in Reader::open(&self.games) {
             if let Item::Game(game) = item?
-                && game.is_held_out() != self.tuning
+                && game.tags().is_held_out() != self.tuning
                 && game.moves().len() > OPENING_PLIES
             {
                 games.push((

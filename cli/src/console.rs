@@ -1,14 +1,22 @@
 //! Standard error: warnings and the progress bar.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use plydepth::Event;
 use plydepth::internal::printable;
 
 /// Unlike `eprintln!`, it does not panic on a closed pipe.
 pub fn say(line: &str) {
     let _ = writeln!(std::io::stderr(), "{}", printable(line));
+}
+
+/// For people; scripts do not hear it.
+pub fn tell(line: &str) {
+    if std::io::stderr().is_terminal() {
+        say(line);
+    }
 }
 
 pub fn warn(warning: &dyn Display) {
@@ -54,6 +62,16 @@ impl Progress {
 
     pub fn warn(&self, warning: &dyn Display) {
         self.around(|| warn(warning));
+    }
+
+    /// Warns of whatever is no record.
+    pub fn report(&self, event: &Event) {
+        match event {
+            Event::Warning(warning) => self.warn(warning),
+            Event::Restarted(fault) => self.warn(&format_args!("{fault}; restarting it")),
+            Event::Failed(fault) => self.warn(&format_args!("{fault}; the position is left out")),
+            _ => {}
+        }
     }
 
     pub fn finish(&self) {

@@ -2,15 +2,20 @@
 
 mod commands;
 mod console;
+mod input;
 mod options;
 mod output;
+mod signals;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{analyze, bench, crosscheck, duel, games, measure, perft, position, uci};
+use commands::{
+    analyze, bench, bestmove, book, crosscheck, duel, games, measure, merge, perft, position, tune,
+    uci,
+};
 
 /// Measures how hard a chess decision is
 #[derive(Parser)]
@@ -25,6 +30,15 @@ enum Command {
     Games(games::Args),
     /// Measure tables of options by depths from anywhere
     Measure(measure::Args),
+    /// Join the shards of a run into what one run would have written
+    Merge(merge::Args),
+    /// Mine games into an extended book, and use it
+    #[command(subcommand)]
+    Book(book::Command),
+    /// Choose a move as in play, and say why
+    Bestmove(bestmove::Args),
+    /// Tune the evaluation to predict the moves of games
+    Tune(tune::Args),
     /// Play and analyse in a chess GUI
     Uci(uci::Args),
     /// Compare our tables and measures with an external engine's
@@ -43,6 +57,10 @@ fn main() -> ExitCode {
         Command::Position(args) => position::run(&args),
         Command::Games(args) => games::run(&args),
         Command::Measure(args) => measure::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Book(command) => book::run(&command),
+        Command::Bestmove(args) => bestmove::run(&args),
+        Command::Tune(args) => tune::run(&args),
         Command::Uci(args) => uci::run(&args),
         Command::Crosscheck(args) => crosscheck::run(&args),
         Command::Match(args) => duel::run(&args),

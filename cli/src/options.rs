@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use plydepth::metrics::{DepthWeights, Parameters};
 use plydepth::{Depth, ExternalEngine, Position, Settings};
 
@@ -11,6 +11,50 @@ use plydepth::{Depth, ExternalEngine, Position, Settings};
 pub enum TextOrJson {
     Text,
     Json,
+}
+
+impl TextOrJson {
+    pub fn either(self, text: &str, value: &impl serde::Serialize) -> Result<String> {
+        Ok(match self {
+            Self::Text => text.to_owned(),
+            Self::Json => serde_json::to_string(value)? + "\n",
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct FenArgs {
+    /// The position in quotes, or startpos, or moves from the start
+    #[arg(required_unless_present = "moves")]
+    fen: Option<String>,
+    /// Play these moves first, in SAN or UCI notation; repetitions count them
+    #[arg(long, value_name = "MOVE", num_args = 1..)]
+    moves: Vec<String>,
+}
+
+impl FenArgs {
+    pub fn position(&self) -> Result<Position> {
+        after(position(self.fen.as_deref().unwrap_or("startpos"))?, &self.moves.join(" "))
+    }
+}
+
+/// A FEN, `startpos`, or moves from the start.
+pub fn position(text: &str) -> Result<Position> {
+    if text.contains('/') || text == "startpos" || text.trim().is_empty() {
+        return Ok(Position::from_fen(&fen(text))?);
+    }
+    after(Position::default(), text).with_context(|| format!("{text:?} is neither a FEN nor moves"))
+}
+
+fn after(mut position: Position, moves: &str) -> Result<Position> {
+    for word in moves.split(|c: char| c.is_whitespace() || c == ',') {
+        let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let text = after_digits.strip_prefix('.').map_or(word, |rest| rest.trim_start_matches('.'));
+        if !text.is_empty() {
+            position.play(text)?;
+        }
+    }
+    Ok(position)
 }
 
 #[derive(clap::Args)]
@@ -21,6 +65,10 @@ pub struct NetArgs {
 }
 
 impl NetArgs {
+    pub fn file(&self) -> Option<PathBuf> {
+        self.net.clone()
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         Ok(match &self.net {
             Some(file) => Settings::default().network(file)?,
@@ -37,6 +85,9 @@ pub struct SearchArgs {
     /// Search hopeless moves as exactly as the others, which is slower
     #[arg(long)]
     exact: bool,
+    /// Keep the move played from the search, as tables that are to predict it must
+    #[arg(long)]
+    blind: bool,
     #[command(flatten)]
     net: NetArgs,
     #[command(flatten)]
@@ -44,12 +95,18 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
+    /// Those that it reads.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.net.file().into_iter().collect()
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         Ok(self
             .net
             .settings()?
             .depth(self.depth)
             .exact(self.exact)
+            .blind(self.blind)
             .parameters(self.measures.parameters()?))
     }
 }

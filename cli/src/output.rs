@@ -1,41 +1,55 @@
 //! Where results go.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use plydepth_runs::{OutputFile, named, writer_for};
 
 #[derive(clap::Args)]
 pub struct OutputArgs {
-    /// Write to this file instead of standard output
+    /// Write to this file instead of standard output; a name ending in .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 impl OutputArgs {
+    /// None for standard output.
+    pub fn path(&self, inputs: &[PathBuf]) -> Result<Option<&Path>> {
+        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        path.map(|path| check_target(path, inputs).map(|()| path)).transpose()
+    }
+
     pub fn open(&self, inputs: &[PathBuf]) -> Result<Box<dyn Write>> {
-        match self.output.as_deref().filter(|&path| path != Path::new("-")) {
+        match self.path(inputs)? {
             Some(path) => create(path, inputs),
             None => Ok(Box::new(BufWriter::new(io::stdout()))),
         }
     }
+
+    pub fn write_whole(&self, inputs: &[PathBuf], text: &str) -> Result<()> {
+        let mut output = self.open(inputs)?;
+        output.write_all(text.as_bytes())?;
+        Ok(output.flush()?)
+    }
 }
 
-/// A file that is none of `inputs`. What it held is only lost at the first write, so that a run
-/// which fails at once destroys nothing.
+/// A file that is none of `inputs`. What it held is only lost at the first write.
 pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Box<dyn Write>> {
+    check_target(path, inputs)?;
+    Ok(writer_for(path, OutputFile::open(path)?))
+}
+
+/// Refuses, before any work is done, an output that is an input or that has no folder.
+pub fn check_target(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     if inputs.iter().any(|input| is_same_file(input, path)) {
         bail!("{}: the output would overwrite the input", path.display());
     }
-    let file = File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(path)
-        .map_err(|cause| named(path, &cause))?;
-    let is_stale = file.metadata()?.is_file();
-    Ok(Box::new(BufWriter::new(OutputFile { path: path.to_owned(), file, is_stale })))
+    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        fs::metadata(folder).map_err(named(path))?;
+    }
+    Ok(())
 }
 
 #[cfg(unix)]
@@ -53,28 +67,4 @@ fn is_same_file(input: &Path, output: &Path) -> bool {
 fn is_same_file(input: &Path, output: &Path) -> bool {
     fs::canonicalize(input)
         .is_ok_and(|input| fs::canonicalize(output).is_ok_and(|output| input == output))
-}
-
-fn named(path: &Path, cause: &io::Error) -> io::Error {
-    io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
-}
-
-struct OutputFile {
-    path: PathBuf,
-    file: File,
-    is_stale: bool,
-}
-
-impl Write for OutputFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.flush()?;
-        self.file.write(bytes).map_err(|cause| named(&self.path, &cause))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        if std::mem::take(&mut self.is_stale) {
-            self.file.set_len(0).map_err(|cause| named(&self.path, &cause))?;
-        }
-        Ok(())
-    }
 }

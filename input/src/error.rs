@@ -11,7 +11,7 @@ pub enum PositionError {
     ImpossibleFen { fen: String, cause: String },
     #[error("cannot read {text:?} as a move")]
     UnreadableMove { text: String },
-    #[error("{text:?} seems to name its piece in another language; only K, Q, R, B and N are read")]
+    #[error("{text:?} seems to name its piece in another language; see --language")]
     ForeignMove { text: String },
     #[error("illegal move {text:?} in {fen}")]
     IllegalMove { text: String, fen: String },
@@ -32,6 +32,10 @@ pub enum InputError {
     TooLong { file: String, line: u64, what: &'static str, limit: usize },
     #[error("{file}: no game or position could be read")]
     NothingUsable { file: String },
+    #[error("{file}: no game or position is selected, of {unselected}")]
+    NothingSelected { file: String, unselected: u64 },
+    #[error("{0}")]
+    Strict(Warning),
 }
 
 /// A fault in the input that reading can go on from.

@@ -1,6 +1,6 @@
-use shakmaty::Move;
+use shakmaty::{KnownOutcome, Move, Outcome};
 
-use crate::{Position, Tags};
+use crate::{Line, Position, Tags};
 
 /// The tags and main line of a game whose moves are all legal.
 #[derive(Clone, Debug)]
@@ -8,10 +8,18 @@ pub struct Game {
     pub(crate) number: u64,
     pub(crate) tags: Tags,
     pub(crate) start: Position,
-    pub(crate) moves: Vec<Move>,
+    pub(crate) line: Line,
+    /// What stood after the moves.
+    pub(crate) result: Option<Outcome>,
 }
 
 impl Game {
+    /// `line` must be legal from `start`.
+    #[doc(hidden)]
+    pub fn new(tags: Tags, start: Position, line: Line) -> Self {
+        Self { number: 1, tags, start, line, result: None }
+    }
+
     /// Its place in the input, from 1. Games that were skipped count too.
     pub fn number(&self) -> u64 {
         self.number
@@ -30,37 +38,55 @@ impl Game {
     /// The position after the last move.
     pub fn end(&self) -> Position {
         let mut position = self.start.clone();
-        self.moves.iter().for_each(|&chess_move| position.play_legal(chess_move));
+        self.moves().iter().for_each(|&chess_move| position.play_legal(chess_move));
         position
     }
 
     /// The main line in UCI notation.
     pub fn uci_moves(&self) -> Vec<String> {
-        self.moves.iter().map(|&chess_move| self.start.uci(chess_move)).collect()
+        self.moves().iter().map(|&chess_move| self.start.uci(chess_move)).collect()
     }
 
     #[doc(hidden)]
     pub fn moves(&self) -> &[Move] {
-        &self.moves
+        &self.line.moves
+    }
+
+    #[doc(hidden)]
+    pub fn line(&self) -> &Line {
+        &self.line
+    }
+
+    /// The tag's result, or else the one after the moves.
+    #[doc(hidden)]
+    pub fn outcome(&self) -> Option<KnownOutcome> {
+        self.tags.result().or_else(|| self.result?.known())
+    }
+
+    /// The seconds spent on a ply, counted from 1, where comments give them or the clocks.
+    #[doc(hidden)]
+    pub fn thinking_time(&self, ply: usize) -> Option<f64> {
+        let seconds = |ply: usize, command: &str| {
+            let mut parts = self.line.command_after(ply, command)?.split(':');
+            let sum = parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?));
+            sum.filter(|seconds| seconds.is_finite())
+        };
+        let by_clocks = || {
+            let increment = self.tags.clock().map_or(0.0, |(_, increment)| increment);
+            Some(seconds(ply.checked_sub(2)?, "clk")? - seconds(ply, "clk")? + increment)
+        };
+        let time = seconds(ply, "emt").or_else(by_clocks).filter(|&time| time >= 0.0);
+        time.map(|time| (time * 1000.0).round() / 1000.0)
     }
 
     /// Each move with the position that it was played in.
     #[doc(hidden)]
     pub fn decisions(&self) -> impl Iterator<Item = (Position, Move)> + use<> {
         let mut position = self.start.clone();
-        self.moves.clone().into_iter().map(move |chess_move| {
+        self.line.moves.clone().into_iter().map(move |chess_move| {
             let before = position.clone();
             position.play_legal(chess_move);
             (before, chess_move)
         })
-    }
-
-    /// Whether it is among the fifth of games that nothing is trained on: those whose White and
-    /// Black tags, joined, have a CRC-32 divisible by 5.
-    #[doc(hidden)]
-    pub fn is_held_out(&self) -> bool {
-        let players =
-            ["White", "Black"].map(|name| self.tags.get(name).unwrap_or_default()).concat();
-        crc32fast::hash(players.as_bytes()).is_multiple_of(5)
     }
 }

@@ -7,8 +7,10 @@ use crate::source::{self, Bytes};
 use crate::{InputError, Warning};
 
 const LONGEST_LINE: usize = 16 << 20;
-const BYTE_ORDER_MARK: char = '\u{FEFF}';
 const DOS_END_MARK: char = '\u{1A}';
+/// Byte-order mark, zero-width space, direction marks, and the selectors that follow figurines.
+const INVISIBLE: [char; 7] =
+    [DOS_END_MARK, '\u{FEFF}', '\u{200B}', '\u{200E}', '\u{200F}', '\u{FE0E}', '\u{FE0F}'];
 
 /// The lines of a text file, whatever its compression, encoding and line ends.
 #[doc(hidden)]
@@ -59,13 +61,19 @@ impl Lines {
     }
 
     pub fn next_line(&mut self) -> Result<Option<String>, InputError> {
+        let mut line = String::new();
+        Ok(self.read_line(&mut line)?.then_some(line))
+    }
+
+    /// Reuses the memory of `line`, and says whether there was another.
+    pub(crate) fn read_line(&mut self, line: &mut String) -> Result<bool, InputError> {
         self.number += 1;
-        let line = match self.put_back.pop_front() {
-            Some(line) => Some(line),
-            None => self.read_bytes()?.map(decode),
+        let next = match self.put_back.pop_front() {
+            Some(next) => Some(next),
+            None => self.read_bytes(std::mem::take(line).into_bytes())?.map(decode),
         };
-        self.number -= u64::from(line.is_none());
-        Ok(line)
+        self.number -= u64::from(next.is_none());
+        Ok(next.map(|next| *line = next).is_some())
     }
 
     /// Makes the lines last given come again.
@@ -78,12 +86,17 @@ impl Lines {
         Warning { file: self.name.clone(), line: self.number, game: None, cause, skipped: false }
     }
 
+    pub(crate) fn unreadable(&self, cause: &str) -> InputError {
+        let cause = io::Error::other(cause);
+        InputError::Read { file: self.name.clone(), line: self.number, cause }
+    }
+
     pub(crate) fn too_long(&self, what: &'static str, limit: usize) -> InputError {
         InputError::TooLong { file: self.name.clone(), line: self.number, what, limit }
     }
 
-    fn read_bytes(&mut self) -> Result<Option<Vec<u8>>, InputError> {
-        let mut line = Vec::new();
+    fn read_bytes(&mut self, mut line: Vec<u8>) -> Result<Option<Vec<u8>>, InputError> {
+        line.clear();
         loop {
             let available = match self.bytes.fill_buf() {
                 Ok([]) => return Ok((!line.is_empty()).then_some(line)),
@@ -100,7 +113,7 @@ impl Lines {
                 self.bytes.consume(1);
                 continue;
             }
-            let end = available.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let end = memchr::memchr2(b'\n', b'\r', available);
             let length = end.unwrap_or(available.len());
             line.extend_from_slice(&available[..length]);
             self.after_carriage_return = available.get(length) == Some(&b'\r');
@@ -124,7 +137,7 @@ fn decode(bytes: Vec<u8>) -> String {
         })
     });
     if !line.is_ascii() || line.contains(DOS_END_MARK) {
-        line.retain(|character| character != BYTE_ORDER_MARK && character != DOS_END_MARK);
+        line.retain(|character| !INVISIBLE.contains(&character));
     }
     line
 }

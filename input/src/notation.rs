@@ -1,16 +1,22 @@
 //! One move as people write it: SAN, long algebraic, UCI or figurines, with or without decoration.
 
+use arrayvec::ArrayVec;
 use shakmaty::fen::Fen;
 use shakmaty::{
-    CastlingSide, Chess, EnPassantMode, File, Move, MoveList, Position, Rank, Role, Square,
+    Bitboard, CastlingSide, Chess, EnPassantMode, File, Move, Position, Rank, Role, Square,
 };
 
-use crate::PositionError;
+use crate::arrivals::{Arrivals, arrivals};
 use crate::error::excerpt;
+use crate::glyphs::is_decoration;
+use crate::{Language, PositionError};
 
-/// The piece letters of Dutch, French, German, Italian and Spanish that English does not use.
-/// P is the Dutch knight, so it is never read as a pawn.
-const FOREIGN_LETTERS: &[u8] = b"ACDFLPST";
+/// Stands for a letter that is no piece in the language being read. P is the Dutch knight, so it is
+/// never read as a pawn.
+const FOREIGN: u8 = b'_';
+
+/// More than any move has.
+type Letters = ArrayVec<u8, 8>;
 
 /// What the text says of a move that is not castling.
 struct Pattern {
@@ -21,14 +27,14 @@ struct Pattern {
     promotion: Option<Role>,
 }
 
-pub fn read_move(position: &Chess, text: &str) -> Result<Move, PositionError> {
-    let letters = essential_letters(text);
+pub fn read_move(position: &Chess, text: &str, language: Language) -> Result<Move, PositionError> {
+    let letters = essential_letters(text, language);
     let candidates = match letters.as_slice() {
-        b"OO" | b"00" | b"oo" => position.castling_moves(CastlingSide::KingSide),
-        b"OOO" | b"000" | b"ooo" => position.castling_moves(CastlingSide::QueenSide),
+        b"OO" | b"00" | b"oo" => castle(position, CastlingSide::KingSide),
+        b"OOO" | b"000" | b"ooo" => castle(position, CastlingSide::QueenSide),
         _ => match Pattern::parse(&letters) {
             Some(pattern) => pattern.legal_matches(position),
-            None if is_foreign(&letters) => {
+            None if Pattern::parse(&replaced(&letters, FOREIGN, b'Q')).is_some() => {
                 return Err(PositionError::ForeignMove { text: excerpt(text) });
             }
             None => return Err(PositionError::UnreadableMove { text: excerpt(text) }),
@@ -42,29 +48,39 @@ pub fn read_move(position: &Chess, text: &str) -> Result<Move, PositionError> {
     }
 }
 
-fn essential_letters(text: &str) -> Vec<u8> {
+/// Whether a rook's move that is illegal would be the king's in Spanish, French or Italian.
+pub fn is_romance_king_move(position: &Chess, text: &str) -> bool {
+    text.starts_with('R') && read_move(position, text, Language::French).is_ok()
+}
+
+fn essential_letters(text: &str, language: Language) -> Letters {
     let text = text.trim_end_matches(is_decoration);
     let text = text.strip_suffix("e.p.").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
     let letter = |character: char| match character {
-        'x' | '×' | ':' | '-' | '–' | '—' | '=' | '/' | '+' | '♙' | '♟' => None,
+        'a'..='h' | '0'..='9' | 'O' => Some(character as u8),
+        'x' | 'X' | '×' | ':' | '-' | '–' | '—' | '‑' | '−' | '=' | '/' | '+' | '(' | ')' => {
+            None
+        }
+        '♙' | '♟' => None,
+        'A'..='Z' => Some(language.in_english(character as u8).unwrap_or(FOREIGN)),
         '♔' | '♚' => Some(b'K'),
         '♕' | '♛' => Some(b'Q'),
         '♖' | '♜' => Some(b'R'),
         '♗' | '♝' => Some(b'B'),
         '♘' | '♞' => Some(b'N'),
-        _ => Some(u8::try_from(character).unwrap_or(b'?')),
+        _ if character.is_uppercase() => Some(FOREIGN),
+        _ if character.is_ascii_lowercase() => Some(character as u8),
+        _ => Some(b'?'),
     };
-    text.chars().filter_map(letter).collect()
+    let mut letters = Letters::new();
+    for character in text.chars() {
+        let _ = letter(character).map(|letter| letters.try_push(letter));
+    }
+    letters
 }
 
-/// Check marks and annotators' signs.
-pub fn is_decoration(character: char) -> bool {
-    "+#!?=-/~†‡±∓⩲⩱∞□⌓↑→⇆⨀–−‼⁇⁉⁈".contains(character)
-}
-
-fn is_foreign(letters: &[u8]) -> bool {
-    let as_queen = |letter: &u8| if FOREIGN_LETTERS.contains(letter) { b'Q' } else { *letter };
-    Pattern::parse(&letters.iter().map(as_queen).collect::<Vec<_>>()).is_some()
+fn replaced(letters: &Letters, old: u8, new: u8) -> Letters {
+    letters.iter().map(|&letter| if letter == old { new } else { letter }).collect()
 }
 
 fn officer(letter: u8) -> Option<Role> {
@@ -94,36 +110,32 @@ impl Pattern {
         Some(Self { role, from_file, from_rank, to: Square::from_ascii(to).ok()?, promotion })
     }
 
-    fn legal_matches(&self, position: &Chess) -> MoveList {
+    fn legal_matches(&self, position: &Chess) -> Arrivals {
         let from =
             self.from_file.zip(self.from_rank).map(|(file, rank)| Square::from_coords(file, rank));
         let standing = from.and_then(|from| position.board().role_at(from));
         let role = self.role.or(standing).unwrap_or(Role::Pawn);
         // A pawn that names no file goes straight ahead.
         let from_file = self.from_file.or((role == Role::Pawn).then(|| self.to.file()));
+        let origins = from_file.map_or(Bitboard::FULL, Bitboard::from_file)
+            & self.from_rank.map_or(Bitboard::FULL, Bitboard::from_rank);
 
-        let mut moves = position.san_candidates(role, self.to);
-        moves.retain(|candidate| {
-            candidate.promotion() == self.promotion
-                && candidate.from().is_some_and(|from| {
-                    from_file.is_none_or(|file| from.file() == file)
-                        && self.from_rank.is_none_or(|rank| from.rank() == rank)
-                })
-        });
-        if moves.is_empty()
-            && standing == Some(Role::King)
-            && role == Role::King
-            && self.promotion.is_none()
-        {
-            moves = position.legal_moves();
-            moves.retain(|candidate| {
-                let castles_there = |side: CastlingSide| side.king_to(position.turn()) == self.to;
-                candidate
-                    .castling_side()
-                    .is_some_and(|side| castles_there(side) || candidate.to() == self.to)
-                    && candidate.from() == from
-            });
+        let moves = arrivals(position, role, origins, self.to, self.promotion);
+        if !moves.is_empty() || role != Role::King || self.promotion.is_some() {
+            return moves;
         }
-        moves
+        let is_meant = |&castling: &Move| {
+            let king_to = castling.castling_side().map(|side| side.king_to(position.turn()));
+            castling.from() == from && (king_to == Some(self.to) || castling.to() == self.to)
+        };
+        CastlingSide::ALL
+            .into_iter()
+            .flat_map(|side| castle(position, side))
+            .filter(is_meant)
+            .collect()
     }
+}
+
+fn castle(position: &Chess, side: CastlingSide) -> Arrivals {
+    position.castling_moves(side).first().copied().into_iter().collect()
 }

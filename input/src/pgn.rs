@@ -2,49 +2,62 @@
 
 use std::collections::VecDeque;
 
-use shakmaty::{Move, Outcome, Position as _};
+use shakmaty::{Outcome, Position as _};
 
+use crate::draft::{DEEPEST_NESTING, Draft};
 use crate::error::excerpt;
-use crate::tokens::{self, Token, Tokens};
-use crate::{Game, InputError, Item, Lines, Position, PositionError, Tags, Warning};
+use crate::reader::Rules;
+use crate::tokens::{self, LONGEST_COMMENT, Token, Tokens};
+use crate::{Annotation, Game, InputError, Item, Language, Lines, Position, PositionError};
+use crate::{Tags, Warning, notation};
 
 /// The rules allow no game of even 18,000 plies.
 const MOST_PLIES: usize = 20_000;
 const MOST_TAGS: usize = 1000;
+/// What one game may keep in memory: its comments' bytes, and so many for each token.
+const LARGEST_GAME: usize = 128 << 20;
+const TOKEN_BYTES: usize = 64;
 const STANDARD_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 pub struct Pgn {
     tokens: Tokens,
     /// The token that ended the last game by starting this one.
     carried: Option<Token>,
+    /// Comments since the last game, which go to the next.
+    preface: String,
     /// Games begun, in this file and those before it.
     pub games: u64,
+    /// Those of this file that the filter turned away, since the reader last asked.
+    pub unselected: u64,
     pub items: VecDeque<Item>,
 }
 
-/// A game whose moves are being read.
-struct Draft {
-    start: Position,
-    position: Position,
-    moves: Vec<Move>,
-    /// What the text's move numbers add to the position's.
+/// What is known of the game whose moves are being read.
+struct Progress {
+    /// None if the game is faulty or unwanted; its text is then only read to find its end.
+    draft: Option<Draft>,
+    open_variations: usize,
+    /// What the text's move numbers add to the position's, and whether that was warned of.
     numbering: Option<i64>,
-    /// After a null move or a fault, the text is only read to find its end.
-    is_closed: bool,
-    is_faulty: bool,
+    was_misnumbered: bool,
+    /// The main line's length and move number, which outlast the draft.
+    plies: usize,
+    move_number: u32,
+    bytes: usize,
 }
 
 impl Pgn {
     pub fn new(lines: Lines, games: u64) -> Self {
-        Self { tokens: Tokens::new(lines), carried: None, games, items: VecDeque::new() }
+        let (tokens, preface, items) = (Tokens::new(lines), String::new(), VecDeque::new());
+        Self { tokens, carried: None, preface, games, unselected: 0, items }
     }
 
     /// Reads one game or piece of stray text into `items`, and says whether there was any.
-    pub fn advance(&mut self) -> Result<bool, InputError> {
+    pub fn advance(&mut self, rules: &Rules) -> Result<bool, InputError> {
         let tags = self.read_tags()?;
         if tags.is_empty() {
             let Some(token) = self.next_token()? else { return Ok(false) };
-            if !starts_moves(&token) {
+            if !self.starts_moves(&token, rules.language) {
                 let text = excerpt(self.tokens.skip_text());
                 let warning =
                     self.tokens.lines.warning(format!("stray text outside any game: {text:?}"));
@@ -54,7 +67,7 @@ impl Pgn {
             self.carried = Some(token);
         }
         self.games += 1;
-        self.read_moves(tags)?;
+        self.read_game(tags, rules)?;
         Ok(true)
     }
 
@@ -62,19 +75,38 @@ impl Pgn {
         self.carried.take().map_or_else(|| self.tokens.next_token(), |token| Ok(Some(token)))
     }
 
+    /// Whether a game without tags may start with this token.
+    fn starts_moves(&self, token: &Token, language: Language) -> bool {
+        match token {
+            Token::MoveNumber(number) => *number == 1,
+            Token::Word => matches!(
+                notation::read_move(Position::default().chess(), self.tokens.word(), language),
+                Ok(_) | Err(PositionError::ForeignMove { .. })
+            ),
+            _ => false,
+        }
+    }
+
     fn read_tags(&mut self) -> Result<Tags, InputError> {
-        let mut tags = Tags::default();
+        let (mut tags, mut count) = (Tags::with_room(), 0);
         loop {
             let is_next_game = |name: &str, value: &str| {
                 let repeats =
                     |earlier: &str| earlier != value || name.eq_ignore_ascii_case("Event");
-                tags.len() >= MOST_TAGS
-                    || (Tags::is_known(name) && tags.get(name).is_some_and(repeats))
+                count >= MOST_TAGS || (tags.get(name).is_some_and(repeats) && Tags::is_known(name))
             };
             match self.next_token()? {
                 Some(Token::Tag { name, value }) if !is_next_game(&name, &value) => {
                     tags.add(&name, value);
+                    count += 1;
                 }
+                Some(Token::Comment(text)) => {
+                    self.preface.extend([" ", &text]);
+                    if self.preface.len() > 2 * LONGEST_COMMENT {
+                        return Err(self.tokens.lines.too_long("a comment", LONGEST_COMMENT));
+                    }
+                }
+                Some(Token::Glyph(_)) => {}
                 other => {
                     self.carried = other;
                     return Ok(tags);
@@ -83,97 +115,154 @@ impl Pgn {
         }
     }
 
-    fn read_moves(&mut self, tags: Tags) -> Result<(), InputError> {
+    fn read_game(&mut self, tags: Tags, rules: &Rules) -> Result<(), InputError> {
+        let is_wanted = rules.filter.admits(self.games, &tags);
         let start = starting_position(&tags);
-        let mut draft = Draft::new(start.clone().unwrap_or_default());
-        if let Err(cause) = start {
-            self.fault(&mut draft, cause);
+        let mut progress = Progress::new(start.as_ref().unwrap_or(&Position::default()));
+        let preface = std::mem::take(&mut self.preface);
+        if !preface.trim().is_empty() {
+            progress.annotate(Annotation::Comment(preface.trim().to_owned()));
         }
-        let mut variations = 0_u64;
-        let result = loop {
-            match self.next_token()? {
-                None => break None,
-                Some(token)
-                    if variations == 0 && draft.is_followed_by(&token)
-                        || matches!(token, Token::Tag { .. }) =>
-                {
-                    self.carried = Some(token);
-                    break None;
-                }
-                Some(Token::UnclosedComment) => {
-                    self.fault(&mut draft, "a comment is never closed".into());
-                }
-                Some(Token::OpenVariation) => variations += 1,
-                Some(Token::CloseVariation) if variations > 0 => variations -= 1,
-                Some(_) if variations > 0 => {}
-                Some(Token::Result(result)) => break Some(result),
-                Some(_) if draft.is_closed => {}
-                Some(token) => self.take_main_line_token(&mut draft, token),
-            }
-        };
-
-        let tagged =
-            tags.get("Result").and_then(tokens::outcome).filter(|result| result.is_known());
-        match (result, tagged) {
-            _ if variations > 0 => self.fault(&mut draft, "a variation is never closed".into()),
-            (None, Some(_)) if !draft.is_closed && !draft.position.chess().is_game_over() => {
-                self.fault(
-                    &mut draft,
-                    "the game is cut off: its moves end without the result".into(),
-                );
-            }
-            (Some(result @ Outcome::Known(_)), Some(tagged))
-                if result != tagged && !draft.is_faulty =>
-            {
-                self.warn(format!("the result {result} disagrees with the tag's {tagged}"), false);
-            }
-            _ => {}
+        // Without tags, only its moves tell where a game ends.
+        progress.draft.take_if(|_| !is_wanted && !tags.is_empty());
+        if let Err(cause) = &start {
+            self.fault(&mut progress, cause.clone());
         }
-        if !draft.is_faulty {
-            let Draft { start, moves, .. } = draft;
-            self.items.push_back(Item::Game(Game { number: self.games, tags, start, moves }));
+        let result = self.read_moves(&mut progress, rules.language)?;
+        self.check_ending(&mut progress, result, &tags);
+        if !is_wanted {
+            self.unselected += 1;
+            self.items.clear();
+        } else if let (Ok(start), Some(draft)) = (start, progress.draft) {
+            let (number, line, result) = (self.games, draft.into_main_line(), result);
+            self.items.push_back(Item::Game(Game { number, tags, start, line, result }));
         }
         Ok(())
     }
 
-    fn take_main_line_token(&mut self, draft: &mut Draft, token: Token) {
+    /// Gives the result that ends the moves, if any does.
+    fn read_moves(
+        &mut self,
+        progress: &mut Progress,
+        language: Language,
+    ) -> Result<Option<Outcome>, InputError> {
+        while let Some(token) = self.next_token()? {
+            if matches!(token, Token::Tag { .. }) || progress.is_followed_by(&token) {
+                self.carried = Some(token);
+                break;
+            }
+            progress.bytes += TOKEN_BYTES;
+            match token {
+                Token::Result(result) if progress.open_variations == 0 => {
+                    if let Some(text) = self.tokens.comment_on_this_line() {
+                        progress.annotate(Annotation::Comment(text));
+                    }
+                    return Ok(Some(result));
+                }
+                token => self.take(progress, token, language),
+            }
+            if progress.bytes > LARGEST_GAME && progress.draft.is_some() {
+                let limit = LARGEST_GAME >> 20;
+                self.fault(progress, format!("the game's notes are over the limit of {limit} MiB"));
+            }
+        }
+        Ok(None)
+    }
+
+    fn take(&mut self, progress: &mut Progress, token: Token, language: Language) {
+        let in_main_line = progress.open_variations == 0;
         match token {
-            Token::Word(_) if draft.moves.len() >= MOST_PLIES => {
-                self.fault(
-                    draft,
-                    format!("the game is longer than the limit of {MOST_PLIES} plies"),
-                );
+            Token::OpenVariation => progress.open_variations += 1,
+            Token::CloseVariation if !in_main_line => progress.open_variations -= 1,
+            _ => {}
+        }
+        let Some(draft) = &mut progress.draft else { return };
+        match token {
+            Token::Comment(text) => {
+                progress.bytes += text.len();
+                draft.annotate(Annotation::Comment(text));
             }
-            Token::Word(text) => match draft.position.read_move(&text) {
-                Ok(chess_move) => {
-                    draft.position.play_legal(chess_move);
-                    draft.moves.push(chess_move);
+            Token::Glyph(glyph) => draft.annotate(Annotation::Glyph(glyph)),
+            Token::UnclosedComment => self.fault(progress, "a comment is never closed".into()),
+            Token::OpenVariation if progress.open_variations > DEEPEST_NESTING => {
+                let cause = format!("variations nest deeper than the limit of {DEEPEST_NESTING}");
+                self.fault(progress, cause);
+            }
+            Token::OpenVariation => draft.open_variation(),
+            Token::CloseVariation if !in_main_line => draft.close_variation(),
+            _ if !draft.is_readable() => {
+                progress.bytes += self.tokens.word().len();
+                draft.keep_as_text(self.tokens.word());
+            }
+            Token::Word if draft.plies() >= MOST_PLIES => {
+                let cause = format!("the game is longer than the limit of {MOST_PLIES} plies");
+                self.fault(progress, cause);
+            }
+            Token::Word => {
+                match notation::read_move(draft.position(), self.tokens.word(), language) {
+                    Ok(chess_move) => {
+                        draft.play(chess_move);
+                        if in_main_line {
+                            progress.plies += 1;
+                            progress.move_number = draft.position().fullmoves().get();
+                        }
+                    }
+                    Err(error) if in_main_line => {
+                        let hint =
+                            notation::is_romance_king_move(draft.position(), self.tokens.word())
+                                .then_some(" (if R is the king, see --language)");
+                        self.fault(progress, format!("{error}{}", hint.unwrap_or_default()));
+                    }
+                    Err(_) => draft.keep_as_text(self.tokens.word()),
                 }
-                Err(error) => self.fault(draft, error.to_string()),
-            },
-            Token::MoveNumber(number) => {
-                let numbering = draft.numbering_if(number);
-                if let Some(expected) =
-                    draft.numbering.replace(numbering).filter(|&old| old != numbering)
-                {
-                    let expected = i64::from(number) - numbering + expected;
-                    self.warn(
-                        format!("move number {number} stands where {expected} is due"),
-                        false,
-                    );
+            }
+            Token::MoveNumber(number) if in_main_line => self.check_number(progress, number),
+            Token::MoveNumber(_) => {}
+            Token::CloseVariation => self.fault(progress, "a bracket closes no variation".into()),
+            _ => {
+                draft.keep_as_text(self.tokens.word());
+                if in_main_line {
+                    self.warn("null move; the game is cut there".into(), false);
                 }
             }
-            Token::NullMove => {
-                draft.is_closed = true;
-                self.warn("null move; the game is cut there".into(), false);
-            }
-            _ => self.fault(draft, "a bracket closes no variation".into()),
         }
     }
 
-    fn fault(&mut self, draft: &mut Draft, cause: String) {
-        draft.is_closed = true;
-        if !std::mem::replace(&mut draft.is_faulty, true) {
+    fn check_number(&mut self, progress: &mut Progress, number: u32) {
+        let numbering = progress.numbering_if(number);
+        if let Some(earlier) = progress.numbering.replace(numbering)
+            && earlier != numbering
+            && !std::mem::replace(&mut progress.was_misnumbered, true)
+        {
+            let due = i64::from(number) - numbering + earlier;
+            self.warn(format!("move number {number} stands where {due} is due"), false);
+        }
+    }
+
+    fn check_ending(&mut self, progress: &mut Progress, result: Option<Outcome>, tags: &Tags) {
+        let Some(draft) = &progress.draft else { return };
+        let tagged =
+            tags.get("Result").and_then(tokens::outcome).filter(|result| result.is_known());
+        match (result, tagged) {
+            _ if progress.open_variations > 0 => {
+                self.fault(progress, "a variation is never closed".into());
+            }
+            (None, Some(_)) if draft.is_readable() && !draft.position().is_game_over() => {
+                let cause = "the game is cut off: its moves end without the result";
+                self.fault(progress, cause.into());
+            }
+            (None, None) if progress.plies == 0 && tags.get("FEN").is_none() => {
+                self.fault(progress, "the game is cut off before its first move".into());
+            }
+            (Some(result @ Outcome::Known(_)), Some(tagged)) if result != tagged => {
+                self.warn(format!("the result {result} disagrees with the tag's {tagged}"), false);
+            }
+            _ => {}
+        }
+    }
+
+    fn fault(&mut self, progress: &mut Progress, cause: String) {
+        if progress.draft.take().is_some() {
             self.warn(cause, true);
         }
     }
@@ -185,42 +274,35 @@ impl Pgn {
     }
 }
 
-impl Draft {
-    fn new(start: Position) -> Self {
-        let position = start.clone();
+impl Progress {
+    fn new(start: &Position) -> Self {
         Self {
-            start,
-            position,
-            moves: Vec::new(),
+            draft: Some(Draft::new(start.chess().clone())),
+            open_variations: 0,
             numbering: None,
-            is_closed: false,
-            is_faulty: false,
+            was_misnumbered: false,
+            plies: 0,
+            move_number: start.chess().fullmoves().get(),
+            bytes: 0,
+        }
+    }
+
+    fn annotate(&mut self, annotation: Annotation) {
+        if let Some(draft) = &mut self.draft {
+            draft.annotate(annotation);
         }
     }
 
     fn numbering_if(&self, number: u32) -> i64 {
-        i64::from(number) - i64::from(self.position.chess().fullmoves().get())
+        i64::from(number) - i64::from(self.move_number)
     }
 
     /// Whether the token starts another game, in a file with neither tags nor results.
     fn is_followed_by(&self, token: &Token) -> bool {
-        *token == Token::MoveNumber(1)
-            && self.moves.len() > 1
+        matches!(token, Token::MoveNumber(1))
+            && self.open_variations == 0
+            && self.plies > 1
             && self.numbering != Some(self.numbering_if(1))
-    }
-}
-
-/// Whether a game without tags may start with this token.
-fn starts_moves(token: &Token) -> bool {
-    match token {
-        Token::MoveNumber(number) => *number == 1,
-        Token::Word(text) => {
-            matches!(
-                Position::default().read_move(text),
-                Ok(_) | Err(PositionError::ForeignMove { .. })
-            )
-        }
-        _ => false,
     }
 }
 
@@ -230,7 +312,7 @@ fn starting_position(tags: &Tags) -> Result<Position, String> {
     {
         "" | "standard" | "chess" | "normal" | "classical" | "fromposition" => false,
         "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc"
-        | "freestyle" => true,
+        | "fischer" | "wildfr" | "schach960" | "freestyle" | "freestylechess" => true,
         _ => {
             return Err(format!(
                 "the variant {:?} is neither chess nor Chess960",

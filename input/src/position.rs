@@ -1,10 +1,11 @@
 use shakmaty::fen::Fen;
+use shakmaty::zobrist::Zobrist64;
 use shakmaty::{
-    CastlingMode, Chess, EnPassantMode, Move, Position as _, PositionErrorKinds as Fault,
+    CastlingMode, Chess, Color, EnPassantMode, Move, Position as _, PositionErrorKinds as Fault,
 };
 
 use crate::error::excerpt;
-use crate::{PositionError, notation};
+use crate::{Language, PositionError, notation};
 
 type Refusal = shakmaty::PositionError<Chess>;
 
@@ -36,6 +37,7 @@ pub struct Position {
     /// The position after the last capture or pawn move; none before it can recur.
     base: Chess,
     since_base: Vec<Move>,
+    last_move: Option<Move>,
 }
 
 impl Position {
@@ -82,7 +84,7 @@ impl Position {
             let cause = if causes.is_empty() { error.to_string() } else { causes.join("; ") };
             PositionError::ImpossibleFen { fen: excerpt(fen), cause }
         })?;
-        Ok(Self { base: now.clone(), now, since_base: Vec::new() })
+        Ok(Self { base: now.clone(), now, since_base: Vec::new(), last_move: None })
     }
 
     /// Plays a move given in SAN, long algebraic or UCI notation.
@@ -106,12 +108,13 @@ impl Position {
 
     #[doc(hidden)]
     pub fn read_move(&self, text: &str) -> Result<Move, PositionError> {
-        notation::read_move(&self.now, text)
+        notation::read_move(&self.now, text, Language::English)
     }
 
     #[doc(hidden)]
     pub fn play_legal(&mut self, chess_move: Move) {
         self.now.play_unchecked(chess_move);
+        self.last_move = Some(chess_move);
         if chess_move.is_zeroing() {
             self.base = self.now.clone();
             self.since_base.clear();
@@ -130,7 +133,8 @@ impl Position {
         };
         let since_base =
             self.since_base.iter().map(|chess_move| chess_move.to_mirrored()).collect();
-        Self { now: flip(&self.now), base: flip(&self.base), since_base }
+        let last_move = self.last_move.map(Move::to_mirrored);
+        Self { now: flip(&self.now), base: flip(&self.base), since_base, last_move }
     }
 
     #[doc(hidden)]
@@ -138,10 +142,38 @@ impl Position {
         &self.now
     }
 
+    #[doc(hidden)]
+    pub fn last_move(&self) -> Option<Move> {
+        self.last_move
+    }
+
+    /// How often the game has been here before.
+    #[doc(hidden)]
+    pub fn earlier_occurrences(&self) -> usize {
+        let key = |chess: &Chess| chess.zobrist_hash::<Zobrist64>(EnPassantMode::Legal);
+        let (now, mut earlier) = (key(&self.now), self.base.clone());
+        let was_the_same = |&&chess_move: &&Move| {
+            let is_same = earlier.board() == self.now.board() && key(&earlier) == now;
+            earlier.play_unchecked(chess_move);
+            is_same
+        };
+        self.since_base.iter().filter(was_the_same).count()
+    }
+
     /// An earlier position and the moves from there to this one.
     #[doc(hidden)]
     pub fn history(&self) -> (&Chess, &[Move]) {
         (&self.base, &self.since_base)
+    }
+
+    /// A move of this position as it stands in a line: Black's has its number only at the start.
+    #[doc(hidden)]
+    pub fn numbered(&self, san: &str, is_first: bool) -> String {
+        match self.now.turn() {
+            Color::White => format!("{}.{san}", self.now.fullmoves()),
+            Color::Black if is_first => format!("{}...{san}", self.now.fullmoves()),
+            Color::Black => san.to_owned(),
+        }
     }
 
     #[doc(hidden)]
@@ -152,5 +184,17 @@ impl Position {
     #[doc(hidden)]
     pub fn san(&self, chess_move: Move) -> String {
         shakmaty::san::SanPlus::from_move(self.now.clone(), chess_move).to_string()
+    }
+
+    /// Each move of a legal line, numbered.
+    #[doc(hidden)]
+    pub fn sans(&self, line: &[Move]) -> Vec<String> {
+        let mut position = self.clone();
+        let step = |(place, &chess_move): (usize, &Move)| {
+            let text = position.numbered(&position.san(chess_move), place == 0);
+            position.play_legal(chess_move);
+            text
+        };
+        line.iter().enumerate().map(step).collect()
     }
 }

@@ -6,6 +6,8 @@ use crate::{InputError, Item, Lines, Position, PositionError, Tags, Warning};
 pub fn starts_with_board(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
     first.matches('/').count() >= 5
+        && !first.starts_with('/')
+        && first.bytes().any(|byte| byte.is_ascii_digit())
         && first.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'/')
 }
 
@@ -25,7 +27,7 @@ pub fn next_item(lines: &mut Lines) -> Result<Option<Item>, InputError> {
 }
 
 /// Four fields, perhaps two counters, then operations that end in semicolons.
-fn read_record(line: &str) -> Result<(Position, Tags), PositionError> {
+pub fn read_record(line: &str) -> Result<(Position, Tags), PositionError> {
     let (mut fields, mut rest) = (Vec::new(), line);
     while fields.len() < 6 {
         let field = rest.split(|c: char| c.is_whitespace() || c == ';').next().unwrap_or_default();
@@ -43,7 +45,8 @@ fn read_record(line: &str) -> Result<(Position, Tags), PositionError> {
         in_quotes ^= character == '"';
         character == ';' && !in_quotes
     };
-    for operation in rest.split(ends_operation).map(str::trim).filter(|text| !text.is_empty()) {
+    let operations = rest.split(ends_operation).map(str::trim).filter(|text| !text.is_empty());
+    for operation in operations {
         let (name, value) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
         tags.add(name, value.trim().trim_matches('"').to_owned());
     }

@@ -6,19 +6,31 @@ use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
 
 pub type Bytes = Box<dyn Read + Send>;
 
-pub fn unwrap_text(bytes: Bytes) -> io::Result<Bytes> {
+pub const ZIP_START: [u8; 4] = *b"PK\x03\x04";
+
+/// Undoes gzip, bzip2 or zstd, and passes anything else through.
+///
+/// # Errors
+/// If the first bytes cannot be read, or are those of a format that must be unpacked first.
+#[doc(hidden)]
+pub fn decompress(bytes: Bytes) -> io::Result<Bytes> {
     let (start, bytes) = peek(bytes)?;
-    let (start, bytes) = peek(match start[..] {
+    Ok(match start[..] {
         [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(bytes)),
         [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(bzip2::read::MultiBzDecoder::new(bytes)),
         [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
             Box::new(zstd::Decoder::new(bytes)?)
         }
-        [b'P', b'K', 3, 4] => {
-            return Err(io::Error::other("this is a zip archive; unpack it first"));
+        [b'P', b'K', 3, 4] | [b'7', b'z', 0xBC, 0xAF] | [0xFD, b'7', b'z', b'X'] => {
+            return Err(io::Error::other("this archive cannot be read here; unpack it first"));
         }
         _ => bytes,
-    })?;
+    })
+}
+
+pub fn unwrap_text(bytes: Bytes) -> io::Result<Bytes> {
+    // Downloads are sometimes compressed a second time.
+    let (start, bytes) = peek(decompress(decompress(bytes)?)?)?;
     let encoding = match start[..] {
         [0xFF, 0xFE, ..] | [1..=0xFF, 0, 1..=0xFF, 0] => UTF_16LE,
         [0xFE, 0xFF, ..] | [0, 1..=0xFF, 0, 1..=0xFF] => UTF_16BE,
@@ -28,7 +40,7 @@ pub fn unwrap_text(bytes: Bytes) -> io::Result<Bytes> {
 }
 
 /// The first four bytes, and a reader that still gives them.
-fn peek(mut bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
+pub fn peek(mut bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
     let mut start = Vec::new();
     bytes.by_ref().take(4).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))

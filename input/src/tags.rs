@@ -40,8 +40,21 @@ impl Tags {
         self.0.is_empty()
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
+    /// Replaces the value, or adds the tag at the end.
+    #[doc(hidden)]
+    pub fn set(&mut self, name: &str, value: &str) {
+        match self.0.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+            Some((_, earlier)) => value.clone_into(earlier),
+            None => self.0.push((name.to_owned(), value.to_owned())),
+        }
+    }
+
+    pub(crate) fn with_room() -> Self {
+        Self(Vec::with_capacity(KNOWN_NAMES.len()))
+    }
+
+    pub(crate) fn remove_if(&mut self, name: &str, is_unwanted: impl Fn(&str) -> bool) {
+        self.0.retain(|(own, value)| own != name || !is_unwanted(value));
     }
 
     /// A name that comes twice keeps both values.

@@ -4,8 +4,11 @@
 //! installs those and asks.
 
 mod analyze;
+mod books;
 mod command;
+mod fuzz;
 mod games;
+mod long_runs;
 #[cfg(unix)]
 mod mock_engines;
 mod real_engines;

@@ -30,7 +30,7 @@ impl Games {
                 Item::Game(game)
                     if ["FEN", "Variant"].iter().all(|tag| game.tags().get(tag).is_none()) =>
                 {
-                    if game.is_held_out() { &mut games.test } else { &mut games.train }
+                    if game.tags().is_held_out() { &mut games.test } else { &mut games.train }
                         .push(game.moves().to_vec());
                 }
                 Item::Warning(warning) => warn(&warning),

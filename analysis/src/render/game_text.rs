@@ -6,7 +6,7 @@ use crate::Record;
 const MEASURES: &str = "complexity  difficulty  discrimination";
 
 pub fn heading(record: &Record) -> String {
-    let method = format!("{}, depth {}", printable(&record.engine), record.depth);
+    let method = printable(&record.method());
     let Some(game) = record.game else {
         return format!("Positions ({method})\nbest      value   swing  {MEASURES}  position");
     };
@@ -45,8 +45,13 @@ pub fn line(record: &Record) -> String {
     let dots = if record.fen.contains(" w ") { ".  " } else { "..." };
     let number = record.fen.rsplit(' ').next().unwrap_or_default();
     let (loss, swing) = record.played_move().map(|row| (row.loss, row.swing)).unzip();
+    let theory = match record.played_move().and_then(|row| row.book) {
+        Some(mark) => format!("  book {:+}", mark.bonus),
+        None if record.novelty => "  novelty".to_owned(),
+        None => String::new(),
+    };
     format!(
-        "{number:>3}{dots}{played_text}  {best_text}  {:>5}  {:>6}  {measures}",
+        "{number:>3}{dots}{played_text}  {best_text}  {:>5}  {:>6}  {measures}{theory}",
         decimal(loss),
         decimal(swing)
     )

@@ -48,6 +48,11 @@ impl<W: Write> Writer<W> {
         Self { output, format, is_first: true, last_game: None }
     }
 
+    #[doc(hidden)]
+    pub fn output(&mut self) -> &mut W {
+        &mut self.output
+    }
+
     /// Writes a record, after any heading that is due.
     ///
     /// # Errors

@@ -2,27 +2,14 @@
 
 use std::fmt::Write;
 
-use plydepth_metrics::Parameters;
-
 use super::{decimal, printable};
 use crate::record::{MEASURE_NAMES, measure_values};
-use crate::{MoveRecord, Record, expected_score};
-
-/// Scaled losses, under the paper's parameters, up to which a move looks good and from which it looks bad.
-const GOOD: f64 = 0.1;
-const BAD: f64 = 0.25;
-/// The least swing, either way, that earns a mark.
-const MARKED_SWING: f64 = 0.5;
+use crate::{Record, expected_score};
 
 /// The table of moves by depths, then the measures.
 pub fn position_table(record: &Record) -> String {
-    let mut text = format!(
-        "{}\n{}, depth {}, {} nodes\n\n",
-        record.fen,
-        printable(&record.engine),
-        record.depth,
-        record.nodes
-    );
+    let mut text =
+        format!("{}\n{}, {} nodes\n\n", record.fen, printable(&record.method()), record.nodes);
     let Some(best) = record.moves.first() else {
         return text + "There is no legal move, so there is nothing to measure.\n";
     };
@@ -41,7 +28,7 @@ pub fn position_table(record: &Record) -> String {
             "{:>8}{:>8}{}",
             decimal(Some(row.loss)),
             decimal(Some(row.swing)),
-            mark(record, row)
+            record.character(row).map_or(String::new(), |kind| format!("  {}", kind.name()))
         );
     }
 
@@ -63,16 +50,4 @@ pub fn position_table(record: &Record) -> String {
         );
     }
     text
-}
-
-fn mark(record: &Record, row: &MoveRecord) -> &'static str {
-    let loss_at = |column| record.loss_at(row, column, &Parameters::default());
-    let (mut losses, last) = ((0..row.values.len()).map(loss_at), loss_at(row.values.len() - 1));
-    if row.swing <= -MARKED_SWING && last >= BAD && losses.any(|loss| loss <= GOOD) {
-        "  trap"
-    } else if row.swing >= MARKED_SWING && last <= GOOD && losses.any(|loss| loss >= BAD) {
-        "  late find"
-    } else {
-        ""
-    }
 }

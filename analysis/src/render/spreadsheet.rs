@@ -34,6 +34,14 @@ pub fn rows(record: &Record, with_header: bool) -> io::Result<Vec<u8>> {
     fields.extend(MEASURE_NAMES.into_iter().zip(measures));
     fields.extend([("engine", Some(as_text(&record.engine))), ("net", record.net.clone())]);
     fields.push(("format_version", Some(record.format_version.to_string())));
+    let method = record.settings.as_ref();
+    fields.push(("settings", method.map(serde_json::to_string).transpose()?));
+    if method.is_some_and(|method| method.book.is_some()) {
+        let mark = played.and_then(|row| row.book);
+        fields.push(("book_games", mark.map(|mark| mark.games.to_string())));
+        fields.push(("book_bonus", mark.map(|mark| mark.bonus.to_string())));
+        fields.push(("novelty", Some(record.novelty.to_string())));
+    }
 
     let mut csv = csv::Writer::from_writer(Vec::new());
     if with_header {

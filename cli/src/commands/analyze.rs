@@ -1,83 +1,105 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use plydepth::internal::tasks;
-use plydepth::{Analyzer, Event, Format, Reader, Writer};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use plydepth::internal::Planner;
+use plydepth::{Analyzer, Book, Reader, Settings};
+use plydepth_report::Layout;
+use plydepth_runs::{Run, Shard, Step};
 
-use crate::console::Progress;
+use crate::console::{self, Progress};
+use crate::input::{InputArgs, PositionArgs, say_counts};
 use crate::options::{EngineArgs, SearchArgs, ThreadArgs};
 use crate::output::OutputArgs;
+use crate::signals;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plydepth analyze game.pgn
-  plydepth analyze games.pgn.zst --depth 19 --format jsonl -o tables.jsonl")]
+  plydepth analyze game.pgn --format html -o game.html
+  plydepth analyze games.pgn.zst --min-rating 2600 --plies 17- --format jsonl -o tables.jsonl.zst --resume")]
 pub struct Args {
-    /// PGN, EPD or FEN-list files; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    #[arg(short, long, default_value = "text")]
+    #[arg(short, long, default_value = "text", value_parser = PossibleValuesParser::new(Layout::NAMES).try_map(|name| name.parse::<Layout>()))]
     format: Layout,
     #[command(flatten)]
     output: OutputArgs,
+    /// Go on from where an earlier run into the same file stopped
+    #[arg(long, requires = "output")]
+    resume: bool,
+    /// Do only the Kth of N even parts, as JSON lines for `merge`
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Mark the moves of this extended book, and each game's novelty
+    #[arg(long, value_name = "BOOK")]
+    book: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Layout {
-    Text,
-    Jsonl,
-    Csv,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    positions: PositionArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut analyzer =
-        Analyzer::new(args.engine.apply(args.threads.apply(args.search.settings()?)))?;
-    let format = match args.format {
-        Layout::Text => Format::Text,
-        Layout::Jsonl => Format::Jsonl,
-        Layout::Csv => Format::Csv,
+    let files = args.input.expanded()?;
+    let others = [args.book.as_slice(), &args.search.files()].concat();
+    let output = args.output.path(&[&files[..], &others].concat())?;
+    let settings = args.engine.apply(args.threads.apply(args.search.settings()?));
+    let book = args.book.as_ref().map(Book::open).transpose()?;
+    let settings = book.into_iter().fold(settings, Settings::book);
+    let planner =
+        Planner { selection: args.positions.selection(&args.input), ..settings.planner() };
+    let run = Run {
+        inputs: &files,
+        output,
+        layout: args.format,
+        resume: args.resume,
+        shard: args.shard,
+        choices: args.positions.choices(&args.input),
     };
-    let mut writer = Writer::new(args.output.open(&args.files)?, format);
-    let progress = Progress::new("positions");
-    count_in_background(&args.files, &progress);
 
-    let (mut done, mut failed) = (0, 0);
-    let outcome = analyzer.run(Reader::open(&args.files), |event| {
-        match event {
-            Event::Record(record) => {
-                progress.around(|| writer.write(&record)).map_err(plydepth::Error::Output)?;
+    let progress = Progress::new("positions");
+    if progress.is_shown() && files.iter().all(|file| file != Path::new("-") && file.is_file()) {
+        count_in_background(args.input.reader(&files), planner.clone(), args.shard, &progress);
+    }
+    let (bar, hint) = (progress.clone(), if output.is_some() { "; --resume goes on" } else { "" });
+    signals::stop_cleanly(move || {
+        bar.finish();
+        console::say(&format!("stopped{hint}"));
+    })?;
+    let mut reader = args.input.reader(&files);
+    let outcome =
+        run.execute(&mut Analyzer::new(settings)?, (&mut reader, planner), &|step| match step {
+            Step::Waiting => progress.warn(&"another run is writing the output; waiting for it"),
+            Step::Position(write) => {
+                progress.around(write);
                 progress.advance(1);
-                done += 1;
             }
-            Event::Warning(warning) => progress.warn(&warning),
-            Event::Restarted(fault) => progress.warn(&format_args!("{fault}; restarting it")),
-            Event::Failed(fault) => {
-                progress.warn(&format_args!("{fault}; the position is left out"));
-                failed += 1;
-            }
-            _ => {}
-        }
-        Ok::<(), plydepth::Error>(())
-    });
+            Step::Event(event) => progress.report(&event),
+        });
     progress.finish();
-    outcome?;
-    ensure!(failed == 0, "the engine failed on {failed} of {} positions", failed + done);
-    ensure!(done > 0, "{}: no game has a move to analyse", args.files[0].display());
+    say_counts(reader.counts());
+    let totals = outcome?;
+    let (failed, all) = (totals.failed, totals.failed + totals.written);
+    ensure!(failed == 0, "the engine failed on {failed} of {all} positions");
+    ensure!(all > 0 || totals.was_idle, "{}: no game has a move to analyse", files[0].display());
     Ok(())
 }
 
 /// A second reading gives the bar its total. Pipes can only be read once, so they go without.
-fn count_in_background(files: &[PathBuf], progress: &Progress) {
-    if progress.is_shown() && files.iter().all(|file| file.as_os_str() != "-" && file.is_file()) {
-        let (reader, progress) = (Reader::open(files), progress.clone());
-        std::thread::spawn(move || {
-            progress.set_total(reader.flatten().flat_map(tasks).flatten().count());
-        });
-    }
+fn count_in_background(
+    reader: Reader,
+    mut planner: Planner,
+    shard: Option<Shard>,
+    progress: &Progress,
+) {
+    let progress = progress.clone();
+    std::thread::spawn(move || {
+        let all = reader.flatten().flat_map(|item| planner.tasks(item)).flatten().count();
+        progress.set_total(shard.map_or(all, |shard| shard.share_of(all)));
+    });
 }

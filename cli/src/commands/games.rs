@@ -1,31 +1,41 @@
-use std::path::PathBuf;
-
 use anyhow::{Result, bail};
+use plydepth::Item;
 use plydepth::internal::game_json;
-use plydepth::{Item, Reader};
 
 use crate::console;
+use crate::input::{InputArgs, say_counts};
 use crate::output::OutputArgs;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  plydepth games games.pgn --format jsonl")]
+#[command(after_help = "Examples:
+  plydepth games games.pgn --format jsonl
+  plydepth games archive.zip --player Carlsen --since 2020 --format pgn -o carlsen.pgn")]
 pub struct Args {
-    /// PGN files; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    #[arg(short, long, default_value = "jsonl", value_parser = ["jsonl"])]
-    format: String,
+    #[arg(short, long, default_value = "jsonl")]
+    format: Layout,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Layout {
+    Jsonl,
+    /// Standard PGN in UTF-8, with the comments and variations
+    Pgn,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut output = args.output.open(&args.files)?;
-    for item in Reader::open(&args.files) {
-        match item? {
-            Item::Game(game) => game_json(&mut output, &game)?,
-            Item::Warning(warning) => console::warn(&warning),
-            Item::Position(position, _) => {
+    let files = args.input.expanded()?;
+    let mut output = args.output.open(&files)?;
+    let mut reader = args.input.reader(&files);
+    let outcome = reader.by_ref().try_for_each(|item| {
+        match (item?, args.format) {
+            (Item::Game(game), Layout::Jsonl) => game_json(&mut output, &game)?,
+            (Item::Game(game), Layout::Pgn) => output.write_all(game.pgn().as_bytes())?,
+            (Item::Warning(warning), _) => console::warn(&warning),
+            (Item::Position(position, _), _) => {
                 bail!(
                     "no game but the position {}; `analyze` reads lists of positions",
                     position.fen()
@@ -33,6 +43,9 @@ pub fn run(args: &Args) -> Result<()> {
             }
             _ => {}
         }
-    }
+        Ok(())
+    });
+    say_counts(reader.counts());
+    outcome?;
     Ok(output.flush()?)
 }

@@ -2,10 +2,14 @@
 
 pub mod analyze;
 pub mod bench;
+pub mod bestmove;
+pub mod book;
 pub mod crosscheck;
 pub mod duel;
 pub mod games;
 pub mod measure;
+pub mod merge;
 pub mod perft;
 pub mod position;
+pub mod tune;
 pub mod uci;

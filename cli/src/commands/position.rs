@@ -1,8 +1,8 @@
 use anyhow::Result;
+use plydepth::Analyzer;
 use plydepth::internal::position_table;
-use plydepth::{Analyzer, Position};
 
-use crate::options::{self, EngineArgs, SearchArgs, TextOrJson};
+use crate::options::{EngineArgs, FenArgs, SearchArgs, TextOrJson};
 use crate::output::OutputArgs;
 
 #[derive(clap::Args)]
@@ -10,11 +10,8 @@ use crate::output::OutputArgs;
   plydepth position '4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16'
   plydepth position startpos --moves e4 e5 Nf3 --depth 16 --format json")]
 pub struct Args {
-    /// The position in quotes, or startpos
-    fen: String,
-    /// Play these moves first, in SAN or UCI notation; repetitions count them
-    #[arg(long, value_name = "MOVE", num_args = 1..)]
-    moves: Vec<String>,
+    #[command(flatten)]
+    position: FenArgs,
     #[arg(short, long, default_value = "text")]
     format: TextOrJson,
     #[command(flatten)]
@@ -26,15 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut position = Position::from_fen(&options::fen(&args.fen))?;
-    for text in args.moves.iter().flat_map(|moves| moves.split_whitespace()) {
-        position.play(text)?;
-    }
-    let mut output = args.output.open(&[])?;
+    let position = args.position.position()?;
     let record = Analyzer::new(args.engine.apply(args.search.settings()?))?.position(&position)?;
-    match args.format {
-        TextOrJson::Text => write!(output, "{}", position_table(&record))?,
-        TextOrJson::Json => writeln!(output, "{}", serde_json::to_string(&record)?)?,
-    }
-    Ok(output.flush()?)
+    let text = args.format.either(&position_table(&record), &record)?;
+    args.output.write_whole(&args.search.files(), &text)
 }

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use plydepth::{Depth, EngineError, Position};
 use plydepth_uci::client::{Engine, Reply};
-use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Color, EnPassantMode, Move, Position as _};
+use shakmaty::{Color, Move, Position as _};
 
 use super::{Duel, Seat};
 
@@ -169,22 +168,10 @@ fn ending_by_rules(position: &Position) -> Option<(Option<Color>, &'static str)>
         () if chess.is_stalemate() => "stalemate",
         () if chess.is_insufficient_material() => "insufficient material",
         () if chess.halfmoves() >= 100 => "fifty moves",
-        () if earlier_occurrences(position) >= 2 => "threefold repetition",
+        () if position.earlier_occurrences() >= 2 => "threefold repetition",
         () => return None,
     };
     Some((None, drawn_by))
-}
-
-fn earlier_occurrences(position: &Position) -> usize {
-    let key = |chess: &shakmaty::Chess| chess.zobrist_hash::<Zobrist64>(EnPassantMode::Legal);
-    let (now, (start, moves)) = (key(position.chess()), position.history());
-    let mut earlier = start.clone();
-    let was_the_same = |&&chess_move: &&Move| {
-        let is_same = key(&earlier) == now;
-        earlier.play_unchecked(chess_move);
-        is_same
-    };
-    moves.iter().filter(was_the_same).count()
 }
 
 fn adjudicate(values: &[Option<i32>]) -> Option<shakmaty::KnownOutcome> {

@@ -1,10 +1,8 @@
-use std::fmt::Write;
-
-use shakmaty::{KnownOutcome, Position as _};
+use plydepth::internal::input::{Annotation, Line};
+use plydepth::{Game, Tags};
+use shakmaty::KnownOutcome;
 
 use super::{Control, Ending, Played};
-
-const LINE_WIDTH: usize = 79;
 
 impl Played {
     pub fn pgn(&self, round: usize) -> String {
@@ -36,34 +34,14 @@ impl Played {
             ("SetUp", "1"),
             ("FEN", &fen),
         ]);
-        tags.extend(self.opening.is_chess960().then_some(("Variant", "Chess960")));
         tags.extend([("TimeControl", &*time_control), ("Termination", termination)]);
 
-        let mut text = String::new();
+        let mut pairs = Tags::default();
         for (name, value) in tags {
-            let escaped =
-                value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-            let _ = writeln!(text, "[{name} \"{escaped}\"]");
+            pairs.set(name, value);
         }
-        let mut width = LINE_WIDTH;
-        for word in self.numbered_moves().chain([format!("{{{reason}}}"), result.to_owned()]) {
-            let fits = width + 1 + word.len() <= LINE_WIDTH;
-            width = if fits { width + 1 } else { 0 } + word.len();
-            text.extend([if fits { " " } else { "\n" }, &word]);
-        }
-        text + "\n\n"
-    }
-
-    fn numbered_moves(&self) -> impl Iterator<Item = String> {
-        let mut position = self.opening.clone();
-        self.moves.iter().enumerate().map(move |(index, &chess_move)| {
-            let (number, san) = (position.chess().fullmoves(), position.san(chess_move));
-            position.play_legal(chess_move);
-            match position.chess().turn() {
-                shakmaty::Color::Black => format!("{number}. {san}"),
-                shakmaty::Color::White if index == 0 => format!("{number}... {san}"),
-                shakmaty::Color::White => san,
-            }
-        })
+        let mut line = Line { moves: self.moves.clone(), ..Line::default() };
+        line.annotate(Annotation::Comment(reason.to_owned()));
+        Game::new(pairs, self.opening.clone(), line).pgn()
     }
 }

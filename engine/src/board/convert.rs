@@ -76,9 +76,25 @@ impl Board {
         }
     }
 
+    /// A legal line in shakmaty's terms.
+    pub fn export_line(&self, line: impl IntoIterator<Item = Move>) -> Vec<shakmaty::Move> {
+        let mut board = self.clone();
+        let export = |chess_move| {
+            let exported = board.export(chess_move);
+            board = board.after(chess_move);
+            exported
+        };
+        line.into_iter().map(export).collect()
+    }
+
     /// Our form of one of shakmaty's moves, if it is legal here.
     pub fn import(&self, chess_move: shakmaty::Move) -> Option<Move> {
         self.legal_moves().into_iter().find(|&ours| self.export(ours) == chess_move)
+    }
+
+    /// The same for moves that each come with a number.
+    pub fn import_all(&self, moves: &[(shakmaty::Move, i32)]) -> Vec<(Move, i32)> {
+        moves.iter().filter_map(|&(theirs, number)| Some((self.import(theirs)?, number))).collect()
     }
 
     fn assemble(

@@ -113,6 +113,12 @@ impl Evaluator {
         (output * i64::from(network.scale) / (one * one * i64::from(OUTPUT_ONE))) as i32
     }
 
+    /// One side's first layer, before clipping, in the position last evaluated.
+    pub fn neurons(&self, color: Color) -> &[i16] {
+        let blocks = self.network.blocks;
+        bytemuck::cast_slice(&self.neurons[(self.top * 2 + color as usize) * blocks..][..blocks])
+    }
+
     #[inline(always)]
     fn catch_up<K: Kernel>(&mut self, kernel: K, board: &Board, color: Color) {
         let view = View::new(&self.network.king_buckets, color, board.king(color));

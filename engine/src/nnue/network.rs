@@ -1,4 +1,5 @@
 use std::fmt::Write;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use sha2::{Digest, Sha256};
@@ -55,13 +56,23 @@ impl Network {
     /// # Errors
     /// If the bytes are not a whole network file of a known version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let weights = Weights::from_bytes(bytes)?;
+        Ok(Self::new(&Weights::from_bytes(bytes)?, bytes))
+    }
+
+    /// # Errors
+    /// If the file cannot be read or is not a whole network.
+    pub fn from_file(file: &Path) -> Result<Self, String> {
+        let bytes = std::fs::read(file).map_err(|cause| cause.to_string())?;
+        Self::from_bytes(&bytes).map_err(|cause| cause.to_string())
+    }
+
+    fn new(weights: &Weights, bytes: &[u8]) -> Self {
         let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect();
         let hash = Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
             let _ = write!(hex, "{byte:02x}");
             hex
         });
-        Ok(Self {
+        Self {
             blocks: weights.width / LANES,
             king_buckets: weights.king_buckets,
             scale: weights.scale,
@@ -70,7 +81,20 @@ impl Network {
             outputs: blocks(&weights.outputs),
             output_biases: weights.output_biases,
             hash,
-        })
+        }
+    }
+
+    pub fn weights(&self) -> Weights {
+        let numbers = |blocks: &[Block]| bytemuck::cast_slice(blocks).to_vec();
+        Weights {
+            width: self.width(),
+            king_buckets: self.king_buckets,
+            scale: self.scale,
+            inputs: numbers(&self.inputs),
+            biases: numbers(&self.biases),
+            outputs: numbers(&self.outputs),
+            output_biases: self.output_biases,
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -85,6 +109,12 @@ impl Network {
     #[inline(always)]
     pub(super) fn row(&self, feature: usize) -> &[Block] {
         &self.inputs[feature * self.blocks..][..self.blocks]
+    }
+}
+
+impl From<Weights> for Network {
+    fn from(weights: Weights) -> Self {
+        Self::new(&weights, &weights.to_bytes())
     }
 }
 

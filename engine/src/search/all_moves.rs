@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use super::parameters as tuned;
 use super::score::{self, Window};
 use super::table::Table;
-use super::worker::Worker;
+use super::worker::{Line, Worker};
 use crate::board::{Board, Root};
 use crate::nnue::Network;
 use crate::nnue::kernel::{InstructionSet, Kernel};
@@ -40,11 +40,19 @@ pub struct Request {
     pub played: Option<Move>,
     /// Searches the moves in random order instead of best first, which shows how much of a result is noise.
     pub order_seed: Option<u64>,
+    /// Also disturbs the order of quiet moves all through the tree.
+    pub history_seed: Option<u64>,
 }
 
 impl Request {
     pub fn exact(depth: Depth) -> Self {
-        Self { depth, precision: Precision::Exact, played: None, order_seed: None }
+        Self {
+            depth,
+            precision: Precision::Exact,
+            played: None,
+            order_seed: None,
+            history_seed: None,
+        }
     }
 }
 
@@ -60,6 +68,9 @@ pub struct Cell {
 pub struct AllMoves {
     worker: Box<Worker>,
     instructions: InstructionSet,
+    /// Each root move's last exact line, as White's.
+    lines: Vec<Line>,
+    was_flipped: bool,
 }
 
 impl AllMoves {
@@ -69,7 +80,17 @@ impl AllMoves {
         Ok(Self {
             worker: Box::new(Worker::new(network, Table::new(LAST_TABLE_BYTES)?)),
             instructions,
+            lines: Vec::with_capacity(256),
+            was_flipped: false,
         })
+    }
+
+    /// The best line that starts with a move of the last search, from its last exact value.
+    pub fn line(&self, first: Move) -> impl Iterator<Item = Move> {
+        let seen =
+            |chess_move: Move| if self.was_flipped { chess_move.flipped() } else { chess_move };
+        let line = self.lines.iter().find(|line| line[0] == seen(first));
+        line.into_iter().flatten().copied().map(seen)
     }
 
     /// Gives `sink` each finished depth, best move first, with the nodes so far; returns their total.
@@ -80,7 +101,8 @@ impl AllMoves {
         request: Request,
         mut sink: impl FnMut(&[Cell], u64),
     ) -> u64 {
-        if root.board().turn() == Color::White {
+        self.was_flipped = root.board().turn() == Color::Black;
+        if !self.was_flipped {
             return self.search_as_white(root, request, &mut sink);
         }
         // Searching the twin makes colour bias impossible.
@@ -99,7 +121,11 @@ impl AllMoves {
     ) -> u64 {
         self.worker.table.clear_to(FIRST_TABLE_BYTES);
         self.worker.forget_histories();
-        with_kernel!(self.instructions, |kernel| self.worker.deepen(kernel, root, request, sink));
+        request.history_seed.inspect(|&seed| self.worker.history.jitter(seed));
+        let Self { worker, lines, .. } = self;
+        lines.clear();
+        lines.extend(root.board().legal_moves().into_iter().map(|first| Line::from_iter([first])));
+        with_kernel!(self.instructions, |kernel| worker.deepen(kernel, root, request, lines, sink));
         self.worker.nodes
     }
 }
@@ -110,6 +136,7 @@ impl Worker {
         kernel: K,
         root: &Root,
         request: Request,
+        lines: &mut [Line],
         sink: &mut dyn FnMut(&[Cell], u64),
     ) {
         let board = root.board();
@@ -124,7 +151,11 @@ impl Worker {
             self.table.age();
             let mut best = -score::INFINITE;
             if let Some(rng) = &mut shuffler {
-                rng.shuffle(&mut order);
+                // Whether a move is hopeless is judged against the leaders, so those stay in front.
+                let is_coarse = request.precision == Precision::Coarse;
+                let leaders = if is_coarse { tuned::EXACT_LEADERS.min(order.len()) } else { 0 };
+                rng.shuffle(&mut order[..leaders]);
+                rng.shuffle(&mut order[leaders..]);
             }
             for &place in &order {
                 let cell = &mut column[place];
@@ -142,6 +173,11 @@ impl Worker {
                     may_be_coarse.then(|| hopeless_bar(cell.value.0, best)).flatten(),
                 );
                 best = best.max(cell.value.0);
+                let is_its_line = |line: &&mut Line| line[0] == cell.chess_move && !cell.is_coarse;
+                if let Some(line) = lines.iter_mut().find(is_its_line) {
+                    self.extend_line(0, cell.chess_move);
+                    line.clone_from(&self.lines[0]);
+                }
             }
             sort_stably(&mut column, |cell| Reverse(cell.value));
             sink(&column, self.nodes);

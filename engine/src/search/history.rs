@@ -3,7 +3,8 @@
 use bytemuck::{Zeroable, zeroed_box};
 
 use super::parameters::{
-    HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_DEPTH, HISTORY_LIMIT,
+    HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_DEPTH, HISTORY_JITTER,
+    HISTORY_LIMIT,
 };
 use crate::board::Board;
 use crate::types::{Bitboard, Move};
@@ -88,6 +89,14 @@ impl History {
             row.fill(0);
         }
         bytemuck::write_zeroes(&mut *self.tables);
+    }
+
+    /// Gives each quiet move a small random history, which breaks ties in their order another way.
+    pub fn jitter(&mut self, seed: u64) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        for entry in self.tables.quiet.as_flattened_mut() {
+            entry.fill(rng.i16(-HISTORY_JITTER..=HISTORY_JITTER));
+        }
     }
 
     #[inline(always)]

@@ -60,6 +60,8 @@ pub struct Limits {
     pub moves: Vec<Move>,
     /// How many best lines to find; at least one is.
     pub lines: usize,
+    /// Centipawns that are added to root moves' values for the choice, but not in reports.
+    pub bonuses: Vec<(Move, i32)>,
 }
 
 impl Limits {

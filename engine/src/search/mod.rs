@@ -1,6 +1,7 @@
 //! Alpha-beta search, with two drivers: [`AllMoves`] fills a table and [`Player`] chooses a move.
 
 mod all_moves;
+mod bonus;
 mod correction;
 mod extension;
 mod futility;

@@ -84,6 +84,8 @@ pub const HISTORY_LIMIT: i32 = 16_384;
 pub const HISTORY_BONUS_PER_DEPTH: i32 = 450;
 pub const HISTORY_BONUS_OFFSET: i32 = -100;
 pub const HISTORY_BONUS_LIMIT: i32 = 3000;
+/// About what one cutoff at depth 1 earns.
+pub const HISTORY_JITTER: i16 = 300;
 /// History that a quiet move earns for each centipawn by which it changed the static value.
 pub const STATIC_GAIN_BONUS: i32 = 2;
 pub const STATIC_GAIN_LIMIT: i32 = 400;

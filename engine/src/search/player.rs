@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::all_moves::sort_stably;
+use super::bonus::Bonus;
 use super::limits::{Brakes, Limits, Signals};
 use super::parameters::ASPIRATION_FROM_DEPTH;
 use super::score::{self, Window};
@@ -34,7 +35,8 @@ pub struct Report<'a> {
 struct RootMove {
     /// Starts with the move itself.
     line: Line,
-    /// −∞ while it is only known to be worse than another.
+    bonus: Bonus,
+    /// With the bonus; −∞ while it is only known to be worse than another.
     value: i32,
     previous_value: i32,
     nodes: u64,
@@ -77,7 +79,11 @@ impl Player {
     ) -> Vec<Move> {
         let Self { main, helpers, instructions } = self;
         let helper_signals = Arc::new(Signals::default());
-        let helper_limits = Limits { moves: limits.moves.clone(), ..Limits::default() };
+        let helper_limits = Limits {
+            moves: limits.moves.clone(),
+            bonuses: limits.bonuses.clone(),
+            ..Limits::default()
+        };
         main.table.age();
         std::thread::scope(|scope| {
             for helper in helpers {
@@ -119,7 +125,7 @@ impl Worker {
         report: &mut dyn FnMut(Report),
     ) -> Vec<Move> {
         let (board, started) = (root.board(), Instant::now());
-        let mut moves = root_moves(board, &limits.moves);
+        let mut moves = root_moves(board, limits);
         if moves.is_empty() {
             return Vec::new();
         }
@@ -172,7 +178,7 @@ impl Worker {
             depth: Depth::clamped(self.root_depth as u32),
             deepest_ply: self.deepest_ply,
             rank,
-            value: Centipawns(root_move.value),
+            value: Centipawns(root_move.bonus.taken_from(root_move.value)),
             is_bound: self.stopped,
             line: &root_move.line,
             nodes: self.nodes,
@@ -207,13 +213,14 @@ impl Worker {
         let mut best = -score::INFINITE;
         for index in 0..moves.len() {
             let (chess_move, nodes_before) = (moves[index].line[0], self.nodes);
-            let mut value = score::INFINITE;
+            let (own, mut value) = (moves[index].bonus.shift(window), score::INFINITE);
             if index > 0 {
-                value = self.test_root_move(kernel, board, chess_move, window.alpha, depth, index);
+                value = self.test_root_move(kernel, board, chess_move, own.alpha, depth, index);
             }
-            if value > window.alpha {
-                value = self.search_root_move::<K, true>(kernel, board, chess_move, window, depth);
+            if value > own.alpha {
+                value = self.search_root_move::<K, true>(kernel, board, chess_move, own, depth);
             }
+            let value = moves[index].bonus.added_to(value);
             moves[index].nodes += self.nodes - nodes_before;
             if self.stopped {
                 break;
@@ -260,14 +267,16 @@ impl Worker {
     }
 }
 
-/// The legal moves among `wanted`, or all legal moves if there is none.
-fn root_moves(board: &Board, wanted: &[Move]) -> Vec<RootMove> {
-    let mut legal = board.legal_moves();
+/// The legal moves among those wanted, or all legal moves if there is none.
+fn root_moves(board: &Board, limits: &Limits) -> Vec<RootMove> {
+    let (mut legal, wanted) = (board.legal_moves(), &limits.moves);
+    let bonus_of = |own| limits.bonuses.iter().find(|&&(chess_move, _)| chess_move == own);
     if legal.iter().any(|chess_move| wanted.contains(chess_move)) {
         legal.retain(|chess_move| wanted.contains(chess_move));
     }
     let unsearched = |chess_move| RootMove {
         line: Line::from_iter([chess_move]),
+        bonus: Bonus::new(bonus_of(chess_move).map_or(0, |&(_, bonus)| bonus)),
         value: -score::INFINITE,
         previous_value: -score::INFINITE,
         nodes: 0,

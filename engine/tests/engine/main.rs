@@ -3,6 +3,7 @@
 mod all_moves;
 mod allocation;
 mod board;
+mod bonuses;
 mod common;
 mod endings;
 mod network;

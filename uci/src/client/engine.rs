@@ -60,6 +60,12 @@ impl ExternalEngine {
         self.timeout = timeout.min(LONGEST_TIMEOUT);
         self
     }
+
+    /// Each as `NAME=VALUE`.
+    #[doc(hidden)]
+    pub fn options(&self) -> impl Iterator<Item = String> {
+        self.options.iter().map(|(name, value)| format!("{name}={value}"))
+    }
 }
 
 /// What went wrong with an external engine.

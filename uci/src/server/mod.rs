@@ -7,10 +7,13 @@ mod search;
 use std::io::{self, BufRead, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use plydepth_book::Advice;
+use plydepth_engine::Board;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::search::Player;
 use plydepth_input::Position;
 
+use commands::Go;
 use options::Options;
 use search::Search;
 
@@ -34,6 +37,8 @@ impl Output {
 }
 
 struct Server {
+    /// The one that it was started with, and the one in use.
+    own_network: Arc<Network>,
     network: Arc<Network>,
     output: Output,
     options: Options,
@@ -67,7 +72,11 @@ pub fn serve(
                 break;
             }
             [command, ref arguments @ ..] => {
-                if let Err(message) = server.obey(command, arguments) {
+                let outcome = match text.split_once(command) {
+                    Some((_, rest)) if command == "setoption" => server.set_option(rest),
+                    _ => server.obey(command, arguments),
+                };
+                if let Err(message) = outcome {
                     server.output.complain(&message);
                 }
             }
@@ -81,7 +90,8 @@ pub fn serve(
 impl Server {
     fn new(network: Arc<Network>, output: Output) -> Self {
         let (options, position) = (Options::default(), Some(Position::default()));
-        Self { network, output, options, position, player: None, search: None }
+        let own_network = Arc::clone(&network);
+        Self { own_network, network, output, options, position, player: None, search: None }
     }
 
     fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<(), String> {
@@ -95,14 +105,6 @@ impl Server {
                 };
                 self.output.say("readyok");
                 prepared?;
-            }
-            "setoption" => {
-                let needs = self.options.memory_and_threads();
-                self.options.set(arguments)?;
-                if needs != self.options.memory_and_threads() {
-                    self.finish_search();
-                    self.player = None;
-                }
             }
             "ucinewgame" => {
                 self.finish_search();
@@ -131,6 +133,24 @@ impl Server {
         Ok(())
     }
 
+    fn set_option(&mut self, text: &str) -> Result<(), String> {
+        let (needs, file) = (self.options.memory_and_threads(), self.options.network.clone());
+        self.options.set(text)?;
+        if needs != self.options.memory_and_threads() || file != self.options.network {
+            self.finish_search();
+            self.player = None;
+        }
+        if file != self.options.network {
+            self.network = Arc::clone(&self.own_network);
+            if let Some(file) = self.options.network.take() {
+                let refusal = |cause| format!("{}: {cause}", file.display());
+                self.network = Arc::new(Network::from_file(&file).map_err(refusal)?);
+                self.options.network = Some(file);
+            }
+        }
+        Ok(())
+    }
+
     fn introduce(&self) {
         self.output.say(concat!("id name plydepth ", env!("CARGO_PKG_VERSION")));
         self.output.say("id author the plydepth authors");
@@ -141,12 +161,37 @@ impl Server {
     fn go(&mut self, arguments: &[&str]) -> Result<(), String> {
         self.finish_search();
         let position = self.position.clone().ok_or("there is no position to search")?;
-        let (go, ignored) = commands::go(arguments, &position, &self.options);
+        let (mut go, ignored) = commands::go(arguments, &position, &self.options);
         if !ignored.is_empty() {
             self.output.complain(&format!("go: ignored {}", ignored.join(" ")));
         }
+        if !go.infinite {
+            self.consult_books(&position, &mut go);
+        }
         self.search = Some(Search::start(self.take_player()?, position, go, self.output.clone()));
         Ok(())
+    }
+
+    fn consult_books(&self, position: &Position, go: &mut Go) {
+        let (board, wanted) = (Board::from(position.chess()), &go.limits.moves);
+        let is_allowed = |chess_move| {
+            wanted.is_empty() || board.import(chess_move).is_some_and(|own| wanted.contains(&own))
+        };
+        let seed = self.options.book_seed().unwrap_or_else(|| fastrand::u64(..));
+        let (chess_move, reason) = match self.options.books().advise(position, seed, is_allowed) {
+            Advice::Opening(drawn, _) => (drawn, "opening book".to_owned()),
+            Advice::Automatic(first, bonus) => (first, format!("automatic, bonus {bonus:+}")),
+            Advice::Search(bonuses) => {
+                let written = |&(known, bonus)| format!(" {} {bonus:+}", position.uci(known));
+                if !bonuses.is_empty() {
+                    let list: String = bonuses.iter().map(written).collect();
+                    self.output.say(&format!("info string bonuses{list}"));
+                }
+                return go.limits.bonuses = board.import_all(&bonuses);
+            }
+        };
+        self.output.say(&format!("info string {}: {reason}", position.uci(chess_move)));
+        go.book_move = board.import(chess_move);
     }
 
     fn take_player(&mut self) -> Result<Player, String> {
@@ -178,7 +223,7 @@ mod tests {
     use super::*;
 
     const WORD: &str = "(position|startpos|fen|moves|e2e4|8/8|go|depth|wtime|winc|movestogo|mate|searchmoves|ponder|\
-        stop|ponderhit|ucinewgame|setoption|name|MultiPV|value|-?[0-9]{1,40}|\\PC{1,3})";
+        stop|ponderhit|ucinewgame|setoption|name|MultiPV|BookFile|OwnBook|value|-?[0-9]{1,40}|\\PC{1,3})";
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
@@ -189,6 +234,7 @@ mod tests {
             let mut server = Server::new(Network::embedded(), Output(heard.clone()));
             for line in lines {
                 let words: Vec<&str> = line.iter().map(String::as_str).collect();
+                let _ = server.set_option(&line.join(" "));
                 let _ = words.split_first().map(|(command, arguments)| server.obey(command, arguments));
                 server.obey("stop", &[]).unwrap();
             }

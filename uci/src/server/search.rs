@@ -22,7 +22,7 @@ pub struct Search {
 
 impl Search {
     pub fn start(mut player: Player, position: Position, go: Go, output: Output) -> Self {
-        let Go { limits, infinite, ponder } = go;
+        let Go { limits, infinite, ponder, book_move } = go;
         let signals = Arc::new(Signals::default());
         if !ponder {
             signals.start_clock();
@@ -33,7 +33,8 @@ impl Search {
         let thread = thread::spawn(move || {
             let root = Root::after(position.history());
             let mut tell = |report: Report| output.say(&info_line(&position, &report));
-            let line = player.think(&root, &limits, &thread_signals, &mut tell);
+            let think = || player.think(&root, &limits, &thread_signals, &mut tell);
+            let line = book_move.map_or_else(think, |chess_move| vec![chess_move]);
             if line.is_empty() {
                 output.say(if root.board().in_check() {
                     "info depth 0 score mate 0"
@@ -82,13 +83,8 @@ impl Search {
 }
 
 fn written(position: &Position, line: &[Move]) -> Vec<String> {
-    let mut board = Board::from(position.chess());
-    let write = |&chess_move: &Move| {
-        let text = position.uci(board.export(chess_move));
-        board = board.after(chess_move);
-        text
-    };
-    line.iter().map(write).collect()
+    let line = Board::from(position.chess()).export_line(line.iter().copied());
+    line.into_iter().map(|chess_move| position.uci(chess_move)).collect()
 }
 
 fn info_line(position: &Position, report: &Report) -> String {

@@ -1,27 +1,14 @@
 //! Faults and dialects beyond the sample files, and random games written in each notation.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Read, Write};
 
-use plydepth_input::{Item, Position, Reader};
+use plydepth_input::{Position, Reader};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Chess, Position as _};
 
-/// A game as its moves, a position as its FEN, and a fault as `!` and its message.
-fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
-    let describe = |item| match item {
-        Ok(Item::Game(game)) => game.uci_moves().join(" "),
-        Ok(Item::Position(position, _)) => position.fen(),
-        Ok(Item::Warning(warning)) => format!("!{warning}"),
-        Ok(other) => panic!("{other:?}"),
-        Err(error) => format!("!{error}"),
-    };
-    match Reader::from_bytes("f", Cursor::new(bytes.into())) {
-        Ok(reader) => reader.map(describe).collect(),
-        Err(error) => vec![format!("!{error}")],
-    }
-}
+use crate::read;
 
 const NEXT: &str = "\n\n[Event \"next\"]\n\n1. d4 {fine} d5 *\n";
 

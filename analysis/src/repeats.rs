@@ -1,0 +1,37 @@
+//! How far search noise moves a position's measures.
+
+use std::collections::BTreeMap;
+
+use plydepth_metrics::statistics::{mean, population_deviation};
+use serde::{Deserialize, Serialize};
+
+use crate::Record;
+
+/// Each measure, by its name in a record, over searches that differ only in the order of moves.
+pub type Repeats = BTreeMap<String, Spread>;
+
+/// One measure over repeated searches.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Spread {
+    /// Of `values`.
+    pub mean: f64,
+    /// Of that mean. One search's own error is √N times as large.
+    pub standard_error: f64,
+    /// One for each search.
+    pub values: Vec<f64>,
+}
+
+/// None for fewer than two records, or a position that has no measures.
+pub fn spreads(records: &[Record]) -> Option<Repeats> {
+    let mut values = BTreeMap::<String, Vec<f64>>::new();
+    for (name, value) in records.iter().flat_map(Record::named_measures) {
+        values.entry(name.to_owned()).or_default().push(value?);
+    }
+    let spread = |values: Vec<f64>| Spread {
+        mean: mean(&values),
+        standard_error: population_deviation(&values) / (values.len() as f64 - 1.0).sqrt(),
+        values,
+    };
+    (records.len() > 1).then(|| values.into_iter().map(|(name, all)| (name, spread(all))).collect())
+}

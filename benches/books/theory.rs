@@ -1,0 +1,61 @@
+//! The engine against an opponent who draws each move from the book, in proportion to its games.
+
+use anyhow::Result;
+use plydepth::{Book, Depth, Position};
+use plydepth_book::{Advice, Books};
+use plydepth_metrics::statistics::clustered_mean;
+use shakmaty::{Color, Move, Position as _};
+
+use crate::{Chooser, Periods};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    periods: Periods,
+    /// How many games each way
+    #[arg(long, default_value_t = 200)]
+    trials: u64,
+    #[arg(long, default_value = "12")]
+    depth: Depth,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let guided = Books { extended: Some(arguments.periods.book()?), ..Books::default() };
+    let Some(theory) = &guided.extended else { return Ok(()) };
+    for (name, books) in [("search alone", &Books::default()), ("with the extended book", &guided)]
+    {
+        let mut lengths = Chooser::map(arguments.depth, 0..arguments.trials, |chooser, seed| {
+            last_move_in_theory(chooser, books, theory, seed)
+        })?;
+        lengths.sort_unstable();
+        let mean = clustered_mean(lengths.iter().map(|&length| f64::from(length)).enumerate());
+        let [low, median, high] = [1, 2, 3].map(|quarter| lengths[lengths.len() * quarter / 4]);
+        println!("{name}: in theory to move {mean:.1}; quartiles {low}, {median}, {high}");
+    }
+    Ok(())
+}
+
+/// The number of the engine's last move before either side has left the book.
+fn last_move_in_theory(chooser: &mut Chooser, books: &Books, theory: &Book, seed: u64) -> u32 {
+    let (mut position, mut rng) = (Position::default(), fastrand::Rng::with_seed(seed));
+    let (engine, mut last) = (Color::from_white(seed.is_multiple_of(2)), 0);
+    while position.chess().fullmoves().get() <= theory.moves() {
+        let (moves, tallies) = theory.tallies(position.chess());
+        let next: Option<Move> = if position.chess().turn() == engine {
+            match books.advise(&position, seed, |_| true) {
+                Advice::Opening(known, _) | Advice::Automatic(known, _) => Some(known),
+                Advice::Search(bonuses) => chooser.search(&position, &bonuses),
+            }
+        } else {
+            let lots =
+                moves.iter().zip(&tallies).map(|(&one, tally)| vec![one; tally.count as usize]);
+            rng.choice(lots.flatten().collect::<Vec<_>>())
+        };
+        let Some(next) = next.filter(|next| moves.contains(next)) else { break };
+        if position.chess().turn() == engine {
+            last = position.chess().fullmoves().get();
+        }
+        position.play_legal(next);
+    }
+    last
+}

@@ -1,0 +1,55 @@
+// The board, its pieces and its arrows.
+
+const SQUARE = 45;
+const FOOT = "M11 39h23v-2.5c0-1.5-1.5-2.5-3-2.5H14c-1.5 0-3 1-3 2.5z";
+// Each piece's outline, and the lines drawn on it.
+const PIECES = {
+  p: ["M22.5 10a5 5 0 0 0-3 9L16.5 21v2.5h3C19.5 28 17.5 31 15.5 34h14c-2-3-4-6-4-10.5h3V21l-3-2a5 5 0 0 0-3-9z", ""],
+  r: ["M12.5 9v7l3.5 3-1 15h15l-1-15 3.5-3V9h-4v3.5H25V9h-5v3.5h-3.5V9z", "M17 19h11M16.5 33.5h12"],
+  n: ["M15 34c0-5 6-8 7-13-2 2-5 2-7 3.5l-2 2-4-2.5V21l6-9 1-5 3.5 3L22 6.5l1.5 4C32 12 34 22 32.5 34z", "M16.5 15.5v.5M26 14.5c3 3 4 9 3.5 16"],
+  b: ["M22.5 5.5a2.2 2.2 0 0 0-1 4.2C17 13 14.5 17 14.5 21c0 3 1.5 5 3.5 6.5H16.5V30h2.5l-2 4h11l-2-4h2.5v-2.5H27c2-1.5 3.5-3.5 3.5-6.5 0-4-2.5-8-7-11.3a2.2 2.2 0 0 0-1-4.2z", "M26 15.5l-4 6M19 27.5h7"],
+  q: ["M14.5 34L7.5 14l7 8.5L14.5 9.5l5.5 12L22.5 7 25 21.5l5.5-12v13l7-8.5-7 20z", "M15 29.5h15"],
+  k: ["M21 4.5v3h-3v3h3V17c-3-3-12-3-12 3.5 0 4 4 7 5.5 13.5h16C32 27.5 36 24.5 36 20.5 36 14 27 14 24 17v-6.5h3v-3h-3v-3z", "M22.5 19v10M15 29.5h15"],
+};
+
+function drawBoard(position, isFlipped) {
+  const corner = (file, rank) => [SQUARE * (isFlipped ? 7 - file : file), SQUARE * (isFlipped ? rank : 7 - rank)];
+  const ends = (uci) => [0, 2].map((at) => corner(uci.charCodeAt(at) - 97, uci[at + 1] - 1));
+  const square = ([x, y], kind) => svg("rect", { x, y, width: SQUARE, height: SQUARE, class: kind });
+  const parts = [];
+  for (let index = 0; index < 64; index++) {
+    const [file, rank] = [index % 8, index >> 3];
+    parts.push(square(corner(file, rank), (file + rank) % 2 ? "light" : "dark"));
+  }
+  if (position.previous) parts.push(ends(position.previous).map((end) => square(end, "touched")));
+  for (let line = 0; line < 8; line++) {
+    const [x, y] = corner(line, line);
+    parts.push(svg("text", { x: x + SQUARE - 6, y: 8 * SQUARE - 2, class: "coordinate" }, "abcdefgh"[line]));
+    parts.push(svg("text", { x: 1, y: y + 8, class: "coordinate" }, line + 1));
+  }
+  position.fen.split(" ")[0].split("/").forEach((row, fromTop) => {
+    [...row.replace(/\d/g, (gap) => " ".repeat(gap))].forEach((letter, file) => {
+      if (letter !== " ") parts.push(piece(letter, corner(file, 7 - fromTop)));
+    });
+  });
+  const best = position.moves?.[0]?.uci;
+  if (best && best !== position.played) parts.push(arrow(ends(best), "best"));
+  if (position.played) parts.push(arrow(ends(position.played), "played"));
+  furnish(byId("board"), { "aria-label": position.fen }, parts);
+}
+
+function piece(letter, [x, y]) {
+  const [outline, detail] = PIECES[letter.toLowerCase()];
+  const side = letter in PIECES ? "black" : "white";
+  return svg("g", { class: `piece ${side}`, transform: `translate(${x} ${y})` },
+    svg("path", { d: outline + FOOT }), detail !== "" && svg("path", { d: detail, class: "detail" }));
+}
+
+function arrow([[x, y], [toX, toY]], kind) {
+  const length = Math.hypot(toX - x, toY - y) - 4;
+  const degrees = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
+  const transform = `translate(${x + SQUARE / 2} ${y + SQUARE / 2}) rotate(${degrees})`;
+  return svg("g", { class: `arrow ${kind}`, transform },
+    svg("line", { x1: 12, x2: length - 13 }), svg("path", { d: `M${length} 0l-13 -8v16z` }));
+}
+
