@@ -50,6 +50,13 @@ impl Analyzer {
         self.position(&Position::from_fen("7k/5Q2/6K1/8/8/8/8/8 b - -").expect("a stalemate"))
     }
 
+    /// Each way in which the model of the forecasts was fitted to something else.
+    #[doc(hidden)]
+    pub fn caveats(&mut self) -> Result<Vec<String>, Error> {
+        let Some(forecasting) = self.settings.forecasting.clone() else { return Ok(Vec::new()) };
+        Ok(forecasting.caveats(&self.blank_record()?))
+    }
+
     /// Analyses the position before each move of each game, and each listed position, on all threads.
     ///
     /// ```
@@ -93,7 +100,9 @@ impl Analyzer {
         map_in_order(&mut self.sources, tasks, events_of, |events| {
             for event in events {
                 failures = match event {
-                    Event::Failed(error @ Error::Measures(_)) => return Err(error.into()),
+                    Event::Failed(error @ (Error::Measures(_) | Error::Stopped)) => {
+                        return Err(error.into());
+                    }
                     Event::Failed(error) if failures + 1 == MOST_FAILURES_IN_A_ROW => {
                         return Err(error.into());
                     }

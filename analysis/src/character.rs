@@ -1,50 +1,16 @@
 //! What a finished table says about its moves.
 
 use plydepth_input::{Position, PositionError};
-use plydepth_metrics::Parameters;
-use shakmaty::Move;
+use plydepth_metrics::{Character, Parameters};
+use shakmaty::{Color, Move};
 
 use crate::{MoveRecord, Record};
-
-/// Scaled losses, under the paper's parameters, up to which a move looks good and from which it looks bad.
-const GOOD: f64 = 0.1;
-const BAD: f64 = 0.25;
-/// The least swing, either way, that gives a move a character.
-const MARKED_SWING: f64 = 0.5;
-
-/// A move that is not what it seems at first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Character {
-    /// It looks good at some depth, and is bad.
-    Trap,
-    /// It looks bad at some depth, and is good.
-    LateFind,
-}
-
-impl Character {
-    /// In lower case.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Trap => "trap",
-            Self::LateFind => "late find",
-        }
-    }
-}
 
 #[doc(hidden)]
 impl Record {
     pub fn character(&self, row: &MoveRecord) -> Option<Character> {
         let loss_at = |column| self.loss_at(row, column, &Parameters::default());
-        let losses: Vec<f64> = (0..row.values.len()).map(loss_at).collect();
-        let last = *losses.last()?;
-        let swing: f64 = losses.iter().map(|loss| loss - last).sum();
-        if swing <= -MARKED_SWING && last >= BAD && losses.iter().any(|&loss| loss <= GOOD) {
-            Some(Character::Trap)
-        } else if swing >= MARKED_SWING && last <= GOOD && losses.iter().any(|&loss| loss >= BAD) {
-            Some(Character::LateFind)
-        } else {
-            None
-        }
+        Character::of(&(0..row.values.len()).map(loss_at).collect::<Vec<_>>())
     }
 
     /// The depth from which no move is ahead of the best one.
@@ -58,6 +24,10 @@ impl Record {
     /// Whether the move played is worth as much as the best.
     pub fn found_best(&self) -> Option<bool> {
         Some(self.played_move()?.value() == self.moves.first()?.value())
+    }
+
+    pub fn mover(&self) -> Color {
+        Color::from_white(self.fen.split_whitespace().nth(1) != Some("b"))
     }
 
     /// Without the game's earlier moves.

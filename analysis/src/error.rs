@@ -14,10 +14,16 @@ pub enum Error {
     EngineAt { fen: String, cause: EngineError },
     #[error("{file}: {cause}")]
     Network { file: String, cause: String },
+    #[error("{file}: {cause}")]
+    Model { file: String, cause: String },
     #[error("{file}, line {line}: {cause}")]
     Table { file: String, line: u64, cause: String },
     #[error(transparent)]
     Measures(#[from] plydepth_metrics::Error),
+    #[error("repeats need plydepth's own search, and there must be two or more")]
+    Repeats,
+    #[error("the search was stopped")]
+    Stopped,
     #[error("cannot get memory or threads: {0}")]
     Resources(std::io::Error),
     #[error("cannot write the output")]

@@ -15,17 +15,63 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Analyzer::run`] does whole files on all cores, and [`metrics`] measures tables from anywhere.
+//! # A file of games, on all cores
+//!
+//! ```
+//! use plydepth::{Analyzer, Depth, Event, Format, Reader, Settings, Writer};
+//!
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+//! let mut csv = Vec::new();
+//! let mut writer = Writer::new(&mut csv, Format::Csv);
+//! let mut analyzer = Analyzer::new(Settings::default().depth(Depth::new(4)?))?;
+//! analyzer.run(Reader::open(["examples/opera.pgn"]), |event| {
+//!     match event {
+//!         Event::Record(record) => writer.write(&record)?,
+//!         Event::Warning(warning) => eprintln!("{warning}"),
+//!         _ => {}
+//!     }
+//!     Ok::<(), plydepth::Error>(())
+//! })?;
+//! assert_eq!(String::from_utf8(csv)?.lines().count(), 1 + 33);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # A table as numbers, and the measures of any table
+//!
+//! ```
+//! use plydepth::metrics::{Accumulator, Parameters};
+//! use plydepth::{Analyzer, Depth, Position, Settings};
+//!
+//! let record = Analyzer::new(Settings::default().depth(Depth::new(5)?))?.position(&Position::default())?;
+//! let rows: Vec<Vec<f64>> =
+//!     record.moves.iter().map(|row| row.values.iter().map(|value| value.0.into()).collect()).collect();
+//! assert_eq!(Accumulator::from_rows(&rows, &Parameters::default())?.measures(), record.measures);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # An extended book
+//!
+//! ```
+//! use plydepth::{Book, Position};
+//!
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/formats/book-1.book");
+//! let known = Book::open(path)?.probe(&Position::default());
+//! println!("{} has a bonus of {} from {} games", known[0].san, known[0].bonus, known[0].games);
+//! assert!(known.iter().any(|known| known.san == "e4"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Model`] forecasts what players of a rating do.
 
 mod analyzer;
 mod benchmark;
 mod books;
 mod character;
 mod error;
-mod forecast;
 mod method;
 mod ordered;
 mod outlook;
+mod players;
 mod record;
 mod render;
 mod repeats;
@@ -37,8 +83,8 @@ mod task;
 
 pub use analyzer::{Analyzer, Event};
 pub use error::Error;
-pub use forecast::Forecast;
 pub use outlook::expected_score;
+pub use players::{Forecast, Model, Pool};
 pub use plydepth_book::{Book, BookError, BookMove, Factors};
 pub use plydepth_engine::{Centipawns, Depth, DepthError, Ply};
 pub use plydepth_input::{
@@ -58,18 +104,19 @@ pub mod internal {
     pub use plydepth_engine as engine;
     pub use plydepth_input as input;
     pub use plydepth_knowledge as knowledge;
+    pub use plydepth_metrics::Character;
     pub use plydepth_uci as uci;
 
     pub use crate::analyzer::until_error;
     pub use crate::benchmark::Benchmark;
     pub use crate::books::{Audit, Choice, Refuted, choose, probe_table, search_afresh};
-    pub use crate::character::Character;
     pub use crate::ordered::map_in_order;
-    pub use crate::outlook::{OUTLOOK_SCALE, expected_score_at};
+    pub use crate::outlook::{OUTLOOK_SCALE, expected_score_at, points_between};
+    pub use crate::players::{FACT_NAMES, Forecasting, Origin};
     pub use crate::record::{MEASURE_NAMES, ShardMark, measure_values};
-    pub use crate::render::{game_json, position_table, printable};
+    pub use crate::render::{game_json, position_table, printable, spreadsheet_text};
     pub use crate::saved::Saved;
     pub use crate::source::Source;
-    pub use crate::tables::measure_tables;
+    pub use crate::tables::{Measuring, Table, Tables};
     pub use crate::task::{Planner, Selection, Task, tasks};
 }

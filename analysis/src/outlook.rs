@@ -20,3 +20,8 @@ pub fn expected_score(value: Centipawns) -> f64 {
 pub fn expected_score_at(value: Centipawns, scale: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-f64::from(value.0) / scale))
 }
+
+/// The points of winning chances, out of 100, between two values.
+pub fn points_between(better: Centipawns, worse: Centipawns) -> f64 {
+    100.0 * (expected_score(better) - expected_score(worse))
+}

@@ -1,5 +1,6 @@
 //! Reads what `analyze --format jsonl` wrote.
 
+use std::io::{self, BufRead};
 use std::path::Path;
 
 use plydepth_input::{Lines, Position};
@@ -21,8 +22,11 @@ impl Saved {
         Self(lines)
     }
 
-    /// Whether a plain file starts like saved analysis.
+    /// Whether a plain file, or plain standard input, starts like saved analysis. Nothing is consumed.
     pub fn is_in(path: &Path) -> bool {
+        if path == Path::new("-") {
+            return io::stdin().lock().fill_buf().is_ok_and(|start| start.starts_with(b"{\""));
+        }
         let first =
             path.is_file().then(|| Lines::open(path).and_then(|mut lines| lines.next_line()));
         matches!(first, Some(Ok(Some(line))) if line.starts_with("{\"") && line.contains("\"format_version\""))

@@ -6,13 +6,14 @@ use plydepth_book::Book;
 use plydepth_engine::Depth;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
-use plydepth_engine::search::Precision;
+use plydepth_engine::search::{Precision, Signals};
 use plydepth_metrics::Parameters;
 use plydepth_uci::client::ExternalEngine;
 
-use crate::Error;
 use crate::method::{Method, weights_text};
+use crate::players::Forecasting;
 use crate::task::Planner;
+use crate::{Error, Model};
 
 /// How positions are analysed.
 ///
@@ -34,7 +35,9 @@ pub struct Settings {
     pub(crate) instructions: InstructionSet,
     pub(crate) order_seed: Option<u64>,
     /// How many, and their seed.
-    pub(crate) repeats: (u32, u64),
+    pub(crate) repeats: Option<(u32, u64)>,
+    pub(crate) forecasting: Option<Forecasting>,
+    pub(crate) signals: Option<Arc<Signals>>,
     pub(crate) book: Option<Arc<Book>>,
 }
 
@@ -50,7 +53,9 @@ impl Default for Settings {
             network: Network::embedded(),
             instructions: InstructionSet::best(),
             order_seed: None,
-            repeats: (0, 0),
+            repeats: None,
+            forecasting: None,
+            signals: None,
             book: None,
         }
     }
@@ -111,7 +116,23 @@ impl Settings {
     /// Searches each position `count` more times, each with the order of moves disturbed in another
     /// way, for [`Record::repeats`](crate::Record::repeats). It takes two or more, and our own engine.
     pub fn repeats(self, count: u32, seed: u64) -> Self {
-        Self { repeats: (count, seed), ..self }
+        Self { repeats: Some((count, seed)), ..self }
+    }
+
+    /// Adds to each record what the model expects of players of this rating.
+    pub fn forecast(self, model: Model, rating: u16) -> Self {
+        self.forecasting(Forecasting { model: Some(model), rating: Some(rating) })
+    }
+
+    #[doc(hidden)]
+    pub fn forecasting(self, forecasting: Forecasting) -> Self {
+        Self { forecasting: Some(forecasting), ..self }
+    }
+
+    /// A stop from these ends our own searches at once, with [`Error::Stopped`].
+    #[doc(hidden)]
+    pub fn signals(self, signals: Arc<Signals>) -> Self {
+        Self { signals: Some(signals), ..self }
     }
 
     #[doc(hidden)]
@@ -142,6 +163,16 @@ impl Settings {
                 .as_ref()
                 .and_then(|book| book.knowledge().checksum())
                 .map(|sum| format!("{sum:08x}")),
+            repeats: self.repeats,
+            rating: self
+                .forecasting
+                .as_ref()
+                .map(|own| own.rating.map_or("own".to_owned(), |rating| rating.to_string())),
+            model: self
+                .forecasting
+                .as_ref()
+                .and_then(|own| own.model.as_ref())
+                .map(Model::checksum),
             engine_options: self.engine.iter().flat_map(ExternalEngine::options).collect(),
         }
     }

@@ -28,12 +28,16 @@ impl Source {
     /// # Errors
     /// If there is no memory, or the external engine does not start.
     pub fn new(settings: &Settings) -> Result<Self, Error> {
-        let searcher = match &settings.engine {
-            Some(spec) => Searcher::External(spec.clone(), Some(Box::new(Engine::start(spec)?))),
-            None => Searcher::Own(
-                AllMoves::new(settings.loaded_network(), settings.instructions)
-                    .map_err(Error::Resources)?,
-            ),
+        if settings.repeats.is_some_and(|(count, _)| count < 2 || settings.engine.is_some()) {
+            return Err(Error::Repeats);
+        }
+        let searcher = if let Some(spec) = &settings.engine {
+            Searcher::External(spec.clone(), Some(Box::new(Engine::start(spec)?)))
+        } else {
+            let search = AllMoves::new(settings.loaded_network(), settings.instructions);
+            let mut search = search.map_err(Error::Resources)?;
+            settings.signals.iter().for_each(|signals| search.obey(signals));
+            Searcher::Own(search)
         };
         Ok(Self { settings: settings.clone(), searcher })
     }
@@ -48,11 +52,14 @@ impl Source {
     /// If the external engine fails; the next call then starts it anew.
     pub fn analyse(&mut self, task: &Task) -> Result<Record, Error> {
         let mut record = self.search(task, None)?;
-        let (count, seed) = self.settings.repeats;
+        let (count, seed) = self.settings.repeats.unwrap_or_default();
         let seeds = (0..count).map(|repeat| seed.rotate_left(u32::BITS) ^ u64::from(repeat));
         let repeated =
             seeds.map(|seed| self.search(task, Some(seed))).collect::<Result<Vec<_>, _>>()?;
         record.repeats = spreads(&repeated);
+        if let Some(forecasting) = &self.settings.forecasting {
+            forecasting.apply(&mut record);
+        }
         Ok(record)
     }
 
@@ -76,6 +83,9 @@ impl Source {
                         }));
                     },
                 );
+                if search.was_stopped() {
+                    return Err(Error::Stopped);
+                }
                 let net = Some(self.settings.network.short_hash().to_owned());
                 let line = board.export_line(best.into_iter().flat_map(|best| search.line(best)));
                 let best_line = line.into_iter().map(|step| task.position.uci(step)).collect();

@@ -72,6 +72,15 @@ impl Selection {
         self.plies.as_ref().is_none_or(|plies| plies.contains(&ply)) && self.draws(game, ply)
     }
 
+    /// Whether a saved record meets every condition.
+    pub fn admits(&self, record: &crate::Record) -> bool {
+        record.game.zip(record.ply).is_none_or(|(game, ply)| {
+            self.games.admits(game, &record.tags)
+                && self.admits_side(&record.tags, record.mover())
+                && self.admits_ply(game, ply.0)
+        })
+    }
+
     fn draws(&self, number: u64, ply: u32) -> bool {
         self.share.is_none_or(|share| is_drawn(share, [self.games.seed, number, ply.into()]))
     }

@@ -20,6 +20,9 @@ const WAYS: [&str; 5] = [
     "the extended book with automatic moves",
 ];
 
+/// Of each way's choice, and the move played.
+type Score<'a> = dyn Fn(&[Option<Move>], Option<Move>) -> f64 + 'a;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -42,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let chosen = Chooser::map(arguments.depth, known.iter(), |chooser, known| {
         choices(chooser, &book, &rival, &known.position)
     })?;
-    let mean = |score: &dyn Fn(&[Option<Move>], Option<Move>) -> f64| {
+    let mean = |score: &Score| {
         clustered_mean(known.iter().zip(&chosen).flat_map(|(known, choices)| {
             known
                 .plays

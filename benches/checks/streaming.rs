@@ -29,17 +29,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let ours = |flags: &[&str]| Cost::of(arguments.ours.command().args(flags).arg(&file));
         let games = ours(&["games"])?;
         let peer = Cost::of(Command::new(&arguments.pgn_extract).args(["-s", "-Wuci"]).arg(&file))?;
-        let analyze = ours(&["analyze", "--depth=2", "--format=jsonl", "--sample-positions=0.002"])?;
+        let analyze =
+            ours(&["analyze", "--depth=2", "--format=jsonl", "--sample-positions=0.002"])?;
         let ratio = peer.seconds / games.seconds;
-        println!("{count} games: games {games}; pgn-extract {peer}; {ratio:.1} times; analyze {analyze}");
+        println!(
+            "{count} games: games {games}; pgn-extract {peer}; {ratio:.1} times; analyze {analyze}"
+        );
     }
     Ok(())
 }
 
 fn write_games(sources: &[PathBuf], count: usize, path: &Path) -> Result<()> {
-    let (mut file, mut reader) = (std::io::BufWriter::new(std::fs::File::create(path)?), Reader::open(sources));
+    let (mut file, mut reader) =
+        (std::io::BufWriter::new(std::fs::File::create(path)?), Reader::open(sources));
     let mut written = 0;
-    while written < count && let Some(item) = reader.next() {
+    while written < count
+        && let Some(item) = reader.next()
+    {
         if let Item::Game(game) = item? {
             file.write_all(game.pgn().as_bytes())?;
             written += 1;

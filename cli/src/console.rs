@@ -6,6 +6,7 @@ use std::io::{IsTerminal, Write};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use plydepth::Event;
 use plydepth::internal::printable;
+use plydepth_runs::Step;
 
 /// Unlike `eprintln!`, it does not panic on a closed pipe.
 pub fn say(line: &str) {
@@ -72,6 +73,26 @@ impl Progress {
             Event::Failed(fault) => self.warn(&format_args!("{fault}; the position is left out")),
             _ => {}
         }
+    }
+
+    pub fn step(&self, step: Step) {
+        match step {
+            Step::Waiting => self.warn(&"another run is writing the output; waiting for it"),
+            Step::Position(write) => {
+                self.around(write);
+                self.advance(1);
+            }
+            Step::Event(event) => self.report(&event),
+        }
+    }
+
+    /// Makes Ctrl-C clear the bar and end the run between two writes.
+    pub fn stop_cleanly(&self, can_resume: bool) -> std::io::Result<()> {
+        let progress = self.clone();
+        crate::signals::stop_cleanly(move || {
+            progress.finish();
+            say(if can_resume { "stopped; --resume goes on" } else { "stopped" });
+        })
     }
 
     pub fn finish(&self) {

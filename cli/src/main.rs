@@ -2,9 +2,11 @@
 
 mod commands;
 mod console;
+mod corpus;
 mod input;
 mod options;
 mod output;
+mod players;
 mod signals;
 
 use std::io::ErrorKind;
@@ -13,19 +15,31 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use commands::{
-    analyze, bench, bestmove, book, crosscheck, duel, games, measure, merge, perft, position, tune,
-    uci,
+    analyze, bench, bestmove, book, completions, crosscheck, duel, fit, games, measure, merge,
+    perft, position, puzzles, study, tune, uci,
 };
 
 /// Measures how hard a chess decision is
 #[derive(Parser)]
 #[command(name = "plydepth", version)]
+#[command(after_help = "Examples:
+  plydepth analyze game.pgn
+  plydepth analyze game.pgn --format html -o game.html
+  plydepth help puzzles")]
 enum Command {
     /// Measure every move of games, or every position of a list
     #[command(visible_alias = "analyse")]
     Analyze(analyze::Args),
     /// Show one position's table of moves by depths, and its measures
     Position(position::Args),
+    /// Take hard finds and traps out of games, as exercises
+    Puzzles(puzzles::Args),
+    /// Show how each rating copes with hard decisions: the paper's tables and figures
+    Study(study::Args),
+    /// Estimate each player's intrinsic rating, depth of thinking and liability to traps
+    Players(commands::players::Args),
+    /// Fit a model of how players of each rating choose
+    Fit(fit::Args),
     /// Show the games that were read, without searching
     Games(games::Args),
     /// Measure tables of options by depths from anywhere
@@ -49,12 +63,19 @@ enum Command {
     Bench(bench::Args),
     /// Count the lines of legal moves of a given length
     Perft(perft::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Analyze(args) => analyze::run(&args),
         Command::Position(args) => position::run(&args),
+        Command::Puzzles(args) => puzzles::run(&args),
+        Command::Study(args) => study::run(&args),
+        Command::Players(args) => commands::players::run(&args),
+        Command::Fit(args) => fit::run(&args),
+        Command::Completions(args) => completions::run(&args),
         Command::Games(args) => games::run(&args),
         Command::Measure(args) => measure::run(&args),
         Command::Merge(args) => merge::run(&args),

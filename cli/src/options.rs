@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use plydepth::internal::Tables;
 use plydepth::metrics::{DepthWeights, Parameters};
 use plydepth::{Depth, ExternalEngine, Position, Settings};
 
@@ -81,7 +82,7 @@ impl NetArgs {
 pub struct SearchArgs {
     /// The table's last column, in plies
     #[arg(short, long, value_name = "D", default_value_t = Settings::DEFAULT_DEPTH)]
-    depth: Depth,
+    pub depth: Depth,
     /// Search hopeless moves as exactly as the others, which is slower
     #[arg(long)]
     exact: bool,
@@ -91,7 +92,7 @@ pub struct SearchArgs {
     #[command(flatten)]
     net: NetArgs,
     #[command(flatten)]
-    measures: MeasureArgs,
+    pub measures: MeasureArgs,
 }
 
 impl SearchArgs {
@@ -109,6 +110,38 @@ impl SearchArgs {
             .blind(self.blind)
             .parameters(self.measures.parameters()?))
     }
+}
+
+#[derive(clap::Args)]
+pub struct RepeatArgs {
+    /// Search N more times with the order of moves disturbed, for each measure's mean and standard error
+    #[arg(long, value_name = "N", conflicts_with = "engine", value_parser = clap::value_parser!(u32).range(2..=1000))]
+    repeats: Option<u32>,
+    /// Decides those disturbances
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "repeats")]
+    repeat_seed: u64,
+}
+
+impl RepeatArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        self.repeats
+            .into_iter()
+            .fold(settings, |settings, count| settings.repeats(count, self.repeat_seed))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct UnitArgs {
+    /// The value in the tables that counts as one unit, as a pawn does in chess
+    #[arg(long, value_name = "VALUE", default_value_t = Tables::CENTIPAWNS, value_parser = unit)]
+    pub unit: f64,
+}
+
+fn unit(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|unit| (1e-12..=1e12).contains(unit))
+        .ok_or("a unit is a number above 0")
 }
 
 #[derive(clap::Args)]

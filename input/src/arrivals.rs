@@ -19,7 +19,7 @@ pub fn arrivals(
     let promotes = role == Role::Pawn && to.rank() == (!us).backrank();
     if position.us().contains(to)
         || promotes != promotion.is_some()
-        || promotion == Some(Role::King)
+        || matches!(promotion, Some(Role::Pawn | Role::King))
     {
         return Arrivals::new();
     }

@@ -66,7 +66,7 @@ impl Filter {
         self.is_named(tags, color) && self.is_rated(tags, color)
     }
 
-    fn is_named(&self, tags: &Tags, color: Color) -> bool {
+    pub fn is_named(&self, tags: &Tags, color: Color) -> bool {
         self.players.is_empty()
             || tags.player(color).map(words).is_some_and(|name| {
                 self.players.iter().any(|wanted| words(wanted).iter().all(|w| name.contains(w)))

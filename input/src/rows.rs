@@ -62,6 +62,34 @@ impl Rows {
         }
         Ok(None)
     }
+
+    /// A row's cells under these names of the header, or what is wrong with it.
+    pub fn named_cells<'a, const N: usize>(
+        &self,
+        header: &[String],
+        row: &'a [String],
+        names: [&str; N],
+    ) -> Result<[&'a str; N], String> {
+        if row.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+            let separator = char::from(self.separator);
+            return Err(format!(
+                "the row has more cells than the header; quote any {separator:?} within one"
+            ));
+        }
+        let cell = |name| {
+            header.iter().zip(row).find(|(own, _)| *own == name).map_or("", |(_, cell)| cell)
+        };
+        match names.iter().find(|&&name| cell(name).is_empty()) {
+            Some(name) => Err(format!("the row has no {name}")),
+            None => Ok(names.map(cell)),
+        }
+    }
+
+    /// A comma is the decimal point, unless it is the separator.
+    pub fn number(&self, cell: &str) -> Option<f64> {
+        let text = if self.separator == b',' { cell.to_owned() } else { cell.replace(',', ".") };
+        text.replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+    }
 }
 
 /// Quotation marks only open at the start of a cell.

@@ -1,4 +1,5 @@
 use crate::columns::ColumnPair;
+use crate::steady::steady_difficulty;
 use crate::{Error, Measures, Parameters};
 
 /// Smaller losses count as none, since μ divides by their square.
@@ -131,9 +132,21 @@ impl Accumulator {
         Some(Measures::new(1.0 - agreement / self.steps.len() as f64, &weighted_steps, &to_last))
     }
 
-    /// Placeholder.
+    /// From 0 to 1: about the chance of missing the best option, and much less moved by noise in
+    /// the values than [`Measures::difficulty`]. None when the measures are.
+    ///
+    /// ```
+    /// use plydepth_metrics::{Accumulator, Parameters};
+    ///
+    /// let steady = |rows: [[f64; 3]; 2]| {
+    ///     Accumulator::from_rows(&rows, &Parameters::default()).unwrap().steady_difficulty().unwrap()
+    /// };
+    /// assert!(steady([[300.0, 300.0, 300.0], [0.0, 0.0, 0.0]]) < 0.001);
+    /// // The best option only shows at one depth of three.
+    /// assert!((steady([[0.0, 0.0, 300.0], [300.0, 300.0, 0.0]]) - 2.0 / 3.0).abs() < 0.001);
+    /// ```
     pub fn steady_difficulty(&self) -> Option<f64> {
-        None
+        (self.options > 1 && self.losses.len() > 1).then(|| steady_difficulty(&self.losses))
     }
 
     fn pair(&self, depth: usize, other_depth: usize) -> Option<ColumnPair> {

@@ -15,6 +15,9 @@
 //! ```
 
 mod accumulator;
+mod character;
+#[doc(hidden)]
+pub mod choice;
 mod columns;
 mod error;
 mod measures;
@@ -22,9 +25,14 @@ mod measures;
 pub mod optimise;
 mod parameters;
 #[doc(hidden)]
+pub mod scoring;
+#[doc(hidden)]
 pub mod statistics;
+mod steady;
 
 pub use accumulator::Accumulator;
+#[doc(hidden)]
+pub use character::Character;
 pub use error::Error;
 pub use measures::Measures;
 pub use parameters::{DepthWeights, Parameters};

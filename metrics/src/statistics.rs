@@ -7,8 +7,8 @@ use serde::Serialize;
 
 /// The two-sided 95% point of the normal distribution.
 pub const Z_95: f64 = 1.959_963_984_540_054;
-const BOOTSTRAP_DRAWS: usize = 1000;
-const BOOTSTRAP_SEED: u64 = 1;
+pub(crate) const BOOTSTRAP_DRAWS: usize = 1000;
+pub(crate) const BOOTSTRAP_SEED: u64 = 1;
 
 /// A figure with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -16,6 +16,26 @@ pub struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
+}
+
+impl Estimate {
+    /// For a share of so many trials. If they all came out alike, resampling shows no doubt at
+    /// all, so the exact binomial interval stands in.
+    pub fn as_share_of(self, trials: f64) -> Self {
+        let edge = libm::pow(0.025, 1.0 / trials);
+        match self.value {
+            ..=0.0 => Self { high: 1.0 - edge, ..self },
+            1.0.. => Self { low: edge, ..self },
+            _ => self,
+        }
+    }
+
+    /// With the middle 95% of `draws` as its interval.
+    pub(crate) fn among(value: f64, mut draws: Vec<f64>) -> Option<Self> {
+        draws.sort_by(f64::total_cmp);
+        let tail = draws.len() / 40;
+        Some(Self { value, low: *draws.get(tail)?, high: draws[draws.len() - 1 - tail] })
+    }
 }
 
 /// As "1.2 (0.8 to 1.6)", each number with the sign and precision asked for.
@@ -50,23 +70,17 @@ pub fn mean(values: &[f64]) -> f64 {
 }
 
 pub fn population_deviation(values: &[f64]) -> f64 {
-    covariance(values, values).sqrt()
-}
-
-fn covariance(first: &[f64], second: &[f64]) -> f64 {
-    let (x_mean, y_mean) = (mean(first), mean(second));
-    mean(&first.iter().zip(second).map(|(x, y)| (x - x_mean) * (y - y_mean)).collect::<Vec<_>>())
+    let centre = mean(values);
+    mean(&values.iter().map(|value| (value - centre) * (value - centre)).collect::<Vec<_>>()).sqrt()
 }
 
 /// Spearman's correlation, ties sharing their mean rank; none if either side is constant.
 pub fn rank_correlation(pairs: &[(f64, f64)]) -> Option<f64> {
-    let (first, second): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
-    let (first, second) = (ranks(&first), ranks(&second));
-    let spread = (covariance(&first, &first) * covariance(&second, &second)).sqrt();
-    (spread > 0.0).then(|| covariance(&first, &second) / spread)
+    crate::scoring::PairedRanks::new(pairs, vec![0; pairs.len()]).correlation(&[1.0])
 }
 
-fn ranks(values: &[f64]) -> Vec<f64> {
+/// From 0 to the number of values; ties share their mean.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     let mean_rank = |value: &f64| {
@@ -83,15 +97,13 @@ pub fn bootstrap<T: Copy>(
 ) -> Option<Estimate> {
     let value = statistic(items)?;
     let mut rng = fastrand::Rng::with_seed(BOOTSTRAP_SEED);
-    let mut draws: Vec<f64> = (0..BOOTSTRAP_DRAWS)
+    let draws = (0..BOOTSTRAP_DRAWS)
         .filter_map(|_| {
             let mut pick = || items[rng.u64(..items.len() as u64) as usize];
             statistic(&items.iter().map(|_| pick()).collect::<Vec<_>>())
         })
         .collect();
-    draws.sort_by(f64::total_cmp);
-    let tail = draws.len() / 40;
-    Some(Estimate { value, low: *draws.get(tail)?, high: draws[draws.len() - 1 - tail] })
+    Estimate::among(value, draws)
 }
 
 #[cfg(test)]
@@ -111,6 +123,12 @@ mod tests {
         let once = || (0..100).map(|cluster| (cluster, f64::from(cluster % 2)));
         assert_eq!(format!("{:.3}", clustered_mean(once())), "0.500 (0.402 to 0.598)");
         assert_eq!(clustered_mean(once().chain(once())), clustered_mean(once()));
+    }
+
+    #[test]
+    fn ten_successes_of_ten_leave_doubt() {
+        let certain = Estimate { value: 1.0, low: 1.0, high: 1.0 };
+        assert_eq!(format!("{:.3}", certain.as_share_of(10.0)), "1.000 (0.692 to 1.000)");
     }
 
     #[test]

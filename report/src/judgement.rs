@@ -1,19 +1,14 @@
 //! What a move cost, what mark it earns, and why in words.
 
-use plydepth::internal::Character;
 use plydepth::internal::input::Glyph;
-use plydepth::{Centipawns, MoveRecord, Record, expected_score};
+use plydepth::internal::{Character, points_between};
+use plydepth::{MoveRecord, Record};
 
 /// Points of winning chances, out of 100, that a move must lose for each mark.
 const MARKS: [(f64, Glyph); 3] =
     [(20.0, Glyph::BLUNDER), (10.0, Glyph::MISTAKE), (SOUND, Glyph::DUBIOUS)];
 /// A move that loses less counts as accurate, and one that gains so much over all others as the only one.
 pub const SOUND: f64 = 5.0;
-
-/// The points of winning chances, out of 100, between two values.
-pub fn points_between(better: Centipawns, worse: Centipawns) -> f64 {
-    100.0 * (expected_score(better) - expected_score(worse))
-}
 
 pub fn points_lost(record: &Record) -> Option<f64> {
     Some(points_between(record.moves.first()?.value(), record.played_move()?.value()))

@@ -1,12 +1,13 @@
 //! How one player did in one game.
 
 use plydepth::Record;
+use plydepth::internal::input::Glyph;
 use serde::Serialize;
 
 use crate::judgement::{SOUND, mark, points_lost};
 
 /// A position is hard from this steady difficulty, which about half of masters' positions reach.
-pub const HARD: f64 = 0.75;
+pub const HARD: f64 = 0.65;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -30,7 +31,7 @@ impl Summary {
         let (mut marks, [mut all, mut easy, mut hard]) = ([0; 4], <[Accuracy; 3]>::default());
         for record in records.filter(|record| record.moves.len() > 1) {
             let Some(lost) = points_lost(record) else { continue };
-            let suffix = mark(record).and_then(|glyph| glyph.suffix());
+            let suffix = mark(record).and_then(Glyph::suffix);
             if let Some(place) = ["!", "?!", "?", "??"].iter().position(|&own| Some(own) == suffix)
             {
                 marks[place] += 1;

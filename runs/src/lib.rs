@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "internal: items are documented where the name is not enough")]
 
 mod compressed;
+mod corpus;
 mod file;
 mod manifest;
 mod merge;
@@ -16,6 +17,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use compressed::writer_for;
+pub use corpus::{Corpus, Journal};
 pub use file::{OutputFile, between_writes};
 pub use merge::merge;
 pub use output::Output;
@@ -32,6 +34,8 @@ pub enum Error {
     CannotResume { file: PathBuf, reason: String },
     #[error("cannot merge: {0}")]
     CannotMerge(String),
+    #[error("{} is saved analysis and {} is not; give one kind", saved.display(), games.display())]
+    Mixed { saved: PathBuf, games: PathBuf },
 }
 
 /// The same kind of error, with the file's name.

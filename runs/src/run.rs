@@ -22,6 +22,8 @@ pub struct Run<'a> {
     pub shard: Option<Shard>,
     /// Whatever else decides which positions are read, by name.
     pub choices: Vec<(&'static str, String)>,
+    /// Asked about each position that the planner gives.
+    pub is_wanted: &'a dyn Fn(&Task) -> bool,
 }
 
 /// What a run tells as it goes.
@@ -37,7 +39,9 @@ pub enum Step<'a> {
 pub struct Totals {
     pub written: u64,
     pub failed: u64,
-    /// There is nothing to do: the output is finished, or the positions are other shards'.
+    /// An earlier run had finished the output.
+    pub was_finished: bool,
+    /// Every position is another shard's.
     pub was_idle: bool,
 }
 
@@ -63,16 +67,17 @@ impl Run<'_> {
         let mut store = Store::open(self.output, layout, purpose, || tell(Step::Waiting))?;
         let earlier = self.resume.then(|| store.resume(self.name())).transpose()?;
         if matches!(earlier, Some(Earlier::Finished)) {
-            return Ok(Totals { was_idle: true, ..Totals::default() });
+            return Ok(Totals { was_finished: true, ..Totals::default() });
         }
         let marker = self.shard.map(|shard| Marker::new(shard, self.layout));
         let (mut sink, census) = (
             Sink { store, marker, totals: Totals::default(), tell },
             RefCell::new(Census::default()),
         );
-        let is_ours = |task: &Result<Task, Warning>| match (self.shard, task) {
-            (Some(shard), Ok(task)) => shard.takes(&mut census.borrow_mut(), task),
-            _ => true,
+        let is_ours = |task: &Result<Task, Warning>| {
+            let Ok(task) = task else { return true };
+            (self.is_wanted)(task)
+                && self.shard.is_none_or(|shard| shard.takes(&mut census.borrow_mut(), task))
         };
         planner.keeps_text = self.layout == Layout::Pgn;
         let outcome = until_error(reader, |items| {
@@ -154,7 +159,7 @@ impl Sink<'_> {
         };
         let mut outcome = Ok(());
         (self.tell)(Step::Position(&mut || {
-            outcome = due.iter().try_for_each(|due| self.store.write(due))
+            outcome = due.iter().try_for_each(|due| self.store.write(due));
         }));
         Ok(outcome?)
     }

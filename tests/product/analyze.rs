@@ -31,7 +31,8 @@ fn the_text_has_a_line_for_each_move() {
             "swing",
             "complexity",
             "difficulty",
-            "discrimination"
+            "discrimination",
+            "steady"
         ]
     );
     assert_eq!(lines.len(), 2 + 33);

@@ -234,7 +234,7 @@ fn analysis_marks_theory_and_the_novelty_and_changes_no_value() {
 #[test]
 fn tuning_learns_a_planted_taste_and_the_result_loads() {
     let folder = tempfile::tempdir().unwrap();
-    let moves = "1. h4 a5 2. a4 h5 3. Rh3 Ra6 4. Raa3 Rhh6 5. b3 g6 6. g3 b6";
+    let moves = "1. b3 b6 2. Bb2 Bb7 3. e3 e6 4. d3 d6 5. Nd2 Nd7 6. Ne2 Ne7";
     let (pgn, net) = (
         write(folder.path(), "games.pgn", &games(900, 2020, moves)),
         write(folder.path(), "net", ""),

@@ -81,3 +81,8 @@ pub fn write(folder: &Path, name: &str, text: &str) -> String {
     std::fs::write(folder.join(name), text).unwrap();
     folder.join(name).to_str().unwrap().to_owned()
 }
+
+/// The rows of a CSV file, each by its columns' names.
+pub fn csv_rows(text: &str) -> Vec<std::collections::HashMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}

@@ -55,14 +55,22 @@ fn games(bytes: Vec<u8>) -> impl Iterator<Item = plydepth::Game> {
 
 #[test]
 fn a_game_that_is_read_is_written_and_read_back_the_same() {
-    let cases = fs::read_dir(format!("{ROOT}/tests/cases")).unwrap().map(|case| case.unwrap().path());
+    let cases =
+        fs::read_dir(format!("{ROOT}/tests/cases")).unwrap().map(|case| case.unwrap().path());
     let mut samples: Vec<_> = cases.map(|case| fs::read(case).unwrap()).collect();
     samples.sort();
-    samples.extend([sample(OPERA), format!("id;fen\n\"a\";{START}\n").into(), format!("{START} bm e4; id \"x\";").into()]);
+    samples.extend([
+        sample(OPERA),
+        format!("id;fen\n\"a\";{START}\n").into(),
+        format!("{START} bm e4; id \"x\";").into(),
+    ]);
     fuzz(5000, &samples, |bytes| {
         let check = |game: &plydepth::Game| {
             let again = games(game.pgn().into()).next().unwrap();
-            assert_eq!((again.uci_moves(), again.end().fen()), (game.uci_moves(), game.end().fen()));
+            assert_eq!(
+                (again.uci_moves(), again.end().fen()),
+                (game.uci_moves(), game.end().fen())
+            );
         };
         games(bytes).inspect(check).count() > 0
     });
@@ -71,17 +79,28 @@ fn a_game_that_is_read_is_written_and_read_back_the_same() {
 #[test]
 fn a_fen_that_is_read_can_be_searched() {
     let mut analyzer = Analyzer::new(Settings::default().depth(Depth::new(1).unwrap())).unwrap();
-    let samples = [START, "1r2k1r1/8/8/3pP3/8/8/8/1R2K1R1 w GBgb d6 99 1", "8/P6k/8/8/8/8/8/K7 b - -"].map(Vec::from);
+    let samples =
+        [START, "1r2k1r1/8/8/3pP3/8/8/8/1R2K1R1 w GBgb d6 99 1", "8/P6k/8/8/8/8/8/K7 b - -"]
+            .map(Vec::from);
     fuzz(5000, &samples, |bytes| {
-        let Ok(position) = Position::from_fen(&String::from_utf8_lossy(&bytes)) else { return false };
-        assert_eq!(analyzer.position(&position).unwrap().fen, Position::from_fen(&position.fen()).unwrap().fen());
+        let Ok(position) = Position::from_fen(&String::from_utf8_lossy(&bytes)) else {
+            return false;
+        };
+        assert_eq!(
+            analyzer.position(&position).unwrap().fen,
+            Position::from_fen(&position.fen()).unwrap().fen()
+        );
         true
     });
 }
 
 #[test]
 fn a_saved_record_that_is_read_can_be_shown_in_every_format() {
-    let fresh = run_on("1. f3 e5 2. g4 Qh4# 0-1", &["analyze", "-", "-d2", "-fpgn", "--shard=1/1", "--plies=3-"]).clean();
+    let fresh = run_on(
+        "1. f3 e5 2. g4 Qh4# 0-1",
+        &["analyze", "-", "-d2", "-fpgn", "--shard=1/1", "--plies=3-"],
+    )
+    .clean();
     fuzz(1500, &fresh.lines().map(Vec::from).collect::<Vec<_>>(), |bytes| {
         let saved = Lines::new("f", Cursor::new(bytes)).into_iter().flat_map(Saved::new);
         let show = |record: &plydepth::Record| {
@@ -102,8 +121,13 @@ fn a_book_that_opens_gives_only_legal_moves() {
     fuzz(1000, &[sample(saved), fs::read(&file).unwrap()], |bytes| {
         fs::write(&file, bytes).unwrap();
         let start = Position::default();
-        let extended = Book::open(&file).map(|book| book.probe(&start).into_iter().map(|known| known.uci).collect());
-        let polyglot = |_| OpeningBook::open(&file).map(|book| book.moves(start.chess()).iter().map(|known| start.uci(known.0)).collect());
+        let extended = Book::open(&file)
+            .map(|book| book.probe(&start).into_iter().map(|known| known.uci).collect());
+        let polyglot = |_| {
+            OpeningBook::open(&file).map(|book| {
+                book.moves(start.chess()).iter().map(|known| start.uci(known.0)).collect()
+            })
+        };
         let moves: Result<Vec<String>, _> = extended.or_else(polyglot);
         moves.map(|moves| moves.iter().for_each(|uci| start.clone().play(uci).unwrap())).is_ok()
     });
@@ -124,8 +148,14 @@ fn the_engine_outlives_any_command() {
         true
     });
     let folder = tempfile::tempdir().unwrap();
-    let file = fs::File::open(crate::command::write(folder.path(), "script", &(script + "isready\n"))).unwrap();
+    let file =
+        fs::File::open(crate::command::write(folder.path(), "script", &(script + "isready\n")))
+            .unwrap();
     let output = crate::command::command(&["uci"]).stdin(file).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{}", output.stderr.escape_ascii());
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{}",
+        output.stderr.escape_ascii()
+    );
     assert!(String::from_utf8_lossy(&output.stdout).contains("readyok"));
 }

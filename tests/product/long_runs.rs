@@ -36,7 +36,8 @@ fn wait_until(child: &mut Child, is_due: impl Fn() -> bool) -> bool {
 fn fifty_random_kills_leave_the_bytes_of_an_unbroken_run() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
     for name in ["a.jsonl", "b.jsonl.zst", "c.csv", "d.pgn", "e.html"] {
-        let (format, whole) = (name.split('.').nth(1).unwrap(), path(folder.path(), &format!("whole-{name}")));
+        let (format, whole) =
+            (name.split('.').nth(1).unwrap(), path(folder.path(), &format!("whole-{name}")));
         run(&with(&["-f", format, "-o", &whole])).clean();
         let started = Instant::now();
         run(&with(&["-f", format, "-o", &whole])).clean();
@@ -76,8 +77,10 @@ fn a_torn_end_is_mended_and_saved_records_are_not_searched_again() {
 #[test]
 fn resuming_anything_else_is_refused_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (games, file) = (write(folder.path(), "games.pgn", "1. e4 e5 2. Nf3 *"), path(folder.path(), "out"));
-    let resume = |flags: &[&str]| run(&[&["analyze", &games, "-o", &file, "--resume"], flags].concat());
+    let (games, file) =
+        (write(folder.path(), "games.pgn", "1. e4 e5 2. Nf3 *"), path(folder.path(), "out"));
+    let resume =
+        |flags: &[&str]| run(&[&["analyze", &games, "-o", &file, "--resume"], flags].concat());
     resume(&["-d2", "-fcsv"]).clean();
     let before = fs::read(&file).unwrap();
     resume(&["-d3", "-fcsv"]).complains(1, &[&file, "depth 2, not 3"]);
@@ -101,11 +104,21 @@ fn resuming_anything_else_is_refused_and_changes_nothing() {
 fn ctrl_c_leaves_whole_records_and_says_how_to_go_on() {
     let folder = tempfile::tempdir().unwrap();
     let file = path(folder.path(), "out");
-    let mut child = command(&["analyze", GAMES[1], "-d11", "-t1", "-fjsonl", "-o", &file]).spawn().unwrap();
+    let mut child =
+        command(&["analyze", GAMES[1], "-d11", "-t1", "-fjsonl", "-o", &file]).spawn().unwrap();
     assert!(wait_until(&mut child, || length(&file) > 0));
-    assert!(Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", "kill -INT $0", &child.id().to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(130), &b"stopped; --resume goes on\n"[..]));
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(130), &b"stopped; --resume goes on\n"[..])
+    );
     assert_eq!(json_lines(&fs::read_to_string(file).unwrap())[0]["ply"], 1);
 }
 
@@ -117,7 +130,11 @@ fn running_out_of_room_is_an_error_and_what_was_written_stays_usable() {
     let file = path(folder.path(), "out");
     let arguments = with(&["-fjsonl", "-o", &file, "--resume"]);
     let mut limited = Command::new("sh");
-    limited.current_dir(ROOT).args(["-c", "ulimit -f 60; exec \"$@\"", "sh"]).arg(&*BINARY).args(&arguments);
+    limited
+        .current_dir(ROOT)
+        .args(["-c", "ulimit -f 60; exec \"$@\"", "sh"])
+        .arg(&*BINARY)
+        .args(&arguments);
     assert_eq!(limited.output().unwrap().status.code(), Some(1));
     assert!((3..30).contains(&run(&["measure", &file]).json().len()));
     run(&arguments).clean();
@@ -130,10 +147,17 @@ fn saved_tables_are_measured_again_as_a_new_search_would() {
     let file = path(folder.path(), "out.zst");
     run(&with(&["-fjsonl", "-o", &file])).clean();
     assert!(fs::read(&file).unwrap().starts_with(&[0x28, 0xb5, 0x2f, 0xfd]));
-    let (again, afresh) = (run(&["measure", &file, "--scale=0.3"]).json(), run(&with(&["-fjsonl", "--scale=0.3"])).json());
+    let (again, afresh) = (
+        run(&["measure", &file, "--scale=0.3"]).json(),
+        run(&with(&["-fjsonl", "--scale=0.3"])).json(),
+    );
     assert_eq!((again.len(), &afresh[0]["settings"]["scale"]), (afresh.len(), &0.3.into()));
     for (again, afresh) in again.iter().zip(&afresh) {
-        assert!(["fen", "game", "ply", "difficulty", "steady_difficulty"].iter().all(|&name| again[name] == afresh[name]));
+        assert!(
+            ["fen", "game", "ply", "difficulty", "steady_difficulty"]
+                .iter()
+                .all(|&name| again[name] == afresh[name])
+        );
     }
 }
 
@@ -147,11 +171,18 @@ fn shard(folder: &Path, part: &str, flags: &[&str]) -> String {
 fn merged_shards_are_the_single_run_in_every_format() {
     let folder = tempfile::tempdir().unwrap();
     for format in ["-ftext", "-fjsonl", "-fcsv", "-fpgn", "-fhtml"] {
-        let [third, first, second] = ["3/3", "1/3", "2/3"].map(|part| shard(folder.path(), part, &[format]));
-        assert!(run(&["merge", &third, &first, &second]).clean() == run(&with(&[format])).clean(), "{format}");
+        let [third, first, second] =
+            ["3/3", "1/3", "2/3"].map(|part| shard(folder.path(), part, &[format]));
+        assert!(
+            run(&["merge", &third, &first, &second]).clean() == run(&with(&[format])).clean(),
+            "{format}"
+        );
     }
     let sparse = ["1/3", "2/3", "3/3"].map(|part| shard(folder.path(), part, &["--plies=1"]));
-    assert_eq!(run(&["merge", &sparse[0], &sparse[1], &sparse[2]]).clean(), run(&with(&["--plies=1"])).clean());
+    assert_eq!(
+        run(&["merge", &sparse[0], &sparse[1], &sparse[2]]).clean(),
+        run(&with(&["--plies=1"])).clean()
+    );
 }
 
 #[test]
@@ -166,7 +197,8 @@ fn shards_that_do_not_make_one_run_are_refused() {
     merge(&shard(folder.path(), "2/3", &[])).complains(1, &["3 shards, not 2"]);
     merge("tests/formats/analysis-1.jsonl").complains(1, &["not a shard"]);
     let lines = run(&with(&["--shard", "2/2"])).clean();
-    merge(&write(folder.path(), "cut", lines.trim_end().rsplit_once('\n').unwrap().0)).complains(1, &["not finished"]);
+    merge(&write(folder.path(), "cut", lines.trim_end().rsplit_once('\n').unwrap().0))
+        .complains(1, &["not finished"]);
     run(&["merge", &first, &second, "-o", &second]).complains(1, &["overwrite"]);
     run(&with(&["--shard", "0/2"])).complains(2, &["K/N"]);
 }

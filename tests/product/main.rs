@@ -8,9 +8,13 @@ mod books;
 mod command;
 mod fuzz;
 mod games;
+mod help;
 mod long_runs;
 #[cfg(unix)]
 mod mock_engines;
+mod players;
+mod puzzles;
 mod real_engines;
 mod small_commands;
+mod study;
 mod uci;

@@ -79,8 +79,8 @@ fn we_beat_glaurung_at_equal_nodes() {
 }
 
 #[test]
-#[ignore = "needs python-chess and Debian's polyglot"]
-fn python_chess_and_polyglot_can_use_us() {
+#[ignore = "needs our Python package, tests/python/requirements.txt, polyglot, pgn-extract and Chromium"]
+fn the_python_tests_pass() {
     let output = Command::new("python3")
         .current_dir(ROOT)
         .args(["-B", "-m", "unittest", "discover", "-s", "tests/python"])

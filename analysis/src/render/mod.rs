@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use plydepth_input::Game;
 pub use position_text::position_table;
 use serde::Serialize;
+pub use spreadsheet::spreadsheet_text;
 
 use crate::Record;
 
@@ -107,4 +108,8 @@ pub fn printable(text: &str) -> String {
 /// Two decimals, and a dash for none.
 fn decimal(value: Option<f64>) -> String {
     value.map_or("-".to_owned(), |value| format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0))
+}
+
+fn percent(chance: Option<f64>) -> String {
+    chance.map_or("-".to_owned(), |chance| format!("{:.0}%", 100.0 * chance))
 }

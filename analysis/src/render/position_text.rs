@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{decimal, printable};
-use crate::record::{MEASURE_NAMES, measure_values};
-use crate::{Record, expected_score};
+use super::{decimal, percent, printable};
+use crate::{Forecast, Record, expected_score};
 
 /// The table of moves by depths, then the measures.
 pub fn position_table(record: &Record) -> String {
@@ -15,7 +14,11 @@ pub fn position_table(record: &Record) -> String {
     };
     text.push_str("move   ");
     text.extend((1..=record.depth.get()).map(|depth| format!("{depth:>7}")));
-    text.push_str("    loss   swing\n");
+    text.push_str(if record.forecast.is_some() {
+        "    loss   swing  chance\n"
+    } else {
+        "    loss   swing\n"
+    });
     for row in &record.moves {
         let _ = write!(text, "{:<7}", row.san);
         for (value, depth) in row.values.iter().zip(1..) {
@@ -25,9 +28,10 @@ pub fn position_table(record: &Record) -> String {
         }
         let _ = writeln!(
             text,
-            "{:>8}{:>8}{}",
+            "{:>8}{:>8}{}{}",
             decimal(Some(row.loss)),
             decimal(Some(row.swing)),
+            row.chance.map_or(String::new(), |chance| format!("{:>8}", percent(Some(chance)))),
             record.character(row).map_or(String::new(), |kind| format!("  {}", kind.name()))
         );
     }
@@ -38,16 +42,56 @@ pub fn position_table(record: &Record) -> String {
     } else {
         "; ~ is an estimate.\n\n"
     });
-    for (name, value) in MEASURE_NAMES.into_iter().zip(measure_values(record.measures)) {
-        let _ = writeln!(text, "{:<16}{:>8}", name.replace('_', " "), decimal(value));
+    for (name, value) in record.named_measures() {
+        let _ = write!(text, "{:<18}{:>8}", name.replace('_', " "), decimal(value));
+        if let Some(spread) = record.repeats.as_ref().and_then(|repeats| repeats.get(name)) {
+            let _ = write!(text, "   repeated: {:.2} ± {:.2}", spread.mean, spread.standard_error);
+        }
+        text.push('\n');
     }
     if record.net.is_some() {
         let _ = writeln!(
             text,
-            "{:<16}{:>7.0}%",
+            "{:<18}{:>7.0}%",
             "expected score",
             100.0 * expected_score(best.value())
         );
     }
+    text.extend(record.forecast.as_ref().map(|forecast| forecast_text(record, forecast)));
     text
+}
+
+fn forecast_text(record: &Record, forecast: &Forecast) -> String {
+    let pool = forecast.pool.map_or(String::new(), |pool| format!(" ({})", pool.name()));
+    let mut text = format!(
+        "\nPlayers rated {}{pool} find the best move {} of the time, and lose {:.2} on average.\n",
+        forecast.rating,
+        percent(Some(forecast.chance_of_best)),
+        forecast.expected_loss
+    );
+    if let Some(trap) = record.moves.iter().find(|row| Some(&row.uci) == forecast.trap.as_ref()) {
+        let _ = writeln!(text, "Their likeliest trap is {} ({}).", trap.san, percent(trap.chance));
+    }
+    if let (Some(rating), [(low, _), .., (high, _)]) =
+        (forecast.difficulty_rating, &forecast.curve[..])
+    {
+        let side = if rating < *low {
+            "below "
+        } else if rating > *high {
+            "above "
+        } else {
+            ""
+        };
+        let (rating, slope) = (rating.clamp(low.min(*high), *high), forecast.slope);
+        let _ = writeln!(
+            text,
+            "As a test item, its difficulty is {side}{rating:.0} and its slope {slope:.2} for 100 points."
+        );
+    }
+    let (ratings, chances): (String, String) = forecast
+        .curve
+        .iter()
+        .map(|&(rating, chance)| (format!("{rating:>5}"), format!("{:>5}", percent(Some(chance)))))
+        .unzip();
+    format!("{text}\nrating{ratings}\nfinds {chances}\n")
 }

@@ -8,7 +8,7 @@ use crate::record::{MEASURE_NAMES, measure_values};
 /// The record's row, after the header if that is wanted.
 pub fn rows(record: &Record, with_header: bool) -> io::Result<Vec<u8>> {
     let (best, played) = (record.moves.first(), record.played_move());
-    let tag = |name| record.tags.get(name).map(as_text);
+    let tag = |name| record.tags.get(name).map(spreadsheet_text);
     let mut fields = vec![
         ("game", record.game.map(|game| game.to_string())),
         ("ply", record.ply.map(|ply| ply.to_string())),
@@ -32,15 +32,45 @@ pub fn rows(record: &Record, with_header: bool) -> io::Result<Vec<u8>> {
     let measures =
         measure_values(record.measures).map(|value| value.map(|value| value.to_string()));
     fields.extend(MEASURE_NAMES.into_iter().zip(measures));
-    fields.extend([("engine", Some(as_text(&record.engine))), ("net", record.net.clone())]);
+    fields
+        .extend([("engine", Some(spreadsheet_text(&record.engine))), ("net", record.net.clone())]);
     fields.push(("format_version", Some(record.format_version.to_string())));
     let method = record.settings.as_ref();
-    fields.push(("settings", method.map(serde_json::to_string).transpose()?));
+    fields
+        .push(("settings", method.map(|method| spreadsheet_text(&method.departures().join(", ")))));
+    let number = |value: Option<f64>| value.map(|value| value.to_string());
+    fields.push(("steady_difficulty", number(record.steady_difficulty)));
+    if method.is_some_and(|method| method.rating.is_some()) {
+        let forecast = record.forecast.as_ref();
+        fields.extend([
+            ("rating", forecast.map(|all| all.rating.to_string())),
+            ("chance_of_played", number(played.and_then(|row| row.chance))),
+            ("chance_of_best", number(forecast.map(|all| all.chance_of_best))),
+            ("expected_loss", number(forecast.map(|all| all.expected_loss))),
+            ("trap", forecast.and_then(|all| all.trap.clone())),
+            ("chance_of_trap", number(forecast.and_then(|all| all.chance_of_trap))),
+            ("difficulty_rating", number(forecast.and_then(|all| all.difficulty_rating))),
+            ("slope", number(forecast.map(|all| all.slope))),
+        ]);
+    }
     if method.is_some_and(|method| method.book.is_some()) {
         let mark = played.and_then(|row| row.book);
         fields.push(("book_games", mark.map(|mark| mark.games.to_string())));
         fields.push(("book_bonus", mark.map(|mark| mark.bonus.to_string())));
         fields.push(("novelty", Some(record.novelty.to_string())));
+    }
+
+    let mut fields: Vec<_> =
+        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    for (name, _) in
+        record.named_measures().filter(|_| method.is_some_and(|own| own.repeats.is_some()))
+    {
+        let spread = record.repeats.as_ref().and_then(|repeats| repeats.get(name));
+        fields.push((format!("{name}_mean"), number(spread.map(|spread| spread.mean))));
+        fields.push((
+            format!("{name}_standard_error"),
+            number(spread.map(|spread| spread.standard_error)),
+        ));
     }
 
     let mut csv = csv::Writer::from_writer(Vec::new());
@@ -52,7 +82,7 @@ pub fn rows(record: &Record, with_header: bool) -> io::Result<Vec<u8>> {
 }
 
 /// An apostrophe keeps a spreadsheet from taking a user's text for a formula.
-fn as_text(text: &str) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{text}")
 }

@@ -3,20 +3,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use plydepth::internal::Planner;
-use plydepth::{Analyzer, Book, Reader, Settings};
+use plydepth::{Book, Reader, Settings};
 use plydepth_report::Layout;
-use plydepth_runs::{Run, Shard, Step};
+use plydepth_runs::{Run, Shard};
 
-use crate::console::{self, Progress};
+use crate::console::Progress;
 use crate::input::{InputArgs, PositionArgs, say_counts};
-use crate::options::{EngineArgs, SearchArgs, ThreadArgs};
+use crate::options::{EngineArgs, RepeatArgs, SearchArgs, ThreadArgs};
 use crate::output::OutputArgs;
-use crate::signals;
+use crate::players::ForecastArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plydepth analyze game.pgn
-  plydepth analyze game.pgn --format html -o game.html
+  plydepth analyze game.pgn --rating own --format html -o game.html
   plydepth analyze games.pgn.zst --min-rating 2600 --plies 17- --format jsonl -o tables.jsonl.zst --resume")]
 pub struct Args {
     #[arg(short, long, default_value = "text", value_parser = PossibleValuesParser::new(Layout::NAMES).try_map(|name| name.parse::<Layout>()))]
@@ -39,6 +39,10 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
+    repeats: RepeatArgs,
+    #[command(flatten)]
+    forecast: ForecastArgs,
+    #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     positions: PositionArgs,
@@ -46,9 +50,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let files = args.input.expanded()?;
-    let others = [args.book.as_slice(), &args.search.files()].concat();
+    let others =
+        [args.book.as_slice(), args.forecast.file().as_slice(), &args.search.files()].concat();
     let output = args.output.path(&[&files[..], &others].concat())?;
-    let settings = args.engine.apply(args.threads.apply(args.search.settings()?));
+    let settings =
+        args.engine.apply(args.threads.apply(args.repeats.apply(args.search.settings()?)));
     let book = args.book.as_ref().map(Book::open).transpose()?;
     let settings = book.into_iter().fold(settings, Settings::book);
     let planner =
@@ -60,33 +66,27 @@ pub fn run(args: &Args) -> Result<()> {
         resume: args.resume,
         shard: args.shard,
         choices: args.positions.choices(&args.input),
+        is_wanted: &|_| true,
     };
 
+    let mut analyzer = args.forecast.analyzer(settings)?;
     let progress = Progress::new("positions");
     if progress.is_shown() && files.iter().all(|file| file != Path::new("-") && file.is_file()) {
         count_in_background(args.input.reader(&files), planner.clone(), args.shard, &progress);
     }
-    let (bar, hint) = (progress.clone(), if output.is_some() { "; --resume goes on" } else { "" });
-    signals::stop_cleanly(move || {
-        bar.finish();
-        console::say(&format!("stopped{hint}"));
-    })?;
+    progress.stop_cleanly(output.is_some())?;
     let mut reader = args.input.reader(&files);
-    let outcome =
-        run.execute(&mut Analyzer::new(settings)?, (&mut reader, planner), &|step| match step {
-            Step::Waiting => progress.warn(&"another run is writing the output; waiting for it"),
-            Step::Position(write) => {
-                progress.around(write);
-                progress.advance(1);
-            }
-            Step::Event(event) => progress.report(&event),
-        });
+    let outcome = run.execute(&mut analyzer, (&mut reader, planner), &|step| progress.step(step));
     progress.finish();
     say_counts(reader.counts());
     let totals = outcome?;
     let (failed, all) = (totals.failed, totals.failed + totals.written);
     ensure!(failed == 0, "the engine failed on {failed} of {all} positions");
-    ensure!(all > 0 || totals.was_idle, "{}: no game has a move to analyse", files[0].display());
+    ensure!(
+        all > 0 || totals.was_idle || totals.was_finished,
+        "{}: no game has a move to analyse",
+        files[0].display()
+    );
     Ok(())
 }
 

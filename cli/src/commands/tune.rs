@@ -52,20 +52,20 @@ pub fn run(args: &Args) -> Result<()> {
     output::check_target(&args.output, &[&files[..], args.net.file().as_slice()].concat())?;
     let (settings, seed) = (args.threads.apply(args.net.settings()?), args.input.filter().seed);
     let sample = draw(args, &files, seed)?;
-    let tuner = Tuning { settings, depth: args.depth, rounds: args.rounds, seed };
+    let tuning = Tuning { settings, depth: args.depth, rounds: args.rounds, seed };
     let progress = Progress::new("searches");
-    progress.set_total(tuner.searches(&sample));
-    let (weights, report) = tuner.run(&sample, &|| progress.advance(1))?;
+    progress.set_total(tuning.searches(&sample));
+    let (weights, report) = tuning.run(&sample, &|| progress.advance(1))?;
     progress.finish();
     write_atomically(&args.output, |file| file.write_all(&weights.to_bytes()))?;
     write!(io::stdout(), "{report}")?;
 
-    let (mut openings, mut seen) = (sample.openings, HashSet::new());
-    openings.retain(|opening| seen.insert(opening.fen()));
+    let (mut openings, mut known) = (sample.openings, HashSet::new());
+    openings.retain(|opening| known.insert(opening.fen()));
     duel::shuffle(&mut openings, seed);
     openings.truncate(args.games.div_ceil(2));
     if !openings.is_empty() {
-        let score = play(args, openings, tuner.settings.thread_count())?;
+        let score = play(args, openings, tuning.settings.thread_count())?;
         write!(
             io::stdout(),
             "\nThe tuned network is first, at {} nodes a move.\n{score}",

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
+use super::limits::{Brakes, Limits, Signals};
 use super::parameters as tuned;
 use super::score::{self, Window};
 use super::table::Table;
@@ -83,6 +84,16 @@ impl AllMoves {
             lines: Vec::with_capacity(256),
             was_flipped: false,
         })
+    }
+
+    /// From now on, a stop from `signals` ends each search at once.
+    pub fn obey(&mut self, signals: &Arc<Signals>) {
+        self.worker.set_brakes(Brakes::new(&Limits::default(), signals));
+    }
+
+    /// Whether the last search was stopped, which leaves its values meaningless.
+    pub fn was_stopped(&self) -> bool {
+        self.worker.stopped
     }
 
     /// The best line that starts with a move of the last search, from its last exact value.

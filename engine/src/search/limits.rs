@@ -134,9 +134,8 @@ impl Brakes {
 
     /// The node count at which to ask again, or none if the search must stop.
     pub fn next_check(&mut self, nodes: u64) -> Option<u64> {
-        self.signals
-            .nodes
-            .fetch_add(nodes - std::mem::replace(&mut self.nodes_reported, nodes), Relaxed);
+        let reported = std::mem::replace(&mut self.nodes_reported, nodes);
+        self.signals.nodes.fetch_add(nodes.saturating_sub(reported), Relaxed);
         let is_late =
             self.longest.zip(self.signals.elapsed()).is_some_and(|(longest, used)| used >= longest);
         let must_stop = is_late || nodes >= self.most_nodes || self.signals.stop.load(Relaxed);

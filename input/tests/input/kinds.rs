@@ -9,15 +9,24 @@ use crate::{describe, first_game, read, reader};
 #[test]
 fn every_encoding_gives_the_same_names() {
     let text = "[White \"Réti – Š\"]\n1. e4 ½-½\n";
-    let utf16 = |order: fn(u16) -> [u8; 2], mark: &str| format!("{mark}{text}").encode_utf16().flat_map(order).collect();
+    let utf16 = |order: fn(u16) -> [u8; 2], mark: &str| {
+        format!("{mark}{text}").encode_utf16().flat_map(order).collect()
+    };
     let windows = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
     let marked = format!("\u{FEFF}{text}").into_bytes();
     let mixed = [&marked[..], &windows, &marked].concat();
-    let wide: [Vec<u8>; 3] = [utf16(u16::to_le_bytes, "\u{FEFF}"), utf16(u16::to_be_bytes, "\u{FEFF}"), utf16(u16::to_le_bytes, "")];
+    let wide: [Vec<u8>; 3] = [
+        utf16(u16::to_le_bytes, "\u{FEFF}"),
+        utf16(u16::to_be_bytes, "\u{FEFF}"),
+        utf16(u16::to_le_bytes, ""),
+    ];
     for bytes in wide.into_iter().chain([windows, mixed]) {
         for item in reader(bytes) {
             let Ok(Item::Game(game)) = item else { panic!("{item:?}") };
-            assert_eq!((game.tags().get("white"), game.uci_moves().join(" ").as_str()), (Some("Réti – Š"), "e2e4"));
+            assert_eq!(
+                (game.tags().get("white"), game.uci_moves().join(" ").as_str()),
+                (Some("Réti – Š"), "e2e4")
+            );
         }
     }
 }
@@ -25,10 +34,17 @@ fn every_encoding_gives_the_same_names() {
 #[test]
 fn other_languages_are_read_when_named_and_never_as_pawn_moves() {
     let english = "1. e4 e5 2. Nf3 Nc6 3. Bb5 Qe7 4. Rg1 Kd8 *";
-    for (code, letters) in [("de", "KDTLS"), ("es", "RDTAC"), ("fr", "RDTFC"), ("it", "RDTAC"), ("nl", "KDTLP")] {
-        let translated = |letter| "KQRBN".find(letter).map_or(letter, |place| letters.as_bytes()[place].into());
+    for (code, letters) in
+        [("de", "KDTLS"), ("es", "RDTAC"), ("fr", "RDTFC"), ("it", "RDTAC"), ("nl", "KDTLP")]
+    {
+        let translated =
+            |letter| "KQRBN".find(letter).map_or(letter, |place| letters.as_bytes()[place].into());
         let text: String = english.chars().map(translated).collect();
-        assert_eq!(describe(reader(text.clone()).language(code.parse().unwrap())), read(english), "{code}");
+        assert_eq!(
+            describe(reader(text.clone()).language(code.parse().unwrap())),
+            read(english),
+            "{code}"
+        );
         let refused = read(text);
         assert!(refused[0].contains("--language") && refused[1].contains("no game"), "{refused:?}");
     }
@@ -40,7 +56,9 @@ fn other_languages_are_read_when_named_and_never_as_pawn_moves() {
 
 #[test]
 fn chess960_has_several_names_and_other_variants_are_skipped() {
-    let game = |name| read(format!("[Variant \"{name}\"][FEN \"4k3/8/8/8/8/8/8/4K2R w K -\"] 1. O-O *")).remove(0);
+    let game = |name| {
+        read(format!("[Variant \"{name}\"][FEN \"4k3/8/8/8/8/8/8/4K2R w K -\"] 1. O-O *")).remove(0)
+    };
     for name in ["Chess960", "chess 960", "Fischerandom", "Fischer Random", "FRC", "wild/fr"] {
         assert_eq!(game(name), "e1h1", "{name}");
     }
@@ -52,8 +70,12 @@ fn chess960_has_several_names_and_other_variants_are_skipped() {
 fn a_spreadsheet_gives_its_fen_column_and_keeps_the_others() {
     let fen = "4k3/8/8/8/8/8/8/R3K3 w Q - 7 30";
     for separator in [",", ";", "\t", "|"] {
-        let text = format!("My positions\r\n\r\nid,FEN,note\r\n7,{fen},\"a,b\r\nc\"\r\n,,\r\n8,junk,\r\n").replace(',', separator);
-        let Some(Ok(Item::Position(position, tags))) = reader(text.clone()).next() else { panic!("{text}") };
+        let text =
+            format!("My positions\r\n\r\nid,FEN,note\r\n7,{fen},\"a,b\r\nc\"\r\n,,\r\n8,junk,\r\n")
+                .replace(',', separator);
+        let Some(Ok(Item::Position(position, tags))) = reader(text.clone()).next() else {
+            panic!("{text}")
+        };
         assert_eq!((position.fen().as_str(), tags.get("id")), (fen, Some("7")));
         assert_eq!(tags.get("note"), Some(&*format!("a{separator}b\nc")));
         assert!(read(text)[1].starts_with("!f, line 7: cannot read the FEN"));
@@ -64,7 +86,10 @@ fn a_spreadsheet_gives_its_fen_column_and_keeps_the_others() {
 fn strict_reading_ends_at_the_first_fault_and_counts_tell_what_happened() {
     let text = "1. e4 *\n1. e5 *\n1. d4 *\n";
     let strict = describe(reader(text).strict(true));
-    assert!(strict.len() == 2 && strict[1].starts_with("!f, line 2, game 2: illegal"), "{strict:?}");
+    assert!(
+        strict.len() == 2 && strict[1].starts_with("!f, line 2, game 2: illegal"),
+        "{strict:?}"
+    );
     let mut lenient = reader(text);
     lenient.by_ref().for_each(drop);
     assert_eq!(lenient.counts().to_string(), "2 games read, 1 skipped");
@@ -72,7 +97,11 @@ fn strict_reading_ends_at_the_first_fault_and_counts_tell_what_happened() {
 
 #[test]
 fn what_is_past_a_limit_is_refused() {
-    let deep = format!("1. e4 {}{} *\n[Event \"x\"] 1. d4 *", "(1. d4 ".repeat(100_000), ")".repeat(100_000));
+    let deep = format!(
+        "1. e4 {}{} *\n[Event \"x\"] 1. d4 *",
+        "(1. d4 ".repeat(100_000),
+        ")".repeat(100_000)
+    );
     let long = format!("{}*\n[Event \"x\"] 1. d4 *", "Nf3 Nf6 Ng1 Ng8\n".repeat(5001));
     for (text, limit) in [(deep, "200"), (long, "20000")] {
         let items = read(text);
@@ -96,6 +125,8 @@ fn a_written_game_keeps_its_notes_and_reads_back_the_same() {
 
 #[test]
 fn thinking_time_comes_from_the_clocks_and_the_increment() {
-    let game = first_game("[TimeControl \"60+2\"] 1. e4 {[%clk 0:01:00]} e5 {[%emt 0:00:04]} 2. d4 {[%clk 0:00:52.5]} *");
+    let game = first_game(
+        "[TimeControl \"60+2\"] 1. e4 {[%clk 0:01:00]} e5 {[%emt 0:00:04]} 2. d4 {[%clk 0:00:52.5]} *",
+    );
     assert_eq!([1, 2, 3].map(|ply| game.thinking_time(ply)), [None, Some(4.0), Some(9.5)]);
 }

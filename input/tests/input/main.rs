@@ -26,10 +26,12 @@ fn reader(bytes: impl Into<Vec<u8>>) -> Reader {
 }
 
 fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
-    Reader::from_bytes("f", Cursor::new(bytes.into())).map_or_else(|error| vec![format!("!{error}")], describe)
+    Reader::from_bytes("f", Cursor::new(bytes.into()))
+        .map_or_else(|error| vec![format!("!{error}")], describe)
 }
 
 fn first_game(bytes: impl Into<Vec<u8>>) -> plydepth_input::Game {
-    let mut games = reader(bytes).filter_map(|item| if let Ok(Item::Game(game)) = item { Some(game) } else { None });
+    let mut games = reader(bytes)
+        .filter_map(|item| if let Ok(Item::Game(game)) = item { Some(game) } else { None });
     games.next().unwrap()
 }

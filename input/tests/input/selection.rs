@@ -20,12 +20,22 @@ fn each_condition_picks_its_games() {
     assert_eq!(files_of_first_moves(|filter| filter.players = only("mikhail tal")), "a");
     assert_eq!(files_of_first_moves(|filter| filter.players = only("Tal")), "a");
     assert_eq!(files_of_first_moves(|filter| filter.least_rating = Some(2600)), "b");
-    assert_eq!(files_of_first_moves(|filter| (filter.least_rating, filter.rated) = (Some(2600), Sides::Either)), "ab");
+    assert_eq!(
+        files_of_first_moves(
+            |filter| (filter.least_rating, filter.rated) = (Some(2600), Sides::Either)
+        ),
+        "ab"
+    );
     assert_eq!(files_of_first_moves(|filter| filter.until = Date::read("1999-06")), "a");
     assert_eq!(files_of_first_moves(|filter| filter.since = Date::read("1961")), "b");
     assert_eq!(files_of_first_moves(|filter| filter.events = only("blitz")), "a");
-    for (time_control, expected) in [("blitz", "a"), ("rapid", "b"), ("900+10", "b"), ("classical", "c"), ("bullet", "!")] {
-        assert_eq!(files_of_first_moves(|filter| filter.time_controls = only(time_control)), expected);
+    for (time_control, expected) in
+        [("blitz", "a"), ("rapid", "b"), ("900+10", "b"), ("classical", "c"), ("bullet", "!")]
+    {
+        assert_eq!(
+            files_of_first_moves(|filter| filter.time_controls = only(time_control)),
+            expected
+        );
     }
 }
 
@@ -33,7 +43,9 @@ fn each_condition_picks_its_games() {
 fn a_sample_has_its_share_follows_its_seed_and_lies_within_larger_ones() {
     let drawn = |share, seed| {
         let filter = Filter { share: Some(share), seed, ..Filter::default() };
-        (1..=4000).filter(|&game| filter.admits(game, &plydepth_input::Tags::default())).collect::<Vec<u64>>()
+        (1..=4000)
+            .filter(|&game| filter.admits(game, &plydepth_input::Tags::default()))
+            .collect::<Vec<u64>>()
     };
     let (small, large) = (drawn(0.1, 1), drawn(0.5, 1));
     assert!((340..460).contains(&small.len()) && small.iter().all(|game| large.contains(game)));

@@ -4,6 +4,7 @@
 use std::io;
 
 use plydepth::internal::Character;
+use plydepth::internal::input::Glyph;
 use plydepth::{Record, expected_score};
 use serde_json::{Value, json};
 use shakmaty::{Color, Position as _};
@@ -40,11 +41,8 @@ pub fn game(records: &[Record]) -> io::Result<String> {
     let (first, last) = (&records[0], &records[records.len() - 1]);
     let mut end = last.position().map_err(io::Error::other)?;
     let has_end = last.played.as_ref().is_some_and(|played| end.play(played).is_ok());
-    let summary = |color: Color| {
-        Summary::of(
-            records.iter().filter(|record| record.fen.contains(color.fold_wb(" w ", " b "))),
-        )
-    };
+    let summary =
+        |color: Color| Summary::of(records.iter().filter(|record| record.mover() == color));
     let tags = &first.tags;
     let data = json!({
         "number": first.game,
@@ -69,15 +67,13 @@ fn rounded(value: f64) -> f64 {
 fn position(record: &Record) -> io::Result<Value> {
     let position = record.position().map_err(io::Error::other)?;
     let is_white = position.chess().turn().is_white();
-    let suffix = mark(record).and_then(|glyph| glyph.suffix());
+    let suffix = mark(record).and_then(Glyph::suffix);
     let label = record
         .played_move()
         .map(|row| position.numbered(&row.san, true) + suffix.unwrap_or_default());
     let for_white = |score: f64| rounded(if is_white { score } else { 1.0 - score });
     let row = |row: &plydepth::MoveRecord| {
-        let kind = record
-            .character(row)
-            .map(|kind| if kind == Character::Trap { "trap" } else { "late find" });
+        let kind = record.character(row).map(Character::name);
         json!({
             "san": row.san, "uci": row.uci, "values": row.values, "coarse": row.coarse, "kind": kind,
             "swing": rounded(row.swing), "chance": row.chance.map(rounded), "book": row.book,

@@ -1,0 +1,58 @@
+//! Regan and Haworth's model, on final values alone: y = exp(−(δ/s)^c) and p = p(best)^(1/y).
+
+use super::fitting::rating_range;
+use super::model::level;
+use super::{ByRating, Item, Response, surprise};
+use crate::optimise::minimise_value;
+
+/// Beyond this (δ/s)^c an option has no chance to speak of.
+const HOPELESS: f64 = 20.0;
+
+pub struct Baseline {
+    ratings: [f64; 2],
+    /// The logarithms of s and c.
+    lines: [ByRating; 2],
+}
+
+impl Baseline {
+    /// By maximum likelihood; none without a response.
+    pub fn fit(responses: &[Response]) -> Option<Self> {
+        let ratings = responses.first().map(|_| rating_range(responses))?;
+        let unpack = |point: &[f64]| Self {
+            ratings,
+            lines: [0, 2].map(|at| ByRating { middle: point[at], rise: point[at + 1] }),
+        };
+        let cost = |point: &[f64]| {
+            let model = unpack(point);
+            let one = |response: &Response| {
+                surprise(model.chances(&response.item, response.rating)[response.choice])
+            };
+            responses.iter().map(one).sum::<f64>() / responses.len() as f64
+        };
+        Some(unpack(&minimise_value(vec![libm::log(0.1), 0.0, libm::log(0.5), 0.0], cost)))
+    }
+
+    /// s and c.
+    pub fn constants(&self, rating: f64) -> [f64; 2] {
+        self.lines.map(|line| libm::exp(line.at(level(self.ratings, rating))))
+    }
+
+    pub fn chances(&self, item: &Item, rating: f64) -> Vec<f64> {
+        const MOST_STEPS: usize = 50;
+        let [s, c] = self.constants(rating);
+        let power = |loss: f64| libm::exp(libm::pow(loss / s, c).min(HOPELESS));
+        let powers: Vec<f64> = item.options.iter().map(|option| power(option.loss)).collect();
+        // Newton's method for the logarithm of p(best) at which the chances sum to 1.
+        let (mut log_best, mut chances) = (-libm::log(powers.len() as f64), Vec::new());
+        for _ in 0..MOST_STEPS {
+            chances = powers.iter().map(|power| libm::exp(power * log_best)).collect();
+            let total: f64 = chances.iter().sum();
+            if (total - 1.0).abs() < 1e-12 {
+                break;
+            }
+            let step = libm::log(total) * total / crate::optimise::dot(&chances, &powers);
+            log_best = (log_best - step).min(log_best / 4.0);
+        }
+        chances
+    }
+}

@@ -1,0 +1,146 @@
+use serde::{Deserialize, Serialize};
+
+use super::item::{Alternative, Item};
+use crate::optimise::{dot, logistic, logit, softmax};
+
+/// A model reaches this part of its range of ratings beyond either end.
+const REACH: f64 = 0.25;
+
+/// A number that changes with the rating, in a straight line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ByRating {
+    /// In the middle of the model's range of ratings.
+    pub middle: f64,
+    /// From there to the top of the range.
+    pub rise: f64,
+}
+
+impl ByRating {
+    pub(super) fn at(self, level: f64) -> f64 {
+        self.middle + self.rise * level
+    }
+}
+
+/// A person thinks to a depth that is drawn by lot, and there chooses by softmax.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChoiceModel {
+    /// The range that it was fitted on.
+    pub ratings: [f64; 2],
+    pub depths: usize,
+    /// How much an option's loss at the depth of thinking counts against it.
+    pub seen_loss: ByRating,
+    /// And its loss at the last depth.
+    pub loss: ByRating,
+    /// And its swing.
+    pub swing: ByRating,
+    /// Half the log-odds of thinking to the last depth rather than the first.
+    pub tilt: ByRating,
+    /// How much each fact counts for it.
+    pub facts: Vec<f64>,
+    /// What is best in a table is itself uncertain, so the log-odds of a best option go through
+    /// this line: its intercept and slope.
+    pub calibration: [f64; 2],
+}
+
+/// From −1 to 1 over a range of ratings.
+pub(super) fn level([low, high]: [f64; 2], rating: f64) -> f64 {
+    let limit = 1.0 + 2.0 * REACH;
+    ((2.0 * rating - low - high) / (high - low).max(1.0)).clamp(-limit, limit)
+}
+
+impl ChoiceModel {
+    /// Whether it can be used without overflow.
+    pub fn is_sound(&self) -> bool {
+        let lines =
+            [self.seen_loss, self.loss, self.swing, self.tilt].map(|line| [line.middle, line.rise]);
+        let mut numbers = lines
+            .as_flattened()
+            .iter()
+            .chain(&self.facts)
+            .chain(&self.calibration)
+            .chain(&self.ratings);
+        numbers.all(|number| number.abs() < 1e9)
+            && self.ratings[0] <= self.ratings[1]
+            && (1..=10_000).contains(&self.depths)
+    }
+
+    /// Ratings beyond these count as these.
+    pub fn reach(&self) -> [f64; 2] {
+        let [low, high] = self.ratings;
+        [low - REACH * (high - low), high + REACH * (high - low)]
+    }
+
+    /// Of each option. The item must have the model's depths.
+    pub fn chances(&self, item: &Item, rating: f64) -> Vec<f64> {
+        let level = level(self.ratings, rating);
+        self.mixed(item, &self.chances_by_depth(item, level), self.tilt.at(level))
+    }
+
+    /// The mean depth that people of this rating think to.
+    pub fn depth_of_thinking(&self, rating: f64) -> f64 {
+        self.mean_depth(self.tilt.at(level(self.ratings, rating)))
+    }
+
+    pub(super) fn mean_depth(&self, tilt: f64) -> f64 {
+        self.depth_weights(tilt)
+            .iter()
+            .zip(1..)
+            .map(|(weight, depth)| weight * f64::from(depth))
+            .sum()
+    }
+
+    /// From −1 for the first depth, counted from 0, to 1 for the last.
+    pub(super) fn place_of(&self, depth: usize) -> f64 {
+        2.0 * depth as f64 / (self.depths - 1).max(1) as f64 - 1.0
+    }
+
+    pub(super) fn depth_weights(&self, tilt: f64) -> Vec<f64> {
+        let mut weights: Vec<f64> =
+            (0..self.depths).map(|depth| tilt * self.place_of(depth)).collect();
+        softmax(&mut weights);
+        weights
+    }
+
+    pub(super) fn chances_by_depth(&self, item: &Item, level: f64) -> Vec<Vec<f64>> {
+        let appeal = |option: &Alternative| {
+            dot(&self.facts, &option.facts)
+                - self.loss.at(level) * option.felt[self.depths - 1]
+                - self.swing.at(level) * option.swing
+        };
+        let (appeals, seen): (Vec<f64>, _) =
+            (item.options.iter().map(appeal).collect(), self.seen_loss.at(level));
+        let column = |depth: usize| {
+            let scores = item
+                .options
+                .iter()
+                .zip(&appeals)
+                .map(|(option, appeal)| appeal - seen * option.felt[depth]);
+            let mut chances: Vec<f64> = scores.collect();
+            softmax(&mut chances);
+            chances
+        };
+        (0..self.depths).map(column).collect()
+    }
+
+    pub(super) fn mixed(&self, item: &Item, by_depth: &[Vec<f64>], tilt: f64) -> Vec<f64> {
+        let mut chances = vec![0.0; item.options.len()];
+        for (column, weight) in by_depth.iter().zip(self.depth_weights(tilt)) {
+            chances.iter_mut().zip(column).for_each(|(sum, chance)| *sum += weight * chance);
+        }
+        let (best, other) = (
+            item.chance_of_best(&chances),
+            item.expected(&chances, |option| f64::from(option.loss > 0.0)),
+        );
+        if best > 0.0 && other > 0.0 {
+            let calibrated = logistic(self.calibration[0] + self.calibration[1] * logit(best));
+            for (option, chance) in chances.iter_mut().enumerate() {
+                *chance = if item.is_best(option) {
+                    calibrated * (*chance / best)
+                } else {
+                    (1.0 - calibrated) * (*chance / other)
+                };
+            }
+        }
+        chances
+    }
+}

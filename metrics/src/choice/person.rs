@@ -1,0 +1,101 @@
+//! What one person's choices say of them. Each cluster's log-likelihood is worked out once on a
+//! grid, so that a bootstrap draw only has to add.
+
+use super::model::level;
+use super::{ChoiceModel, Response, surprise};
+use crate::scoring::{bootstrap_clusters, clusters, ratio};
+use crate::statistics::Estimate;
+
+const GRID: usize = 25;
+/// At this tilt nearly all thought is at the first depth, or the last.
+const STEEPEST_TILT: f64 = 6.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Person {
+    /// The rating under which the choices are likeliest, within the model's reach.
+    pub rating: Option<Estimate>,
+    /// The likeliest mean depth, with everything else as at that rating.
+    pub depth: Option<Estimate>,
+    pub traps_taken: usize,
+    /// From people of that rating.
+    pub traps_expected: f64,
+    /// The one over the other.
+    pub trap_liability: Option<Estimate>,
+}
+
+impl ChoiceModel {
+    /// Each response comes with its cluster, such as a game. Its own rating is not used.
+    pub fn person(&self, responses: &[(usize, &Response)]) -> Person {
+        let (count, clusters) = clusters(responses.iter().map(|&(cluster, _)| cluster));
+        let summed = |parts: &dyn Fn(&Response) -> Vec<f64>| {
+            let mut sums = vec![[0.0; GRID]; count];
+            for (&(_, response), &cluster) in responses.iter().zip(&clusters) {
+                sums[cluster].iter_mut().zip(parts(response)).for_each(|(sum, part)| *sum += part);
+            }
+            move |weights: &[f64]| -> [f64; GRID] {
+                std::array::from_fn(|place| {
+                    sums.iter().zip(weights).map(|(sum, weight)| weight * sum[place]).sum()
+                })
+            }
+        };
+        let estimate = |statistic: &dyn Fn(&[f64]) -> Option<f64>| {
+            bootstrap_clusters(count, |weights| vec![statistic(weights)])[0]
+        };
+
+        let by_rating = summed(&|Response { item, choice, .. }| {
+            grid(self.reach()).map(|rating| surprise(self.chances(item, rating)[*choice])).collect()
+        });
+        let rating = estimate(&|weights| Some(lowest(self.reach(), &by_rating(weights))));
+        let own = rating.map_or(self.ratings[0], |rating| rating.value);
+
+        let tilts = [-STEEPEST_TILT, STEEPEST_TILT];
+        let by_tilt = summed(&|Response { item, choice, .. }| {
+            let by_depth = self.chances_by_depth(item, level(self.ratings, own));
+            grid(tilts).map(|tilt| surprise(self.mixed(item, &by_depth, tilt)[*choice])).collect()
+        });
+        let traps = summed(&|Response { item, choice, .. }| {
+            let expected =
+                item.expected(&self.chances(item, own), |option| f64::from(option.is_trap));
+            vec![f64::from(item.options[*choice].is_trap), expected]
+        });
+        let [taken, traps_expected, ..] = traps(&vec![1.0; count]);
+        let liability = estimate(&|weights| {
+            let [taken, expected, ..] = traps(weights);
+            ratio(taken, expected)
+        });
+        Person {
+            rating,
+            depth: estimate(&|weights| Some(self.mean_depth(lowest(tilts, &by_tilt(weights))))),
+            traps_taken: taken as usize,
+            traps_expected,
+            trap_liability: liability.map(|found| widened(found, taken, traps_expected)),
+        }
+    }
+}
+
+/// Resampling cannot draw a trap that was never taken, so the top of the interval is at least
+/// that of a Poisson count (by Byar's approximation).
+fn widened(liability: Estimate, taken: f64, expected: f64) -> Estimate {
+    let next = taken + 1.0;
+    let most =
+        next * (1.0 - 1.0 / (9.0 * next) + crate::statistics::Z_95 / (3.0 * next.sqrt())).powi(3);
+    Estimate { high: liability.high.max(most / expected), ..liability }
+}
+
+fn at([low, high]: [f64; 2], place: f64) -> f64 {
+    low + (high - low) * place / (GRID - 1) as f64
+}
+
+fn grid(range: [f64; 2]) -> impl Iterator<Item = f64> {
+    (0..GRID).map(move |place| at(range, place as f64))
+}
+
+/// Where the costs are least, by a parabola through the lowest and its neighbours.
+fn lowest(range: [f64; 2], costs: &[f64; GRID]) -> f64 {
+    let place = (0..GRID).min_by(|&one, &other| costs[one].total_cmp(&costs[other])).unwrap_or(0);
+    let shift = (1..GRID - 1).contains(&place).then(|| {
+        let [before, own, after] = [place - 1, place, place + 1].map(|place| costs[place]);
+        ratio(before - after, 2.0 * (before - 2.0 * own + after))
+    });
+    at(range, place as f64 + shift.flatten().unwrap_or(0.0))
+}

@@ -1,0 +1,35 @@
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+
+
+def measure(
+    values: ArrayLike,
+    *,
+    unit: float = 100.0,
+    scale: float = 1.0,
+    damping: float = 1.0,
+    weights: str | Sequence[float] = "linear",
+) -> dict[str, Any]:
+    """The measures of any table: a row for each option, a column for each depth, higher better.
+
+    `unit` is the value that counts as a pawn does. The result has each measure by name, and
+    `swing`, an array in the order of the rows.
+    """
+    try:
+        table = np.asarray(values, dtype=np.float64)
+    except ValueError as error:
+        raise _native.InputError(f"not a table of numbers: {error}") from error
+    if table.ndim != 2:
+        raise _native.InputError(f"a table has 2 dimensions, options by depths, not {table.ndim}")
+    if not 0 < unit < math.inf:
+        raise _native.InputError(f"a unit is a number above 0, not {unit}")
+    rows = (table * (100.0 / unit)).tolist()
+    measured: dict[str, Any] = json.loads(_native.measure(rows, (scale, damping, weights)))
+    return measured | {"swing": np.array(measured["swing"], dtype=np.float64)}

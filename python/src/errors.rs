@@ -1,0 +1,33 @@
+use std::io;
+use std::path::Path;
+
+use plydepth::Error;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::{PyErr, PyResult, create_exception};
+
+create_exception!(
+    plydepth,
+    InputError,
+    PyValueError,
+    "A position, file, table or setting cannot be used."
+);
+create_exception!(plydepth, EngineError, PyRuntimeError, "An external engine failed.");
+
+pub fn raised(error: Error) -> PyErr {
+    let text = error.to_string();
+    match error {
+        Error::Input(plydepth::InputError::Open { cause, .. }) => {
+            io::Error::new(cause.kind(), text).into()
+        }
+        Error::Engine(_) | Error::EngineAt { .. } => EngineError::new_err(text),
+        Error::Resources(_) | Error::Output(_) | Error::Stopped => PyRuntimeError::new_err(text),
+        _ => InputError::new_err(text),
+    }
+}
+
+/// So that a missing file is Python's own `FileNotFoundError`.
+pub fn require_file(path: &Path) -> PyResult<()> {
+    let named =
+        |cause: io::Error| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()));
+    Ok(path.metadata().map(drop).map_err(named)?)
+}

@@ -1,0 +1,164 @@
+//! How often the best move is played, by group and by bin of a measure.
+
+use plydepth::metrics::scoring::{bootstrap_clusters, ratio};
+use plydepth::metrics::statistics::Estimate;
+
+use super::groups::Group;
+use super::observation::{MEASURES, Observation};
+use super::{Sample, published};
+use crate::table::{Table, Value};
+
+pub const BINS: usize = 5;
+/// Of the paper's bins for the first of [`MEASURES`].
+const WIDTHS: [f64; 3] = [1.0, 0.2, 1.0];
+
+#[derive(Clone, Copy)]
+pub struct Binning {
+    pub measure: usize,
+    pub is_papers: bool,
+    /// Where each bin but the first starts.
+    edges: [f64; BINS - 1],
+}
+
+impl Binning {
+    pub fn papers(measure: usize) -> Option<Self> {
+        let width = WIDTHS.get(measure)?;
+        Some(Self {
+            measure,
+            is_papers: true,
+            edges: [1.0, 2.0, 3.0, 4.0].map(|edge| edge * width),
+        })
+    }
+
+    /// The same for every group, so that they can be compared.
+    pub fn quantiles(measure: usize, sample: &Sample) -> Self {
+        let mut values: Vec<f64> =
+            sample.observations.iter().map(|one| one.measures[measure]).collect();
+        values.sort_by(f64::total_cmp);
+        Self {
+            measure,
+            is_papers: false,
+            edges: [1, 2, 3, 4].map(|edge| values[values.len() * edge / BINS]),
+        }
+    }
+
+    pub fn bin(&self, observation: &Observation) -> usize {
+        self.edges.partition_point(|&edge| edge <= observation.measures[self.measure])
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.is_papers { "paper" } else { "quantile" }
+    }
+
+    fn bounds(&self, bin: usize) -> [Option<f64>; 2] {
+        [bin.checked_sub(1).map(|below| self.edges[below]), self.edges.get(bin).copied()]
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        let short = |edge: f64| format!("{edge:.*}", if edge.abs() < 10.0 { 2 } else { 0 });
+        let label = |bin| match self.bounds(bin).map(|edge| edge.map(short)) {
+            [Some(from), Some(to)] => format!("{from} to {to}"),
+            [Some(from), None] => format!("from {from}"),
+            [None, to] => format!("below {}", to.unwrap_or_default()),
+        };
+        (0..BINS).map(label).collect()
+    }
+}
+
+pub struct Curve<'a> {
+    pub group: &'a Group,
+    /// Missed and found.
+    counts: [[f64; 2]; BINS],
+    pub shares: Vec<Option<Estimate>>,
+    pub papers: Vec<(f64, f64)>,
+}
+
+pub struct Binned<'a> {
+    pub binning: Binning,
+    pub curves: Vec<Curve<'a>>,
+}
+
+impl<'a> Binned<'a> {
+    pub fn new(sample: &'a Sample, binning: Binning) -> Self {
+        let curve = |(group, members): (&'a Group, Vec<&Observation>)| {
+            let (games, clusters) = super::clusters(&members);
+            let cells: Vec<_> =
+                members.iter().map(|one| (binning.bin(one), usize::from(one.found))).collect();
+            let counts = |weights: &[f64]| {
+                let mut counts = [[0.0; 2]; BINS];
+                for (&(bin, found), &cluster) in cells.iter().zip(&clusters) {
+                    counts[bin][found] += weights[cluster];
+                }
+                counts
+            };
+            let shares = bootstrap_clusters(games, |weights| {
+                counts(weights).map(|[missed, found]| ratio(found, missed + found)).to_vec()
+            });
+            let counts = counts(&vec![1.0; games]);
+            let share = |(share, [missed, found]): (Option<Estimate>, [f64; 2])| {
+                Some(share?.as_share_of(missed + found))
+            };
+            let shares = shares.into_iter().zip(counts).map(share).collect();
+            let papers =
+                binning.is_papers.then(|| published::counts(MEASURES[binning.measure], group));
+            Curve { group, counts, shares, papers: papers.unwrap_or_default() }
+        };
+        Self { binning, curves: sample.groups().map(curve).collect() }
+    }
+
+    /// A row for each bin of each group.
+    pub fn long_table(all: &[Self]) -> Table {
+        let mut rows = Vec::new();
+        for Self { binning, curves } in all {
+            for (curve, bin) in
+                curves.iter().flat_map(|curve| (0..BINS).map(move |bin| (curve, bin)))
+            {
+                let ([missed, found], paper) = (curve.counts[bin], curve.papers.get(bin));
+                let mut row = super::row_of(curve.group);
+                row.extend([binning.name().into(), Value::Count(bin + 1)]);
+                row.extend(binning.bounds(bin).map(|edge| Value::Number(edge, 2)));
+                row.extend([found, missed + found].map(|count| Value::Count(count as usize)));
+                row.push(Value::Estimate(curve.shares[bin], 3));
+                row.push(Value::Number(paper.map(|(found, all)| found / all), 3));
+                rows.push(row);
+            }
+        }
+        Table::new(
+            &[
+                "group",
+                "time_control",
+                "binning",
+                "bin",
+                "from",
+                "to",
+                "best_played",
+                "total",
+                "share",
+                "paper_share",
+            ],
+            rows,
+        )
+    }
+
+    /// A row for each group, for people.
+    pub fn wide_table(&self) -> Table {
+        let mut rows = Vec::new();
+        for curve in &self.curves {
+            let ours = curve.shares.iter().zip(curve.counts).map(|(share, [missed, found])| {
+                share.map_or("-".to_owned(), |share| format!("{share:.2} of {}", missed + found))
+            });
+            rows.push(std::iter::once(curve.group.label()).chain(ours).map(Value::Text).collect());
+            if !curve.papers.is_empty() {
+                let theirs =
+                    curve.papers.iter().map(|(found, all)| format!("{:.2} of {all}", found / all));
+                rows.push(
+                    std::iter::once("… in the paper".to_owned())
+                        .chain(theirs)
+                        .map(Value::Text)
+                        .collect(),
+                );
+            }
+        }
+        Table::new(&[vec!["group".to_owned()], self.binning.labels()].concat(), rows)
+    }
+}

@@ -1,0 +1,137 @@
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::command::{OPERA, ROOT, csv_rows, run, run_on, write};
+
+const FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 20";
+const EASY: [[i32; 3]; 2] = [[50, 50, 50], [-50, -50, -50]];
+const HARD: [[i32; 3]; 2] = [[-150, -150, 50], [150, 150, -50]];
+const TIED: [[i32; 3]; 2] = [[0, 0, 0], [-100, 0, 0]];
+
+/// So many games of one position each, of which `found` have the first move played.
+fn planted(tags: &serde_json::Value, table: [[i32; 3]; 2], found: usize, games: usize) -> String {
+    (0..games).fold(String::new(), |mut text, game| {
+        let row = |uci: &str, values| json!({ "uci": uci, "san": uci, "values": values, "swing": 0, "loss": 0 });
+        let record = json!({
+            "format_version": 1, "engine": "planted", "fen": FEN, "depth": 3, "nodes": 1, "best": "e2e4",
+            "played": if game < found { "e2e4" } else { "d2d4" }, "game": game + 1, "ply": 39, "tags": tags,
+            "moves": [row("e2e4", table[0]), row("d2d4", table[1])],
+        });
+        let _ = writeln!(text, "{record}");
+        text
+    })
+}
+
+fn rated(rating: u16, event: &str) -> serde_json::Value {
+    json!({ "Event": event, "WhiteElo": (rating + 9).to_string(), "BlackElo": (rating - 9).to_string() })
+}
+
+fn cell(folder: &Path, file: &str, key: &[(&str, &str)], column: &str) -> f64 {
+    let rows = csv_rows(&fs::read_to_string(folder.join(file)).unwrap());
+    let row = rows.iter().find(|row| key.iter().all(|&(name, value)| row[name] == value));
+    row.unwrap_or_else(|| panic!("{key:?} in {rows:?}"))[column].parse().unwrap()
+}
+
+#[test]
+fn planted_choices_give_their_known_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let groups = [(2200, "Open", 70, 20), (2600, "Open", 90, 40), (2600, "Blitz", 75, 25)];
+    let parts = groups.map(|(rating, event, easy, hard)| {
+        planted(&rated(rating, event), EASY, easy, 100)
+            + &planted(&rated(rating, event), HARD, hard, 100)
+    });
+    let saved = parts.concat() + &planted(&rated(2400, "Rapid"), TIED, 30, 40);
+    let out = folder.path().join("out");
+    run(&["study", &write(folder.path(), "saved", &saved), "-o", out.to_str().unwrap()]).clean();
+
+    let near = |file, key: &[(&str, &str)], column, expected: f64| {
+        let found = cell(&out, file, key, column);
+        assert!((found - expected).abs() <= 1e-3 * expected, "{file} {column}: {found}");
+    };
+    let group = [("group", "2200"), ("time_control", "classical")];
+    let with = |more: &[(&'static str, &'static str)]| [&group, more].concat();
+    near("table-1-swing.csv", &with(&[("binning", "paper"), ("bin", "1")]), "share", 0.7);
+    near(
+        "table-1-swing.csv",
+        &with(&[("binning", "paper"), ("bin", "1")]),
+        "paper_share",
+        4954.0 / 7967.0,
+    );
+    // Twice 2·ln 2.5 is 3.67.
+    near("table-1-swing.csv", &with(&[("binning", "paper"), ("bin", "4")]), "best_played", 20.0);
+    // Of 110 misses and 90 finds: 80·70 pairs in order, and 80·20 + 30·70 tied.
+    near("auc.csv", &with(&[("measure", "difficulty")]), "auc", (5600.0 + 3700.0 / 2.0) / 9900.0);
+    near("auc.csv", &with(&[("measure", "legal_moves")]), "auc", 0.5);
+    near("groups.csv", &[("group", "2600"), ("time_control", "blitz")], "positions", 200.0);
+    near("blitz.csv", &[("group", "2600")], "plays_like_by_best_moves", 2300.0);
+    near("table-2-ties.csv", &[("group", "2400"), ("tied", "2")], "first_chosen", 0.75);
+    near("table-2-ties.csv", &[("group", "2400"), ("tied", "2")], "second_swing", 2_f64.ln());
+    let added = |column| {
+        cell(&out, "added.csv", &[("time_control", "classical"), ("measure", "difficulty")], column)
+    };
+    assert!(added("adds_to_baselines_low") > 0.1 && added("adds_to_the_others").abs() < 0.02);
+    let interval = ["share_low", "share_high"]
+        .map(|column| cell(&out, "table-4-difficulty.csv", &with(&[("bin", "1")]), column));
+    assert!((interval[0] - 0.61).abs() < 0.02 && (interval[1] - 0.79).abs() < 0.02, "{interval:?}");
+
+    let pooled = run_on(
+        &saved,
+        &["study", "-", "--pool-time-controls", "--group=2600", "-o", out.to_str().unwrap()],
+    )
+    .clean();
+    assert!(pooled.contains("240 in no group; 400 kept") && pooled.contains("pooled"), "{pooled}");
+}
+
+#[test]
+fn games_and_their_saved_analysis_give_the_same_study() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second, third] = ["first", "second", "third"].map(|name| folder.path().join(name));
+    let study = |input: &str, out: &Path, flags: &[&str]| {
+        run(&[&["study", input, "--group=player", "-o", out.to_str().unwrap()], flags].concat())
+            .clean()
+    };
+    let game = "examples/byrne-fischer.pgn";
+    let said = study(game, &first, &["-d5", "--repeats=2"]);
+    assert!(
+        said.contains("16 in the first 8 moves") && said.contains("Fischer, Robert James"),
+        "{said}"
+    );
+    assert_eq!(study(game, &first, &["-d5", "--repeats=2", "--resume"]), said);
+    assert!(
+        cell(&first, "retest.csv", &[("measure", "steady_difficulty")], "rank_correlation") > 0.7
+    );
+
+    let saved = first.join("analysis.jsonl.zst");
+    study(saved.to_str().unwrap(), &second, &["--scale=0.5", "--cut-to-depth=4"]);
+    study(game, &third, &["--scale=0.5", "-d4"]);
+    for file in ["auc.csv", "table-4-difficulty.csv", "figure-4-discrimination.svg"] {
+        let [first, second, third] =
+            [&first, &second, &third].map(|out| fs::read(out.join(file)).unwrap());
+        assert!(second == third && first != second, "{file}");
+    }
+    let out = third.to_str().unwrap();
+    let other = third.join("analysis.jsonl.zst");
+    run(&["study", saved.to_str().unwrap(), other.to_str().unwrap(), "-o", out])
+        .complains(1, &["two kinds", "depth 5", "depth 4"]);
+    run(&["study", saved.to_str().unwrap(), OPERA, "-o", out]).complains(1, &["is saved analysis"]);
+    run(&["study", OPERA, "--group=2500", "-o", out])
+        .complains(1, &["no position is left", "33 in no group"]);
+}
+
+#[test]
+fn names_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = fs::read_to_string(Path::new(ROOT).join(OPERA))
+        .unwrap()
+        .replace("[White \"", "[White \"=<b>&");
+    run_on(&game, &["study", "-", "-d2", "--group=player", "-o", folder.path().to_str().unwrap()])
+        .clean();
+    let read = |file| fs::read_to_string(folder.path().join(file)).unwrap();
+    assert!(read("groups.csv").contains("'=<b>&"));
+    for file in ["report.html", "figure-1-swing.svg"] {
+        assert!(read(file).contains("=&lt;b&gt;&amp;") && !read(file).contains("<b>"));
+    }
+}

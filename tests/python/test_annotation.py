@@ -1,0 +1,97 @@
+"""Annotated PGN and puzzles, as python-chess and pgn-extract read them."""
+
+import io
+import json
+import math
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+import chess.pgn
+
+PLYDEPTH = os.environ["PLYDEPTH"]
+GAME = """[Event "A \\"quoted\\" name"]
+[Site "?"]
+[Date "2020.01.01"]
+[Round "1"]
+[White "Müller"]
+[Black "B"]
+[Result "1-0"]
+[Mine "kept"]
+
+{Before the game} 1. e4 {[%clk 0:05:00] my note} e5 $14 (1... c5 {Sicilian} 2. Nf3 (2. c3)) 2. Nf3
+d6 3. Bc4 Nc6!? 4. Nc3 h6 5. d3 Bg4 6. h3 Bh5 7. Nxe5 Bxd1 8. Bxf7+ Ke7 9. Nd5# 1-0
+"""
+
+
+def run(text, *arguments):
+    return subprocess.check_output([PLYDEPTH, *arguments, "-"], input=text, encoding="utf-8")
+
+
+class Annotation(unittest.TestCase):
+    def read(self, text):
+        checked = subprocess.run(
+            ["/usr/games/pgn-extract", "-r", "--quiet"],
+            input=text.encode(),
+            capture_output=True,
+            check=True,
+        )
+        self.assertEqual(checked.stderr, b"")
+        stream = io.StringIO(text)
+        games = list(iter(lambda: chess.pgn.read_game(stream), None))
+        self.assertEqual([game.errors for game in games], [[]] * len(games))
+        return games
+
+    def test_all_that_the_user_wrote_is_kept(self):
+        [before], [after] = self.read(GAME), self.read(run(GAME, "analyze", "-d6", "-fpgn"))
+        self.assertLessEqual(before.headers.items(), after.headers.items())
+        self.assertEqual(after.comments, before.comments)
+        for old, new in zip(before.mainline(), after.mainline(), strict=True):
+            self.assertEqual((new.move, new.clock()), (old.move, old.clock()))
+            self.assertLessEqual(old.nags, new.nags)
+            self.assertLessEqual(set(old.comments), set(new.comments))
+        self.assertIn(str(before.next().variations[1]), map(str, after.next().variations))
+
+    def test_evals_and_marks_follow_the_table(self):
+        text = Path("examples/byrne-fischer.pgn").read_text() + "\n" + GAME.replace("!?", "")
+        nodes = [
+            node
+            for game in self.read(run(text, "analyze", "-d8", "-fpgn"))
+            for node in game.mainline()
+        ]
+        records = map(json.loads, run(text, "analyze", "-d8", "-fjsonl").splitlines())
+        seen = set()
+        for node, record in zip(nodes, records, strict=True):
+            values = {move["uci"]: move["values"][-1] for move in record["moves"]}
+            best, played = values[record["best"]], values[record["played"]]
+            if abs(played) < 30000:
+                self.assertEqual(node.eval().pov(not node.turn()).score(), played)
+            elif not node.board().is_checkmate():
+                self.assertEqual(node.eval().pov(not node.turn()).mate() > 0, played > 0)
+            lost = 100 / (1 + math.exp(-best / 88)) - 100 / (1 + math.exp(-played / 88))
+            mark = {4} if lost >= 20 else {2} if lost >= 10 else {6} if lost >= 5 else set()
+            self.assertEqual(node.nags & {2, 4, 6}, mark)
+            self.assertIn(record["best"], [other.move.uci() for other in node.parent.variations])
+            seen |= node.nags
+        self.assertLessEqual({1, 4, 6}, seen)
+
+    def test_annotating_again_replaces_the_notes(self):
+        once = run(GAME, "analyze", "-d6", "-fpgn")
+        self.assertEqual(run(once, "analyze", "-d6", "-fpgn"), once)
+        self.assertEqual(run(run(GAME, "analyze", "-d2", "-fpgn"), "analyze", "-d6", "-fpgn"), once)
+        [saved_elsewhere] = self.read(once)
+        again = run(str(saved_elsewhere), "analyze", "-d6", "-fpgn")
+        for part in ("[%eval", "[%plydepth", "$", "("):
+            self.assertEqual(again.count(part), once.count(part), part)
+
+    def test_puzzles_are_read_with_their_solutions(self):
+        text = Path("examples/opera.pgn").read_text() + Path("examples/byrne-fischer.pgn").read_text()
+        flags = ["puzzles", "-d7", "--confirm-depth=9"]
+        games, lines = self.read(run(text, *flags)), run(text, *flags, "-fepd").splitlines()
+        self.assertGreater(len(games), 1)
+        for game, line in zip(games, lines, strict=True):
+            board, operations = chess.Board.from_epd(line)
+            self.assertEqual(board.fen(), game.board().fen())
+            self.assertEqual(operations["pv"], list(game.mainline_moves()))
+            self.assertEqual(operations["bm"], operations["pv"][:1])
