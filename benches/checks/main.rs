@@ -1,7 +1,8 @@
-//! The figures of docs/performance.md other than quality against time.
+//! The figures of the docs, other than those of books and of quality against time.
 
 mod calibration;
 mod coarse;
+mod puzzles;
 mod streaming;
 mod tactics;
 mod throughput;
@@ -22,6 +23,17 @@ enum Check {
     Calibration(calibration::Arguments),
     /// Reading beside `pgn-extract`, and memory at ten times the games
     Streaming(streaming::Arguments),
+    /// How many of our puzzles the peer solves as we do
+    PuzzleAgreement {
+        #[command(flatten)]
+        sample: puzzles::Sample,
+        #[command(flatten)]
+        peer: plydepth_benches::Peer,
+        #[arg(long, default_value_t = 22)]
+        depth: u32,
+    },
+    /// Each measure's rank correlation with the ratings of Lichess's puzzles
+    PuzzleRatings(puzzles::Sample),
     /// Prints the sample as FENs, for `plydepth crosscheck`
     Sample {
         #[command(flatten)]
@@ -38,6 +50,10 @@ fn main() -> Result<()> {
         Some(Check::Tactics(arguments)) => tactics::run(&arguments)?,
         Some(Check::Calibration(arguments)) => calibration::run(&arguments)?,
         Some(Check::Streaming(arguments)) => streaming::run(&arguments)?,
+        Some(Check::PuzzleAgreement { sample, peer, depth }) => {
+            puzzles::agreement(&sample, &peer, depth)?;
+        }
+        Some(Check::PuzzleRatings(sample)) => puzzles::ratings(&sample)?,
         Some(Check::Sample { sample, positions }) => {
             sample.draw(positions)?.iter().for_each(|task| println!("{}", task.position.fen()));
         }

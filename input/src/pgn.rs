@@ -58,10 +58,7 @@ impl Pgn {
         if tags.is_empty() {
             let Some(token) = self.next_token()? else { return Ok(false) };
             if !self.starts_moves(&token, rules.language) {
-                let text = excerpt(self.tokens.skip_text());
-                let warning =
-                    self.tokens.lines.warning(format!("stray text outside any game: {text:?}"));
-                self.items.push_back(Item::Warning(warning));
+                self.skip_stray_text("outside any game");
                 return Ok(true);
             }
             self.carried = Some(token);
@@ -107,12 +104,27 @@ impl Pgn {
                     }
                 }
                 Some(Token::Glyph(_)) => {}
+                Some(Token::Word) if self.do_tags_go_on(&tags)? => {
+                    self.skip_stray_text("among the tags");
+                }
                 other => {
                     self.carried = other;
                     return Ok(tags);
                 }
             }
         }
+    }
+
+    fn do_tags_go_on(&mut self, tags: &Tags) -> Result<bool, InputError> {
+        let is_new =
+            |name: String| tags.get(&name).is_none() && !name.eq_ignore_ascii_case("Event");
+        Ok(!tags.is_empty() && self.tokens.tag_below()?.is_some_and(is_new))
+    }
+
+    fn skip_stray_text(&mut self, place: &str) {
+        let text = excerpt(self.tokens.skip_text());
+        let warning = self.tokens.lines.warning(format!("stray text {place}: {text:?}"));
+        self.items.push_back(Item::Warning(warning));
     }
 
     fn read_game(&mut self, tags: Tags, rules: &Rules) -> Result<(), InputError> {

@@ -71,8 +71,11 @@ impl Position {
     ) -> Result<Self, PositionError> {
         let fields: Vec<&str> = fen.split_whitespace().collect();
         let unreadable = |cause: String| PositionError::UnreadableFen { fen: excerpt(fen), cause };
-        let parsed: Fen =
-            fields.join(" ").parse().map_err(|cause| unreadable(format!("{cause}")))?;
+        let parsed: Fen = fields
+            .join(" ")
+            .replace(['–', '—', '−'], "-")
+            .parse()
+            .map_err(|cause| unreadable(format!("{cause}")))?;
         if fields.len() < 2 {
             return Err(unreadable("it does not say whose move it is".to_owned()));
         }

@@ -136,7 +136,7 @@ impl Reader {
         self.current = Some(match content::recognise(&mut lines)? {
             Some(Kind::List) => Content::List(lines),
             Some(Kind::Spreadsheet(columns)) => {
-                let rows = Rows { lines, separator: columns.separator };
+                let rows = Rows::new(lines, columns.separator);
                 Content::Spreadsheet(columns, rows)
             }
             Some(Kind::Games) | None => Content::Games(Pgn::new(lines, self.games_begun).into()),

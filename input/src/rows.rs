@@ -1,5 +1,7 @@
 //! CSV as spreadsheets save it, from lines that are already decoded.
 
+use std::cell::Cell;
+
 use crate::{InputError, Lines};
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -11,10 +13,16 @@ const LINES_ABOVE_HEADER: usize = 100;
 pub struct Rows {
     pub lines: Lines,
     pub separator: u8,
+    /// That of the first number that had one.
+    decimal_mark: Cell<Option<char>>,
 }
 
 #[allow(clippy::missing_errors_doc, reason = "internal; each is the file's failure to be read")]
 impl Rows {
+    pub(crate) fn new(lines: Lines, separator: u8) -> Self {
+        Self { lines, separator, decimal_mark: Cell::new(None) }
+    }
+
     /// Finds the first line that has all of `names` as cells, in any case, and gives its cells in
     /// lower case. Without one, `lines` is given back as it was.
     pub fn below_header(
@@ -27,7 +35,7 @@ impl Rows {
             for separator in SEPARATORS {
                 let header = cells(&line.to_lowercase(), separator);
                 if names.iter().all(|name| header.iter().any(|cell| cell == name)) {
-                    return Ok(Ok((Self { lines, separator }, header)));
+                    return Ok(Ok((Self::new(lines, separator), header)));
                 }
             }
             let is_json = line.trim_start().starts_with('{');
@@ -85,10 +93,22 @@ impl Rows {
         }
     }
 
-    /// A comma is the decimal point, unless it is the separator.
-    pub fn number(&self, cell: &str) -> Option<f64> {
+    /// A comma may be the decimal mark, unless it is the separator. A file with both marks is
+    /// refused, since one of them may group thousands.
+    pub fn number(&self, cell: &str) -> Result<f64, String> {
         let text = if self.separator == b',' { cell.to_owned() } else { cell.replace(',', ".") };
-        text.replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+        let number = text.replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite());
+        let number = number.ok_or_else(|| format!("{cell:?} is not a number"))?;
+        let own = cell.chars().find(|mark| ".,".contains(*mark));
+        if let Some((own, earlier)) =
+            own.zip(self.decimal_mark.get()).filter(|(own, earlier)| own != earlier)
+        {
+            return Err(format!(
+                "{cell:?} has {own:?} where earlier numbers have {earlier:?}; use one decimal mark, and none for thousands"
+            ));
+        }
+        self.decimal_mark.update(|earlier| earlier.or(own));
+        Ok(number)
     }
 }
 

@@ -70,6 +70,15 @@ impl Tokens {
         self.line.trim()
     }
 
+    /// The name of the tag that starts the next line, if the last token starts its own.
+    pub fn tag_below(&mut self) -> Result<Option<String>, InputError> {
+        let starts_line = self.line[..self.last.start].trim().is_empty();
+        let below = if starts_line { self.lines.next_line()? } else { None };
+        let name = below.as_ref().and_then(|line| Some(read_tag(line.trim_start())?.0.to_owned()));
+        self.lines.put_back(below.into_iter().collect());
+        Ok(name)
+    }
+
     /// A comment that comes next and ends on the same line.
     pub fn comment_on_this_line(&mut self) -> Option<String> {
         let rest = self.line[self.last.end..].trim_start().strip_prefix('{')?;

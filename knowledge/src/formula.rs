@@ -85,11 +85,11 @@ impl Default for Formula {
             full_count: 5000.0,
             suggestion_weight: 0.25,
             proportional: 0.25,
-            sharpness: 12.0,
-            strength: 0.7,
+            sharpness: 14.0,
+            strength: 0.66,
             usual_strength: 2400.0,
             strength_unit: 300.0,
-            results: 2.2,
+            results: 1.0,
             fair_outcome: 0.35,
             poor_results: 6.0,
             commentary: 1.0,
@@ -108,7 +108,7 @@ struct Weighed {
 
 impl Formula {
     /// In years: decisions lose half their weight in this time.
-    pub const HALF_LIFE: f64 = 3.0;
+    pub const HALF_LIFE: f64 = 2.0;
 
     /// The bonus of each option of one situation.
     pub fn bonuses(&self, tallies: &[Tally]) -> Vec<f64> {

@@ -68,7 +68,9 @@ impl Puzzle {
                 record.tags.get(name).unwrap_or(if name == "Date" { "????.??.??" } else { "?" }),
             );
         }
-        tags.set("Result", "*");
+        let mut end = position.clone();
+        self.solution.iter().for_each(|&step| end.play_legal(step));
+        tags.set("Result", end.chess().outcome().as_str());
         tags.set("PuzzleKind", self.candidate.kind.name());
         tags.set("PuzzleDifficulty", &format!("{:.2}", self.difficulty));
         self.rating.inspect(|rating| tags.set("PuzzleRating", &format!("{rating:.0}")));

@@ -1,13 +1,20 @@
 //! How one player did in one game.
 
 use plydepth::Record;
+use plydepth::internal::Character;
 use plydepth::internal::input::Glyph;
 use serde::Serialize;
 
 use crate::judgement::{SOUND, mark, points_lost};
 
 /// A position is hard from this steady difficulty, which about half of masters' positions reach.
-pub const HARD: f64 = 0.65;
+const HARD: f64 = 0.65;
+
+/// Or if its best move looks bad at first.
+pub fn is_hard(record: &Record) -> bool {
+    record.steady_difficulty.is_some_and(|difficulty| difficulty >= HARD)
+        || record.moves.first().and_then(|best| record.character(best)) == Some(Character::LateFind)
+}
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -36,8 +43,7 @@ impl Summary {
             {
                 marks[place] += 1;
             }
-            let is_hard = record.steady_difficulty.is_some_and(|difficulty| difficulty >= HARD);
-            for accuracy in [&mut all, if is_hard { &mut hard } else { &mut easy }] {
+            for accuracy in [&mut all, if is_hard(record) { &mut hard } else { &mut easy }] {
                 accuracy.moves += 1;
                 accuracy.accurate += u32::from(lost < SOUND);
                 accuracy.points_lost += lost;

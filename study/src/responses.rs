@@ -56,9 +56,8 @@ pub fn read_responses(
             if is_rated {
                 let [text] = rows.named_cells(&header, &row, ["rating"])?;
                 let number =
-                    rows.number(text).filter(|number| (0.0..=u16::MAX.into()).contains(number));
-                rating =
-                    number.ok_or(format!("the rating {text:?} is not a number from 0 to 65535"))?;
+                    Some(rows.number(text)?).filter(|own| (0.0..=u16::MAX.into()).contains(own));
+                rating = number.ok_or(format!("the rating {text:?} is not from 0 to 65535"))?;
             }
             Ok(Choice {
                 response: Response { item: Arc::clone(&known.item), rating, choice },

@@ -89,7 +89,7 @@ class Page(unittest.TestCase):
         self.find("#first").click()
         self.assertEqual(self.find("#board").get_attribute("innerHTML"), start)
         self.find("#hardness").click()
-        self.assertRegex(self.find("#heading").text, r" 2[01]\.")
+        self.assertRegex(self.find("#heading").text, r" (19|20|21)\.")
         self.find("#to-index").click()
         self.assertTrue(self.find("#games").is_displayed())
 

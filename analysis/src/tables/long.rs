@@ -24,12 +24,10 @@ pub fn read(rows: &mut Rows, header: &[String]) -> Result<Vec<Table>, Error> {
         let fault = |cause: String| refusal(&rows.lines, cause);
         let [item, option, depth, value] =
             rows.named_cells(header, &row, COLUMNS).map_err(fault)?;
-        let depth = depth
-            .parse()
-            .map_err(|_| fault(format!("the depth {depth:?} is not a whole number")))?;
-        let value = rows
-            .number(value)
-            .ok_or_else(|| fault(format!("the value {value:?} is not a number")))?;
+        let whole = depth.strip_suffix(".0").unwrap_or(depth).parse();
+        let depth =
+            whole.map_err(|_| fault(format!("the depth {depth:?} is not a whole number")))?;
+        let value = rows.number(value).map_err(fault)?;
         let place = *places.entry(item.to_owned()).or_insert(drafts.len());
         if place == drafts.len() {
             drafts.push(Draft {

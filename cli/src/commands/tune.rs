@@ -23,13 +23,13 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// How many positions to tune on; a quarter as many are held out
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = clap::value_parser!(u32).range(1..))]
     positions: u32,
     /// The depth of the search that is to predict the moves
-    #[arg(short, long, value_name = "D", default_value = "3")]
+    #[arg(short, long, value_name = "D", default_value = "1")]
     depth: Depth,
     /// How often the positions are searched and the weights fitted
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Games against the untuned network, to measure strength; 0 for none
     #[arg(long, value_name = "N", default_value_t = 200)]

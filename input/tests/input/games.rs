@@ -13,6 +13,16 @@ use crate::read;
 const NEXT: &str = "\n\n[Event \"next\"]\n\n1. d4 {fine} d5 *\n";
 
 #[test]
+fn a_stray_line_among_the_tags_does_not_part_the_moves_from_their_position() {
+    let text =
+        "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w – –\"]\nsee the diagram\n[White \"A\"]\n\n1. e4 Kd7 *";
+    assert_eq!(
+        read(text),
+        ["!f, line 2: stray text among the tags: \"see the diagram\"", "e2e4 e8d7"]
+    );
+}
+
+#[test]
 fn a_faulty_game_is_skipped_whole_and_the_next_is_read() {
     for (game, cause) in [
         ("1. e4 e5 2. Ke3 Nc6 3. Nf3 *", "illegal move \"Ke3\""),

@@ -18,9 +18,9 @@ function draw() {
   if (!game) return;
   const position = game.positions[current] ?? game.end;
   drawBoard(position, isFlipped);
-  showPosition(position, about.hard);
+  showPosition(position);
   drawDepths(position);
-  if (isGame(game)) drawCourse({ positions: game.positions, current, goTo }, about.hard);
+  if (isGame(game)) drawCourse({ positions: game.positions, current, goTo });
   byId("moves").querySelector("[aria-current]")?.removeAttribute("aria-current");
   byId("moves").children[current]?.setAttribute("aria-current", "step");
   byId("first").disabled = byId("back").disabled = current === 0;

@@ -23,7 +23,7 @@ function drawAlongGame(id, height, ticks, { positions, current, goTo }, draw) {
   element.onclick = (event) => goTo(Math.floor((event.clientX - element.getBoundingClientRect().left - MARGIN) / slot));
 }
 
-function drawCourse(view, hard) {
+function drawCourse(view) {
   const { positions } = view;
   drawAlongGame("outlook", 110, [[0, "0%"], [0.5, "50%"], [1, "100%"]], view, (x, y) => {
     const course = positions.map((position, place) => [x(place), y(position.outlook ?? 0.5)]);
@@ -37,9 +37,9 @@ function drawCourse(view, hard) {
     ];
   });
   drawAlongGame("hardness", 70, [[0, "0"], [1, "1"]], view, (x, y, slot) =>
-    positions.map(({ steady }, place) => svg("rect", {
+    positions.map(({ steady, hard }, place) => svg("rect", {
       x: x(place) - 0.4 * slot, width: 0.8 * slot, y: y(steady ?? 0), height: y(0) - y(steady ?? 0),
-      class: steady >= hard ? "bar hard" : "bar",
+      class: hard ? "bar hard" : "bar",
     })));
 }
 

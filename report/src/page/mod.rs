@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use shakmaty::{Color, Position as _};
 
 use crate::judgement::{explanation, mark, points_lost};
-use crate::summary::{HARD, Summary};
+use crate::summary::{Summary, is_hard};
 
 const MOST_MOMENTS: usize = 8;
 /// A hard find ranks among the moments like a mistake of so many points.
@@ -28,7 +28,7 @@ pub const END: &str = concat!(
 
 pub fn start(first: &Record) -> String {
     let markup = include_str!("page.html").replace("/* style */", include_str!("page.css"));
-    markup + &block("about", &json!({ "method": first.method(), "hard": HARD }))
+    markup + &block("about", &json!({ "method": first.method() }))
 }
 
 /// Without `<`, nothing in it can end the element or open a comment.
@@ -90,6 +90,7 @@ fn position(record: &Record) -> io::Result<Value> {
         "lost": points_lost(record).map(rounded),
         "why": label.as_ref().and_then(|label| explanation(record, label)),
         "line": position.sans(&record.expected_moves(&position)),
+        "hard": is_hard(record),
         "steady": record.steady_difficulty.map(rounded),
         "difficulty": record.measures.map(|measures| rounded(measures.difficulty)),
         "complexity": record.measures.map(|measures| rounded(measures.complexity)),

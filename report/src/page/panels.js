@@ -58,13 +58,13 @@ function verdict({ why, moves, played, lost, forecast }) {
   return `A sound move, ${lost.toFixed(1)} points short of the best, ${best}.${chance}`;
 }
 
-function showPosition(position, hard) {
+function showPosition(position) {
   const moves = position.moves ?? [];
   const mover = position.fen.includes(" w ") ? "White" : "Black";
   const heading = position.label ? `${mover} played ${position.label}` : `${mover} to move`;
   fill(byId("heading"), position.moves ? heading + (position.novelty ? ", the novelty" : "") : "The last position");
   const measures = position.steady != null && [
-    `${position.steady >= hard ? "A hard" : "An easy"} position: steady difficulty ${position.steady.toFixed(2)}`,
+    `${position.hard ? "A hard" : "An easy"} position: steady difficulty ${position.steady.toFixed(2)}`,
     `difficulty ${position.difficulty.toFixed(2)}`,
     `complexity ${position.complexity.toFixed(2)}`,
   ].join(" · ");

@@ -43,7 +43,10 @@ impl Binning {
     }
 
     pub fn bin(&self, observation: &Observation) -> usize {
-        self.edges.partition_point(|&edge| edge <= observation.measures[self.measure])
+        let value = observation.measures[self.measure];
+        // Many best moves have no swing at all, and those make the first quantile.
+        self.edges
+            .partition_point(|&edge| if self.is_papers { edge <= value } else { edge < value })
     }
 
     pub fn name(&self) -> &'static str {
@@ -58,8 +61,14 @@ impl Binning {
         let short = |edge: f64| format!("{edge:.*}", if edge.abs() < 10.0 { 2 } else { 0 });
         let label = |bin| match self.bounds(bin).map(|edge| edge.map(short)) {
             [Some(from), Some(to)] => format!("{from} to {to}"),
-            [Some(from), None] => format!("from {from}"),
-            [None, to] => format!("below {}", to.unwrap_or_default()),
+            [Some(from), None] => {
+                format!("{} {from}", if self.is_papers { "from" } else { "over" })
+            }
+            [None, to] => format!(
+                "{} {}",
+                if self.is_papers { "below" } else { "up to" },
+                to.unwrap_or_default()
+            ),
         };
         (0..BINS).map(label).collect()
     }
