@@ -16,7 +16,7 @@ mod table;
 pub use choices::{Choices, HoldOut};
 pub use fitting::{Fit, fit};
 pub use paper::{GroupRule, Grouping, Study};
-pub use players::{CAUTION, players};
+pub use players::{CAUTION, footnote, players};
 pub use responses::read_responses;
 pub use screen::{Exclusions, Screen};
 pub use table::Table;

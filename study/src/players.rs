@@ -9,6 +9,15 @@ use crate::table::{Table, Value};
 pub const CAUTION: &str = "None of these figures is evidence of cheating. Chance, preparation and the kind of \
     position move them by hundreds of points, and among many players some will always stand out.";
 
+/// What goes below the table, for people.
+pub fn footnote(choices: &Choices) -> String {
+    let limits = choices.model.as_ref().map_or(String::new(), |model| {
+        let [least, most] = model.choice().reach();
+        format!(" Intrinsic ratings stop at {least:.0} and {most:.0}.")
+    });
+    format!("Intervals are 95%.{limits}\n{CAUTION}\n")
+}
+
 /// A row for each person with so many choices or more, by name.
 pub fn players(choices: &Choices, least: usize) -> Table {
     let mut people = BTreeMap::<&str, Vec<&Choice>>::new();

@@ -86,7 +86,9 @@ class Annotation(unittest.TestCase):
             self.assertEqual(again.count(part), once.count(part), part)
 
     def test_puzzles_are_read_with_their_solutions(self):
-        text = Path("examples/opera.pgn").read_text() + Path("examples/byrne-fischer.pgn").read_text()
+        text = (
+            Path("examples/opera.pgn").read_text() + Path("examples/byrne-fischer.pgn").read_text()
+        )
         flags = ["puzzles", "-d7", "--confirm-depth=9"]
         games, lines = self.read(run(text, *flags)), run(text, *flags, "-fepd").splitlines()
         self.assertGreater(len(games), 1)

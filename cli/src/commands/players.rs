@@ -1,5 +1,5 @@
 use anyhow::{Result, ensure};
-use plydepth_study::{CAUTION, players};
+use plydepth_study::{CAUTION, footnote, players};
 
 use crate::console;
 use crate::corpus::{ChoiceArgs, Purpose};
@@ -36,17 +36,14 @@ enum Layout {
 pub fn run(args: &Args) -> Result<()> {
     let inputs = [&args.choices.files()?, args.model.model.as_slice()].concat();
     args.output.path(&inputs)?;
-    let table = players(
-        &args.choices.gather(Purpose::Judging(args.model.open()?), args.model.pool)?,
-        args.min_choices,
-    );
+    let choices = args.choices.gather(Purpose::Judging(args.model.open()?), args.model.pool)?;
+    let table = players(&choices, args.min_choices);
     ensure!(!table.is_empty(), "nobody has {} choices or more", args.min_choices);
     let text = match args.format {
         Layout::Text => {
-            return args.output.write_whole(
-                &inputs,
-                &format!("{}\nIntervals are 95%. {CAUTION}\n", table.text()),
-            );
+            return args
+                .output
+                .write_whole(&inputs, &format!("{}\n{}", table.text(), footnote(&choices)));
         }
         Layout::Csv => table.csv(),
         Layout::Jsonl => table.json_lines(),
