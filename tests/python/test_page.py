@@ -66,6 +66,8 @@ class Page(unittest.TestCase):
         self.assertEqual([url.endswith(".html") for url in urls], [True], urls)
 
     def find(self, selector):
+        # A change of address reaches the page as an event of its own, which must come first.
+        self.browser.execute_async_script("setTimeout(arguments[0])")
         return self.browser.find_element(By.CSS_SELECTOR, selector)
 
     def test_keys_and_clicks_step_through_a_game(self):
