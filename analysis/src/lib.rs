@@ -114,8 +114,8 @@ pub mod internal {
     pub use crate::outlook::{OUTLOOK_SCALE, expected_score_at, points_between};
     pub use crate::players::{FACT_NAMES, Forecasting, Origin};
     pub use crate::record::{MEASURE_NAMES, ShardMark, measure_values};
-    pub use crate::render::{game_json, position_table, printable, spreadsheet_text};
-    pub use crate::saved::Saved;
+    pub use crate::render::{csv_row, game_json, position_table, printable, spreadsheet_text};
+    pub use crate::saved::{Saved, refusal};
     pub use crate::source::Source;
     pub use crate::tables::{Measuring, Table, Tables};
     pub use crate::task::{Planner, Selection, Task, tasks};

@@ -47,6 +47,7 @@ impl Iterator for Saved {
     }
 }
 
+/// An error at the line last read.
 pub fn refusal(lines: &Lines, cause: String) -> Error {
     Error::Table { file: lines.name().to_owned(), line: lines.number().max(1), cause }
 }

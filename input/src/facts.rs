@@ -116,14 +116,20 @@ impl Tags {
     /// tags, joined, have a CRC-32 divisible by 5.
     pub fn is_held_out(&self) -> bool {
         let players = ["White", "Black"].map(|name| self.get(name).unwrap_or_default()).concat();
-        crc32fast::hash(players.as_bytes()).is_multiple_of(5)
+        is_held_out(&players)
     }
 
     /// Whether the player is among the fifth that no model of players is trained on.
     pub fn is_held_out_player(&self, color: Color) -> bool {
         let name = surname(self.get(color.fold_wb("White", "Black")).unwrap_or_default());
-        crc32fast::hash(name.as_bytes()).is_multiple_of(5)
+        is_held_out(&name)
     }
+}
+
+/// Whether what has this name is among the fifth that is kept out of training.
+#[doc(hidden)]
+pub fn is_held_out(name: &str) -> bool {
+    crc32fast::hash(name.as_bytes()).is_multiple_of(5)
 }
 
 /// What databases agree on in a name: its letters and digits before any comma, in lower case.

@@ -37,9 +37,7 @@ impl Game {
 
     /// The position after the last move.
     pub fn end(&self) -> Position {
-        let mut position = self.start.clone();
-        self.moves().iter().for_each(|&chess_move| position.play_legal(chess_move));
-        position
+        self.start.after(self.moves())
     }
 
     /// The main line in UCI notation.

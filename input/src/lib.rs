@@ -30,7 +30,7 @@ mod writing;
 
 pub use date::Date;
 pub use error::{InputError, PositionError, Warning};
-pub use facts::{Pace, surname};
+pub use facts::{Pace, is_held_out, surname};
 pub use files::files_in;
 pub use filter::{Filter, Sides, is_drawn};
 pub use game::Game;

@@ -126,6 +126,16 @@ impl Position {
         }
     }
 
+    /// Where a legal line leads.
+    #[doc(hidden)]
+    pub fn after(&self, line: &[Move]) -> Self {
+        let mut position = self.clone();
+        for &chess_move in line {
+            position.play_legal(chess_move);
+        }
+        position
+    }
+
     /// The twin, history included: ranks reversed and colours exchanged.
     #[doc(hidden)]
     #[allow(clippy::missing_panics_doc, reason = "the rules treat both colours alike")]

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use plydepth::internal::{Source, Task, map_in_order};
-use plydepth::{Error, Model, Pool, Position, Record, Settings};
+use plydepth::internal::{Forecasting, Source, Task, map_in_order};
+use plydepth::{Error, Model, Position, Record, Settings};
 use shakmaty::Move;
 
 use crate::candidate::{Candidate, has_clear_best};
@@ -75,8 +75,7 @@ impl Confirmation {
         // It ends with the solver's move.
         solution.truncate(solution.len().saturating_sub(1) | 1);
         // A position's difficulty as a rating is the same in every rating's forecast.
-        let model = self.model.clone().unwrap_or_else(|| Model::embedded(Pool::of(&record.tags)));
-        model.forecast(&mut record, 0);
+        Forecasting { model: self.model.clone(), rating: Some(0) }.apply(&mut record);
         let rating = record.forecast.take().and_then(|forecast| forecast.difficulty_rating);
         Ok(record.steady_difficulty.map(|difficulty| Puzzle {
             candidate,

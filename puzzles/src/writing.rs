@@ -1,9 +1,7 @@
 //! A puzzle as PGN, EPD or CSV.
 
-use std::io;
-
 use plydepth::internal::input::{Annotation, Glyph, Line};
-use plydepth::internal::spreadsheet_text;
+use plydepth::internal::{csv_row, spreadsheet_text};
 use plydepth::{Game, MoveRecord, Tags};
 use shakmaty::Position as _;
 
@@ -40,17 +38,15 @@ impl Format {
 
     /// What stands before the first puzzle.
     pub fn header(self) -> String {
-        if matches!(self, Self::Csv) { Self::COLUMNS.join(",") + "\n" } else { String::new() }
+        if matches!(self, Self::Csv) { csv_row(Self::COLUMNS) } else { String::new() }
     }
 }
 
 impl Puzzle {
-    /// # Errors
-    /// None in fact, since CSV is written to memory.
-    pub fn written(&self, format: Format) -> io::Result<Vec<u8>> {
+    pub fn written(&self, format: Format) -> String {
         match format {
-            Format::Pgn => Ok(self.pgn().into_bytes()),
-            Format::Epd => Ok(self.epd().into_bytes()),
+            Format::Pgn => self.pgn(),
+            Format::Epd => self.epd(),
             Format::Csv => self.csv(),
         }
     }
@@ -68,9 +64,7 @@ impl Puzzle {
                 record.tags.get(name).unwrap_or(if name == "Date" { "????.??.??" } else { "?" }),
             );
         }
-        let mut end = position.clone();
-        self.solution.iter().for_each(|&step| end.play_legal(step));
-        tags.set("Result", end.chess().outcome().as_str());
+        tags.set("Result", position.after(&self.solution).chess().outcome().as_str());
         tags.set("PuzzleKind", self.candidate.kind.name());
         tags.set("PuzzleDifficulty", &format!("{:.2}", self.difficulty));
         self.rating.inspect(|rating| tags.set("PuzzleRating", &format!("{rating:.0}")));
@@ -138,7 +132,7 @@ impl Puzzle {
         operations.join("; ") + ";\n"
     }
 
-    fn csv(&self) -> io::Result<Vec<u8>> {
+    fn csv(&self) -> String {
         let (position, record) = (&self.candidate.task.position, &self.record);
         let solution: Vec<String> = self.solution.iter().map(|&step| position.uci(step)).collect();
         let cells: [Option<String>; Format::COLUMNS.len()] = [
@@ -158,8 +152,6 @@ impl Puzzle {
             record.tags.get("White").map(spreadsheet_text),
             record.tags.get("Black").map(spreadsheet_text),
         ];
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        csv.write_record(cells.map(Option::unwrap_or_default))?;
-        csv.into_inner().map_err(csv::IntoInnerError::into_error)
+        csv_row(cells.map(Option::unwrap_or_default))
     }
 }

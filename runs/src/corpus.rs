@@ -31,7 +31,7 @@ impl Corpus<'_> {
     ///
     /// # Errors
     /// If the input, the search or `sink` fails, or the input is of both kinds.
-    pub fn each<E: From<Error>>(
+    pub fn each<E: From<Error> + From<plydepth::Error>>(
         self,
         is_wanted: &dyn Fn(&Task) -> bool,
         mut sink: impl FnMut(Record) -> Result<(), E>,
@@ -46,7 +46,7 @@ impl Corpus<'_> {
             let mut take = |record| if selection.admits(&record) { sink(record) } else { Ok(()) };
             return files.iter().try_for_each(|file| read(file, &mut take));
         }
-        let mut analyzer = Analyzer::new(settings).map_err(Error::from)?;
+        let mut analyzer = Analyzer::new(settings)?;
         if let Some(Journal { path, resume, choices }) = journal {
             let (output, layout) = (Some(path), Layout::Jsonl);
             let run =
@@ -65,40 +65,23 @@ impl Corpus<'_> {
             };
         }
         let is_passed = |task: &Result<Task, Warning>| task.as_ref().map_or(true, is_wanted);
-        let outcome = until_error(reader, |items| {
+        until_error(reader, |items| {
             let tasks = items.flat_map(|item| planner.tasks(item)).filter(is_passed);
             analyzer.run_tasks(tasks, |event| {
                 if let Event::Record(record) = event {
                     tell(Step::Position(&mut || ()));
-                    return sink(*record).map_err(Failure::Sink);
+                    return sink(*record);
                 }
                 tell(Step::Event(event));
                 Ok(())
             })
-        });
-        outcome.map_err(|failure| match failure {
-            Failure::Analysis(error) => Error::from(error).into(),
-            Failure::Sink(error) => error,
         })
     }
 }
 
-enum Failure<E> {
-    Analysis(plydepth::Error),
-    Sink(E),
-}
-
-impl<E> From<plydepth::Error> for Failure<E> {
-    fn from(error: plydepth::Error) -> Self {
-        Self::Analysis(error)
-    }
-}
-
-fn read<E: From<Error>>(
+fn read<E: From<plydepth::Error>>(
     file: &Path,
     sink: &mut impl FnMut(Record) -> Result<(), E>,
 ) -> Result<(), E> {
-    Saved::open(file)
-        .map_err(Error::from)?
-        .try_for_each(|record| sink(record.map_err(Error::from)?))
+    Saved::open(file)?.try_for_each(|record| sink(record?))
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use plydepth::internal::input::{Lines, Rows};
-use plydepth::internal::{Table, Tables};
+use plydepth::internal::input::{Lines, Rows, is_held_out};
+use plydepth::internal::{Table, Tables, refusal};
 use plydepth::metrics::choice::{Item, Response};
 use plydepth::metrics::statistics::{mean, population_deviation};
 use plydepth::metrics::{Accumulator, Parameters};
@@ -32,32 +32,27 @@ pub fn read_responses(
     hold_out: HoldOut,
 ) -> Result<Choices, Error> {
     let items = items(Tables::open(tables, unit)?, model.as_ref())?;
-    let fault = |lines: &Lines, cause| Error::Table {
-        file: lines.name().to_owned(),
-        line: lines.number().max(1),
-        cause,
-    };
     let (mut rows, header) =
         Rows::below_header(Lines::open(file)?, &COLUMNS)?.map_err(|lines| {
-            fault(&lines, "expected CSV with the columns person, item and choice".to_owned())
+            refusal(&lines, "expected CSV with the columns person, item and choice".to_owned())
         })?;
     let (mut choices, is_rated) = (Choices::new(model), header.iter().any(|name| name == "rating"));
-    let is_held_out = |name: &str| crc32fast::hash(name.as_bytes()).is_multiple_of(5);
     while let Some(row) = rows.next_row()? {
         let read = || {
             let [person, item, choice] = rows.named_cells(&header, &row, COLUMNS)?;
             let known = items
                 .get(item)
-                .ok_or(format!("there is no item {item:?} in {}", tables.display()))?;
+                .ok_or_else(|| format!("there is no item {item:?} in {}", tables.display()))?;
             let place = (0..known.table.rows.len())
                 .find(|&option| known.table.option_name(option) == choice);
-            let choice = place.ok_or(format!("item {item:?} has no option {choice:?}"))?;
+            let choice = place.ok_or_else(|| format!("item {item:?} has no option {choice:?}"))?;
             let mut rating = f64::NAN;
             if is_rated {
                 let [text] = rows.named_cells(&header, &row, ["rating"])?;
                 let number =
                     Some(rows.number(text)?).filter(|own| (0.0..=u16::MAX.into()).contains(own));
-                rating = number.ok_or(format!("the rating {text:?} is not from 0 to 65535"))?;
+                rating =
+                    number.ok_or_else(|| format!("the rating {text:?} is not from 0 to 65535"))?;
             }
             Ok(Choice {
                 response: Response { item: Arc::clone(&known.item), rating, choice },
@@ -67,10 +62,10 @@ pub fn read_responses(
                 is_person_held_out: is_held_out(person),
             })
         };
-        choices.all.push(read().map_err(|cause| fault(&rows.lines, cause))?);
+        choices.all.push(read().map_err(|cause| refusal(&rows.lines, cause))?);
     }
     if choices.all.is_empty() {
-        return Err(fault(&rows.lines, "there is no response".to_owned()));
+        return Err(refusal(&rows.lines, "there is no response".to_owned()));
     }
     if !is_rated && choices.model.is_none() {
         rate_by_score(&mut choices.all, hold_out);

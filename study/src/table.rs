@@ -1,6 +1,6 @@
 //! A table of results, as text, CSV, JSON or HTML.
 
-use plydepth::internal::{printable, spreadsheet_text};
+use plydepth::internal::{csv_row, printable, spreadsheet_text};
 use plydepth::metrics::statistics::Estimate;
 use serde_json::json;
 
@@ -97,9 +97,8 @@ impl Table {
         self.rows.iter().map(object).collect()
     }
 
-    #[allow(clippy::missing_panics_doc, reason = "rows of equal length go into memory")]
     pub fn csv(&self) -> String {
-        let header = match self.rows.first() {
+        let header: Vec<String> = match self.rows.first() {
             Some(row) => self.fields(row).into_iter().map(|(name, _)| name).collect(),
             None => self.columns.clone(),
         };
@@ -109,11 +108,7 @@ impl Table {
             number => number.to_string(),
         };
         let body = self.rows.iter().map(|row| self.fields(row).into_iter().map(cell).collect());
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        for row in std::iter::once(header).chain(body) {
-            csv.write_record(row).expect("rows are of equal length");
-        }
-        String::from_utf8_lossy(&csv.into_inner().expect("memory takes it")).into_owned()
+        std::iter::once(header).chain(body).map(csv_row).collect()
     }
 
     pub(crate) fn html(&self) -> Markup {

@@ -50,11 +50,7 @@ impl Sample {
         };
         let first = if selection.plies.is_some() { 1 } else { OPENING_PLIES + 1 };
         let plies = (first..=game.moves().len() as u32).filter(is_wanted);
-        let position_before = |ply: u32| {
-            let mut position = game.start().clone();
-            game.moves()[..ply as usize - 1].iter().for_each(|&step| position.play_legal(step));
-            position
-        };
+        let position_before = |ply: u32| game.start().after(&game.moves()[..ply as usize - 1]);
         let reservoir = if is_held_out { &mut self.held_out } else { &mut self.training };
         for ply in self.rng.choose_multiple(plies, MOST_FROM_A_GAME) {
             reservoir.offered += 1;

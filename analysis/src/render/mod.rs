@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use plydepth_input::Game;
 pub use position_text::position_table;
 use serde::Serialize;
-pub use spreadsheet::spreadsheet_text;
+pub use spreadsheet::{csv_row, spreadsheet_text};
 
 use crate::Record;
 
@@ -63,7 +63,7 @@ impl<W: Write> Writer<W> {
         let is_new_game = std::mem::replace(&mut self.last_game, record.game) != record.game;
         match self.format {
             Format::Jsonl => json_line(&mut self.output, record)?,
-            Format::Csv => self.output.write_all(&spreadsheet::rows(record, is_first)?)?,
+            Format::Csv => self.output.write_all(spreadsheet::rows(record, is_first).as_bytes())?,
             Format::Text => {
                 if is_first || is_new_game {
                     writeln!(

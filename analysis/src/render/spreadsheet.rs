@@ -1,12 +1,10 @@
 //! CSV that a spreadsheet opens without running anything.
 
-use std::io;
-
 use crate::Record;
 use crate::record::{MEASURE_NAMES, measure_values};
 
 /// The record's row, after the header if that is wanted.
-pub fn rows(record: &Record, with_header: bool) -> io::Result<Vec<u8>> {
+pub fn rows(record: &Record, with_header: bool) -> String {
     let (best, played) = (record.moves.first(), record.played_move());
     let tag = |name| record.tags.get(name).map(spreadsheet_text);
     let mut fields = vec![
@@ -73,12 +71,18 @@ pub fn rows(record: &Record, with_header: bool) -> io::Result<Vec<u8>> {
         ));
     }
 
+    let header = with_header.then(|| csv_row(fields.iter().map(|(name, _)| name)));
+    header.unwrap_or_default()
+        + &csv_row(fields.iter().map(|(_, value)| value.as_deref().unwrap_or_default()))
+}
+
+/// One line, quoted where it must be.
+#[allow(clippy::missing_panics_doc, reason = "one row of text goes into memory")]
+pub fn csv_row(cells: impl IntoIterator<Item: AsRef<str>>) -> String {
     let mut csv = csv::Writer::from_writer(Vec::new());
-    if with_header {
-        csv.write_record(fields.iter().map(|(name, _)| name))?;
-    }
-    csv.write_record(fields.iter().map(|(_, value)| value.as_deref().unwrap_or_default()))?;
-    csv.into_inner().map_err(csv::IntoInnerError::into_error)
+    csv.write_record(cells.into_iter().map(|cell| cell.as_ref().to_owned()))
+        .expect("memory takes it");
+    String::from_utf8(csv.into_inner().expect("memory takes it")).expect("the cells are text")
 }
 
 /// An apostrophe keeps a spreadsheet from taking a user's text for a formula.

@@ -77,7 +77,9 @@ pub fn run(args: &Args) -> Result<()> {
             if let Some(puzzle) = puzzle.filter(|puzzle| args.admits(puzzle)) {
                 written += 1;
                 progress.around(|| {
-                    output.write_all(&puzzle.written(format)?).and_then(|()| output.flush())
+                    output
+                        .write_all(puzzle.written(format).as_bytes())
+                        .and_then(|()| output.flush())
                 })?;
             }
             anyhow::Ok(())
