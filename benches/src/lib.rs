@@ -2,6 +2,7 @@
 #![allow(missing_docs, clippy::missing_errors_doc, reason = "internal to the benchmarks")]
 
 pub mod judge;
+pub mod key;
 pub mod ledger;
 pub mod process;
 pub mod sample;

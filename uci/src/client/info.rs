@@ -8,6 +8,8 @@ const LONGEST_MATE_MOVES: i64 = 500;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Info {
     pub depth: u32,
+    /// Its `multipv`, from 1.
+    pub rank: usize,
     pub value: Centipawns,
     /// The first move of the line.
     pub first_move: String,
@@ -40,6 +42,7 @@ impl Info {
         };
         Some(Self {
             depth: after("depth")?.parse().ok()?,
+            rank: after("multipv").map_or(Some(1), |rank| rank.parse().ok())?,
             value: Centipawns(value),
             first_move: after("pv")?.to_owned(),
             nodes: after("nodes").and_then(|nodes| nodes.parse().ok()),

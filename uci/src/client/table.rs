@@ -86,6 +86,43 @@ impl Engine {
         Ok(table.filled_from(&rows))
     }
 
+    /// The best `lines` moves after so many nodes, best first: the last list that the engine gives
+    /// whole and without a bound.
+    ///
+    /// # Errors
+    /// If the engine dies, hangs or gives an illegal move.
+    pub fn ranking(
+        &mut self,
+        position: &Position,
+        nodes: u64,
+        lines: usize,
+    ) -> Result<Vec<(Move, Centipawns)>, EngineError> {
+        let lines = lines.min(position.chess().legal_moves().len());
+        self.set_if_known("MultiPV", &lines.to_string());
+        self.new_game()?;
+        self.go(position, &format!("nodes {nodes}"))?;
+        let (mut whole, mut list) = (Vec::new(), Vec::new());
+        loop {
+            let line = self.receive(Instant::now(), self.timeout(), "a new value")?;
+            if line.starts_with("bestmove") {
+                whole.sort_by_key(|&(_, value)| Reverse(value));
+                return Ok(whole);
+            }
+            let Some(info) = Info::parse(&line) else { continue };
+            if info.rank == 1 {
+                list.clear();
+            }
+            if info.rank == list.len() + 1 {
+                list.push((self.legal_move(position, &info.first_move)?, info.value));
+            } else {
+                list.clear();
+            }
+            if list.len() == lines {
+                whole = std::mem::take(&mut list);
+            }
+        }
+    }
+
     /// Runs one search, and adds what it cost to `table`.
     fn listen(
         &mut self,
