@@ -36,7 +36,7 @@ impl Source {
         } else {
             let search = AllMoves::new(settings.loaded_network(), settings.instructions);
             let mut search = search.map_err(Error::Resources)?;
-            settings.signals.iter().for_each(|signals| search.obey(signals));
+            settings.signals.iter().for_each(|signals| search.set_signals(signals));
             Searcher::Own(search)
         };
         Ok(Self { settings: settings.clone(), searcher })

@@ -97,7 +97,5 @@ fn is_quiet(position: &Chess) -> bool {
     let board = Board::from(position);
     let mut noisy = MoveList::new();
     board.noisy_moves(&mut noisy);
-    noisy
-        .iter()
-        .all(|&capture| capture.kind() == MoveKind::EN_PASSANT || !board.exchange_wins(capture, 1))
+    noisy.iter().all(|&capture| capture.kind() == MoveKind::EN_PASSANT || !board.see_ge(capture, 1))
 }

@@ -119,7 +119,7 @@ impl Descent {
         for side in [leaf.turn(), !leaf.turn()] {
             let clipped = self
                 .evaluator
-                .neurons(side)
+                .accumulator(side)
                 .iter()
                 .map(|neuron| *neuron.clamp(&0, &ACTIVATION_ONE));
             slopes.extend(clipped.map(|neuron| unit * f32::from(neuron) * f32::from(neuron)));

@@ -17,7 +17,9 @@ pub const TERMS: [(&str, Count); 17] = [
     ("minor piece on the back rank", |board, us| {
         (board.by_color(us) & (board.knights() | board.bishops()) & us.backrank()).count()
     }),
-    ("piece in the opponent's half", |board, us| (officers(board, us) & half(!us)).count()),
+    ("piece in the opponent's half", |board, us| {
+        (non_pawn_material(board, us) & half(!us)).count()
+    }),
     ("pawn in the opponent's half", |board, us| (pawns(board, us) & half(!us)).count()),
     ("pawn in the centre", |board, us| (pawns(board, us) & Bitboard::CENTER).count()),
     ("passed pawn", |board, us| {
@@ -52,7 +54,7 @@ fn pawns(board: &Board, us: Color) -> Bitboard {
     pieces(board, us, Role::Pawn)
 }
 
-fn officers(board: &Board, us: Color) -> Bitboard {
+fn non_pawn_material(board: &Board, us: Color) -> Bitboard {
     board.by_color(us) & !board.pawns() & !board.kings()
 }
 
@@ -65,7 +67,10 @@ fn around_king(board: &Board, of: Color) -> Bitboard {
 }
 
 fn reach(board: &Board, us: Color, targets: Bitboard) -> usize {
-    officers(board, us).into_iter().map(|from| (board.attacks_from(from) & targets).count()).sum()
+    non_pawn_material(board, us)
+        .into_iter()
+        .map(|from| (board.attacks_from(from) & targets).count())
+        .sum()
 }
 
 fn count(squares: Bitboard, holds: impl Fn(Square) -> bool) -> usize {

@@ -77,9 +77,9 @@ impl Board {
         }
     }
 
-    /// Adds the quiet direct checks of unpinned officers. Not for use in check.
+    /// Adds the quiet direct checks of unpinned knights and sliders. Not for use in check.
     #[inline(always)]
-    pub(crate) fn officer_checks(&self, moves: &mut MoveList, checks: &[Bitboard; 6]) {
+    pub(crate) fn piece_checks(&self, moves: &mut MoveList, checks: &[Bitboard; 6]) {
         for kind in [PieceKind::Knight, PieceKind::Bishop, PieceKind::Rook, PieceKind::Queen] {
             let targets = checks[kind as usize] & !self.occupied();
             if targets.any() {

@@ -2,11 +2,11 @@
 
 pub(crate) mod attacks;
 mod convert;
-mod exchange;
 mod generate;
 mod legality;
 mod play;
 mod root;
+mod see;
 mod threats;
 mod zobrist;
 
@@ -94,13 +94,13 @@ impl Board {
 
     /// Knights, bishops, rooks and queens.
     #[inline(always)]
-    pub fn officers(&self, color: Color) -> Bitboard {
+    pub fn non_pawn_material(&self, color: Color) -> Bitboard {
         self.side(color) & !(self.all(PieceKind::Pawn) | self.all(PieceKind::King))
     }
 
     /// Whether no series of moves can end in mate.
     #[inline(always)]
-    pub fn lacks_mating_material(&self) -> bool {
+    pub fn is_insufficient_material(&self) -> bool {
         if (self.all(PieceKind::Pawn) | self.orthogonal_sliders()).any() {
             return false;
         }

@@ -71,7 +71,7 @@ impl Board {
 
     /// The position after the side to move, which is not in check, does nothing.
     #[inline(always)]
-    pub(crate) fn after_passing(&self) -> Self {
+    pub(crate) fn after_null_move(&self) -> Self {
         let mut next = self.clone();
         next.hand_over();
         next.find_checks_and_pins();

@@ -55,10 +55,10 @@ fn officer_worth(board: &Board, color: Color) -> i32 {
 fn cannot_win_without_pawns(board: &Board, color: Color) -> bool {
     let (own, other) = (officer_worth(board, color), officer_worth(board, !color));
     let two_knights =
-        board.officers(color) == board.pieces(color, Knight) && own == 2 * Knight.worth();
+        board.non_pawn_material(color) == board.pieces(color, Knight) && own == 2 * Knight.worth();
     let bishops_against_knight = own == 2 * Bishop.worth()
-        && board.officers(color) == board.pieces(color, Bishop)
-        && board.officers(!color) == board.pieces(!color, Knight);
+        && board.non_pawn_material(color) == board.pieces(color, Bishop)
+        && board.non_pawn_material(!color) == board.pieces(!color, Knight);
     let slim_lead =
         own <= Queen.worth() && own - other <= Bishop.worth() && !bishops_against_knight;
     slim_lead || two_knights
@@ -66,7 +66,8 @@ fn cannot_win_without_pawns(board: &Board, color: Color) -> bool {
 
 /// The value for `strong`, where it is known.
 fn against_bare_king(board: &Board, strong: Color) -> Option<i32> {
-    let (pawns, officers, bishops) = (board.all(Pawn), board.officers(strong), board.all(Bishop));
+    let (pawns, non_pawn_material, bishops) =
+        (board.all(Pawn), board.non_pawn_material(strong), board.all(Bishop));
     let (king, victim) = (board.king(strong), board.king(!strong));
     let both_shades = (bishops & Bitboard::DARK).any() && (bishops & !Bitboard::DARK).any();
     let bishop_and_knight = bishops.any() && board.all(Knight).any();
@@ -87,7 +88,7 @@ fn against_bare_king(board: &Board, strong: Color) -> Option<i32> {
     if pawns.is_empty() || holds_the_corner(board, strong) {
         return Some(0);
     }
-    (officers.is_empty() && !pawns.has_several()).then(|| {
+    (non_pawn_material.is_empty() && !pawns.has_several()).then(|| {
         let [king, victim, pawn] =
             [king, victim, pawns.first()].map(|square| square.relative_to(strong));
         let wins = king_and_pawn::wins(king, victim, pawn, board.turn() == strong);

@@ -1,4 +1,4 @@
-//! Keeps the first layer up to date along a line of play, doing the work only when a value is asked for.
+//! A stack of accumulators, updated lazily when a position is evaluated.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ struct Step {
     lifted: Placed,
     put: Placed,
     captured: Option<Placed>,
-    /// For each side, whether its neurons cannot be had from the step before by the three above.
+    /// For each side, whether its accumulator needs a refresh instead of an incremental update.
     needs_refresh: [bool; 2],
     is_computed: [bool; 2],
 }
@@ -35,11 +35,11 @@ pub struct Evaluator {
     network: Arc<Network>,
     steps: Box<[Step]>,
     top: usize,
-    /// For each step, White's neurons and then Black's.
-    neurons: Box<[Block]>,
-    /// For each view, the pieces last seen through it and their neurons. A refresh starts from these.
-    seen_pieces: Box<[[Bitboard; 12]]>,
-    seen_neurons: Box<[Block]>,
+    /// For each step, White's and then Black's.
+    accumulators: Box<[Block]>,
+    /// The refresh cache: for each view, the last pieces and their accumulator.
+    cached_pieces: Box<[[Bitboard; 12]]>,
+    cached_accumulators: Box<[Block]>,
 }
 
 impl Evaluator {
@@ -49,9 +49,9 @@ impl Evaluator {
         Self {
             steps: vec![START; longest_line + 1].into(),
             top: 0,
-            neurons: vec![Block::default(); (longest_line + 1) * 2 * network.blocks].into(),
-            seen_pieces: vec![[Bitboard::EMPTY; 12]; views].into(),
-            seen_neurons: network.biases.repeat(views).into(),
+            accumulators: vec![Block::default(); (longest_line + 1) * 2 * network.blocks].into(),
+            cached_pieces: vec![[Bitboard::EMPTY; 12]; views].into(),
+            cached_accumulators: network.biases.repeat(views).into(),
             network,
         }
     }
@@ -97,16 +97,16 @@ impl Evaluator {
     #[inline(always)]
     pub fn evaluate<K: Kernel>(&mut self, kernel: K, board: &Board) -> i32 {
         for color in Color::BOTH {
-            self.catch_up(kernel, board, color);
+            self.update_lazily(kernel, board, color);
         }
         let (network, blocks) = (&*self.network, self.network.blocks);
         let bucket = output_bucket(board.occupied().count());
         let (ours, theirs) = network.outputs[bucket * 2 * blocks..][..2 * blocks].split_at(blocks);
-        let neurons =
-            |color: Color| &self.neurons[(self.top * 2 + color as usize) * blocks..][..blocks];
+        let accumulator =
+            |color: Color| &self.accumulators[(self.top * 2 + color as usize) * blocks..][..blocks];
         let sum = kernel
-            .activate(neurons(board.turn()), ours)
-            .wrapping_add(kernel.activate(neurons(!board.turn()), theirs));
+            .activate(accumulator(board.turn()), ours)
+            .wrapping_add(kernel.activate(accumulator(!board.turn()), theirs));
 
         let one = i64::from(ACTIVATION_ONE);
         let output = i64::from(sum) + i64::from(network.output_biases[bucket]) * one;
@@ -114,13 +114,15 @@ impl Evaluator {
     }
 
     /// One side's first layer, before clipping, in the position last evaluated.
-    pub fn neurons(&self, color: Color) -> &[i16] {
+    pub fn accumulator(&self, color: Color) -> &[i16] {
         let blocks = self.network.blocks;
-        bytemuck::cast_slice(&self.neurons[(self.top * 2 + color as usize) * blocks..][..blocks])
+        bytemuck::cast_slice(
+            &self.accumulators[(self.top * 2 + color as usize) * blocks..][..blocks],
+        )
     }
 
     #[inline(always)]
-    fn catch_up<K: Kernel>(&mut self, kernel: K, board: &Board, color: Color) {
+    fn update_lazily<K: Kernel>(&mut self, kernel: K, board: &Board, color: Color) {
         let view = View::new(&self.network.king_buckets, color, board.king(color));
         let mut known = self.top;
         while !self.steps[known].is_computed[color as usize] {
@@ -143,18 +145,19 @@ impl Evaluator {
         let step = &mut self.steps[index];
         let row = |(piece, square): Placed| network.row(view.feature(piece, square));
         let (lifted, put) = (row(step.lifted), row(step.put));
-        let (earlier, later) = self.neurons.split_at_mut((index * 2 + color as usize) * blocks);
+        let (earlier, later) =
+            self.accumulators.split_at_mut((index * 2 + color as usize) * blocks);
         let (before, after) =
             (&earlier[earlier.len() - 2 * blocks..][..blocks], &mut later[..blocks]);
         let moved =
             |block: usize| kernel.add(kernel.subtract(before[block], lifted[block]), put[block]);
         if let Some(captured) = step.captured.map(row) {
-            for (block, neurons) in after.iter_mut().enumerate() {
-                *neurons = kernel.subtract(moved(block), captured[block]);
+            for (block, accumulator) in after.iter_mut().enumerate() {
+                *accumulator = kernel.subtract(moved(block), captured[block]);
             }
         } else {
-            for (block, neurons) in after.iter_mut().enumerate() {
-                *neurons = moved(block);
+            for (block, accumulator) in after.iter_mut().enumerate() {
+                *accumulator = moved(block);
             }
         }
         step.is_computed[color as usize] = true;
@@ -164,7 +167,7 @@ impl Evaluator {
     fn refresh<K: Kernel>(&mut self, kernel: K, board: &Board, color: Color, view: View) {
         let (network, blocks) = (&*self.network, self.network.blocks);
         let (mut gone, mut come) = (ArrayVec::<_, 32>::new(), ArrayVec::<_, 32>::new());
-        for (piece, seen) in Piece::ALL.into_iter().zip(&mut self.seen_pieces[view.id()]) {
+        for (piece, seen) in Piece::ALL.into_iter().zip(&mut self.cached_pieces[view.id()]) {
             let now = board.pieces(piece.color(), piece.kind());
             let before = std::mem::replace(seen, now);
             for square in before & !now {
@@ -174,18 +177,19 @@ impl Evaluator {
                 come.push(view.feature(piece, square));
             }
         }
-        let seen = &mut self.seen_neurons[view.id() * blocks..][..blocks];
+        let seen = &mut self.cached_accumulators[view.id() * blocks..][..blocks];
         for &feature in &gone {
-            for (neurons, &weights) in seen.iter_mut().zip(network.row(feature)) {
-                *neurons = kernel.subtract(*neurons, weights);
+            for (accumulator, &weights) in seen.iter_mut().zip(network.row(feature)) {
+                *accumulator = kernel.subtract(*accumulator, weights);
             }
         }
         for &feature in &come {
-            for (neurons, &weights) in seen.iter_mut().zip(network.row(feature)) {
-                *neurons = kernel.add(*neurons, weights);
+            for (accumulator, &weights) in seen.iter_mut().zip(network.row(feature)) {
+                *accumulator = kernel.add(*accumulator, weights);
             }
         }
-        self.neurons[(self.top * 2 + color as usize) * blocks..][..blocks].copy_from_slice(seen);
+        self.accumulators[(self.top * 2 + color as usize) * blocks..][..blocks]
+            .copy_from_slice(seen);
         self.steps[self.top].is_computed[color as usize] = true;
     }
 }

@@ -5,7 +5,9 @@ pub mod features;
 mod format;
 pub mod kernel;
 mod network;
+mod weights;
 
 pub use evaluator::Evaluator;
 pub use format::NetworkError;
-pub use network::{ACTIVATION_ONE, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, Weights};
+pub use network::Network;
+pub use weights::{ACTIVATION_ONE, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Weights};

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::limits::{Brakes, Limits, Signals};
+use super::limits::{HardLimits, Limits, Signals};
 use super::parameters as tuned;
 use super::score::{self, Window};
-use super::table::Table;
+use super::transposition::TranspositionTable;
 use super::worker::{Line, Worker};
 use crate::board::{Board, Root};
 use crate::nnue::Network;
@@ -79,7 +79,7 @@ impl AllMoves {
     /// If the hash table's address space cannot be reserved.
     pub fn new(network: Arc<Network>, instructions: InstructionSet) -> std::io::Result<Self> {
         Ok(Self {
-            worker: Box::new(Worker::new(network, Table::new(LAST_TABLE_BYTES)?)),
+            worker: Box::new(Worker::new(network, TranspositionTable::new(LAST_TABLE_BYTES)?)),
             instructions,
             lines: Vec::with_capacity(256),
             was_flipped: false,
@@ -87,8 +87,8 @@ impl AllMoves {
     }
 
     /// From now on, a stop from `signals` ends each search at once.
-    pub fn obey(&mut self, signals: &Arc<Signals>) {
-        self.worker.set_brakes(Brakes::new(&Limits::default(), signals));
+    pub fn set_signals(&mut self, signals: &Arc<Signals>) {
+        self.worker.set_hard_limits(HardLimits::new(&Limits::default(), signals));
     }
 
     /// Whether the last search was stopped, which leaves its values meaningless.
@@ -116,7 +116,7 @@ impl AllMoves {
         if !self.was_flipped {
             return self.search_as_white(root, request, &mut sink);
         }
-        // Searching the twin makes colour bias impossible.
+        // Searching the colour-flipped position gives both colours the same table.
         let request = Request { played: request.played.map(Move::flipped), ..request };
         self.search_as_white(&root.flipped(), request, &mut |column, nodes| {
             let unflip = |cell: &Cell| Cell { chess_move: cell.chess_move.flipped(), ..*cell };
@@ -130,8 +130,8 @@ impl AllMoves {
         request: Request,
         sink: &mut dyn FnMut(&[Cell], u64),
     ) -> u64 {
-        self.worker.table.clear_to(FIRST_TABLE_BYTES);
-        self.worker.forget_histories();
+        self.worker.tt.clear_to(FIRST_TABLE_BYTES);
+        self.worker.clear_histories();
         request.history_seed.inspect(|&seed| self.worker.history.jitter(seed));
         let Self { worker, lines, .. } = self;
         lines.clear();
@@ -159,7 +159,7 @@ impl Worker {
         let mut shuffler = request.order_seed.map(fastrand::Rng::with_seed);
         for depth in 1..=request.depth.get() as i32 {
             self.root_depth = depth;
-            self.table.age();
+            self.tt.age();
             let mut best = -score::INFINITE;
             if let Some(rng) = &mut shuffler {
                 // Whether a move is hopeless is judged against the leaders, so those stay in front.
@@ -170,8 +170,8 @@ impl Worker {
             }
             for &place in &order {
                 let cell = &mut column[place];
-                if self.nodes > self.table.slots_in_use() * tuned::NODES_PER_SLOT {
-                    self.table.grow();
+                if self.nodes > self.tt.slots_in_use() * tuned::NODES_PER_SLOT {
+                    self.tt.grow();
                 }
                 let may_be_coarse = request.precision == Precision::Coarse
                     && depth >= tuned::COARSE_FROM_DEPTH
@@ -181,13 +181,13 @@ impl Worker {
                     kernel,
                     board,
                     *cell,
-                    may_be_coarse.then(|| hopeless_bar(cell.value.0, best)).flatten(),
+                    may_be_coarse.then(|| coarse_threshold(cell.value.0, best)).flatten(),
                 );
                 best = best.max(cell.value.0);
                 let is_its_line = |line: &&mut Line| line[0] == cell.chess_move && !cell.is_coarse;
                 if let Some(line) = lines.iter_mut().find(is_its_line) {
-                    self.extend_line(0, cell.chess_move);
-                    line.clone_from(&self.lines[0]);
+                    self.update_pv(0, cell.chess_move);
+                    line.clone_from(&self.pv[0]);
                 }
             }
             sort_stably(&mut column, |cell| Reverse(cell.value));
@@ -195,30 +195,30 @@ impl Worker {
         }
     }
 
-    /// A move's cell at the root depth, from its last. With a `bar`, a move that does not rise
+    /// A move's cell at the root depth, from its last. With a `threshold`, a move that does not rise
     /// above it only gets a coarse value.
     fn next_cell<K: Kernel>(
         &mut self,
         kernel: K,
         board: &Board,
         last: Cell,
-        bar: Option<i32>,
+        threshold: Option<i32>,
     ) -> Cell {
         let (chess_move, depth, mut guess) = (last.chess_move, self.root_depth, last.value.0);
-        if let Some(bar) = bar {
+        if let Some(threshold) = threshold {
             let bound = self.search_root_move::<K, false>(
                 kernel,
                 board,
                 chess_move,
-                Window::above(bar),
+                Window::above(threshold),
                 depth,
             );
-            if bound <= bar {
+            if bound <= threshold {
                 return Cell { chess_move, value: Centipawns(guess.min(bound)), is_coarse: true };
             }
             guess = bound;
         }
-        let value = self.aspire(
+        let value = self.aspiration_search(
             (depth >= tuned::ASPIRATION_FROM_DEPTH).then_some(guess),
             |worker, window| {
                 worker.search_root_move::<K, true>(kernel, board, chess_move, window, depth)
@@ -228,8 +228,8 @@ impl Worker {
     }
 }
 
-/// If a move last worth `value` is hopeless beside `best`: what it must beat to be searched exactly.
-fn hopeless_bar(value: i32, best: i32) -> Option<i32> {
+/// The value that a hopeless move must beat to be searched exactly; none if it is not hopeless.
+fn coarse_threshold(value: i32, best: i32) -> Option<i32> {
     let edge = best - tuned::COARSE_MARGIN - best.abs() * tuned::COARSE_MARGIN_PERCENT / 100;
     let shortfall = if score::is_mate(best) { 0 } else { edge - value };
     let slack = tuned::COARSE_SLACK + shortfall * tuned::COARSE_SLACK_PERCENT / 100;

@@ -1,6 +1,7 @@
-//! How far the static value has been from the searched one in positions that share a part with this.
+//! Correction history: the static evaluation's past error in positions with the same pawns, pieces
+//! or last moves.
 
-use super::history::{Arrival, nudge};
+use super::history::{PieceTo, apply_gravity};
 use super::parameters::{CORRECTION_BONUS_LIMIT, CORRECTION_GRAIN, CORRECTION_RATE};
 use crate::board::Board;
 
@@ -10,7 +11,7 @@ const ENTRIES: usize = 4096;
 pub struct Correction(Box<[[[i16; 2]; ENTRIES]; 4]>);
 
 #[inline(always)]
-fn indices(board: &Board, earlier: [Arrival; 2]) -> [usize; 4] {
+fn indices(board: &Board, earlier: [PieceTo; 2]) -> [usize; 4] {
     /// Odd, and large enough to spread the pairs of moves over the table.
     const MIXER: usize = 1237;
     let [pawns, white, black] = board.part_keys();
@@ -29,7 +30,7 @@ impl Correction {
 
     /// What to add to the static value.
     #[inline(always)]
-    pub fn of(&self, board: &Board, earlier: [Arrival; 2]) -> i32 {
+    pub fn of(&self, board: &Board, earlier: [PieceTo; 2]) -> i32 {
         let mut sum = 0;
         for (table, index) in self.0.iter().zip(indices(board, earlier)) {
             sum += i32::from(table[index][board.turn() as usize]);
@@ -39,11 +40,11 @@ impl Correction {
 
     /// `error` is the searched value less the corrected static one.
     #[inline(always)]
-    pub fn learn(&mut self, board: &Board, earlier: [Arrival; 2], error: i32, depth: i32) {
+    pub fn learn(&mut self, board: &Board, earlier: [PieceTo; 2], error: i32, depth: i32) {
         let bonus = (error * depth * CORRECTION_RATE)
             .clamp(-CORRECTION_BONUS_LIMIT, CORRECTION_BONUS_LIMIT);
         for (table, index) in self.0.iter_mut().zip(indices(board, earlier)) {
-            nudge(&mut table[index][board.turn() as usize], bonus);
+            apply_gravity(&mut table[index][board.turn() as usize], bonus);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::parameters as tuned;
 use super::score::{self, Window};
-use super::table::Bound;
+use super::transposition::Bound;
 use super::worker::Worker;
 use crate::board::Board;
 use crate::nnue::kernel::Kernel;
@@ -25,13 +25,13 @@ impl Worker {
 
     /// Tests whether the hash move is much better than every other.
     #[inline(always)]
-    pub fn singularity<K: Kernel, const PRINCIPAL: bool>(
+    pub fn singularity<K: Kernel, const PV: bool>(
         &mut self,
         kernel: K,
         node: &Node,
         chess_move: Move,
     ) -> Singularity {
-        let Node { board, depth, ply, entry, expects_cutoff, .. } = *node;
+        let Node { board, depth, ply, entry, cut_node, .. } = *node;
         if chess_move != entry.best_move
             || depth < tuned::SINGULAR_FROM_DEPTH
             || entry.depth < depth - tuned::SINGULAR_ENTRY_SHORTFALL
@@ -42,26 +42,26 @@ impl Worker {
         {
             return Singularity::Extension(0);
         }
-        let bar = entry.value - depth * tuned::SINGULAR_MARGIN_SIXTEENTHS / 16;
-        self.frames.at(ply).excluded = chess_move;
+        let singular_beta = entry.value - depth * tuned::SINGULAR_MARGIN_SIXTEENTHS / 16;
+        self.stack.at(ply).excluded = chess_move;
         let others = self.search::<K, false>(
             kernel,
             board,
-            Window::above(bar - 1),
+            Window::above(singular_beta - 1),
             (depth - 1) / 2,
             ply,
-            expects_cutoff,
+            cut_node,
         );
-        self.frames.at(ply).excluded = Move::NONE;
+        self.stack.at(ply).excluded = Move::NONE;
 
-        if others < bar {
-            let by_far = others < bar - tuned::DOUBLE_EXTENSION_MARGIN
-                && self.frames.at(ply).double_extensions < tuned::DOUBLE_EXTENSIONS_PER_LINE;
-            Singularity::Extension(1 + i32::from(!PRINCIPAL && by_far))
-        } else if !PRINCIPAL && others >= node.window.beta && !score::is_mate(others) {
+        if others < singular_beta {
+            let by_far = others < singular_beta - tuned::DOUBLE_EXTENSION_MARGIN
+                && self.stack.at(ply).double_extensions < tuned::DOUBLE_EXTENSIONS_PER_LINE;
+            Singularity::Extension(1 + i32::from(!PV && by_far))
+        } else if !PV && others >= node.window.beta && !score::is_mate(others) {
             Singularity::MultiCut(others)
-        } else if entry.value >= node.window.beta || expects_cutoff {
-            Singularity::Extension(i32::from(PRINCIPAL) - 2)
+        } else if entry.value >= node.window.beta || cut_node {
+            Singularity::Extension(i32::from(PV) - 2)
         } else {
             Singularity::Extension(0)
         }

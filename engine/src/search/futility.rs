@@ -1,43 +1,43 @@
 //! Which moves of a node outside the principal line are not searched at all.
 
-use super::move_loop::Candidate;
-use super::node::Node;
+use super::node::{Candidate, Node};
 use super::parameters::{self as tuned, ONE_PLY};
-use super::picker::Picker;
+use super::picker::MovePicker;
 use super::score;
 
 /// Pawn endings turn on single quiet moves, so nothing is skipped in them.
 #[inline(always)]
-fn has_officers(node: &Node) -> bool {
-    node.board.officers(node.board.turn()).any()
+fn has_non_pawn_material(node: &Node) -> bool {
+    node.board.non_pawn_material(node.board.turn()).any()
 }
 
 /// Whether a quiet move, with so many plies after it, has no hope of reaching alpha.
 #[inline(always)]
-fn is_too_slow(node: &Node, plies: i32) -> bool {
-    let hope =
-        node.statics.corrected + tuned::FUTILITY_MARGIN + tuned::FUTILITY_MARGIN_PER_DEPTH * plies;
-    !node.board.in_check() && hope <= node.window.alpha && !score::is_mate(node.window.alpha)
+fn is_futile(node: &Node, plies: i32) -> bool {
+    let futility_value =
+        node.eval.corrected + tuned::FUTILITY_MARGIN + tuned::FUTILITY_MARGIN_PER_DEPTH * plies;
+    !node.board.in_check()
+        && futility_value <= node.window.alpha
+        && !score::is_mate(node.window.alpha)
 }
 
 /// Whether every quiet move but a check would be skipped, so that they need not even be listed.
 #[inline(always)]
 pub fn rules_out_quiet_moves(node: &Node) -> bool {
     node.depth <= tuned::CHECKS_ONLY_DEPTH
-        && is_too_slow(node, (node.depth - 2).max(0))
-        && has_officers(node)
+        && is_futile(node, (node.depth - 2).max(0))
+        && has_non_pawn_material(node)
 }
 
-/// Whether a move is too late, too slow or too costly to be worth making.
+/// Late move, history, futility and SEE pruning.
 #[inline(always)]
-pub fn skips(node: &Node, candidate: &Candidate, picker: &mut Picker) -> bool {
-    let Node { board, depth, statics, .. } = *node;
+pub fn skips(node: &Node, candidate: &Candidate, picker: &mut MovePicker) -> bool {
+    let Node { board, depth, eval, .. } = *node;
     let chess_move = candidate.chess_move;
-    if !has_officers(node) {
+    if !has_non_pawn_material(node) {
         return false;
     }
-    if candidate.number >= (tuned::LATE_MOVE_BASE + depth * depth) >> i32::from(!statics.improving)
-    {
+    if candidate.number >= (tuned::LATE_MOVE_BASE + depth * depth) >> i32::from(!eval.improving) {
         picker.skip_quiets();
     }
     let checks = || {
@@ -48,7 +48,7 @@ pub fn skips(node: &Node, candidate: &Candidate, picker: &mut Picker) -> bool {
     }
     if candidate.is_noisy {
         return !picker.gave_good_capture()
-            && !board.exchange_wins(chess_move, -tuned::NOISY_EXCHANGE_MARGIN * depth);
+            && !board.see_ge(chess_move, -tuned::NOISY_SEE_MARGIN * depth);
     }
     if depth <= tuned::HISTORY_PRUNING_DEPTH
         && candidate.history < -tuned::HISTORY_PRUNING_MARGIN * depth
@@ -56,10 +56,9 @@ pub fn skips(node: &Node, candidate: &Candidate, picker: &mut Picker) -> bool {
         return true;
     }
     let plies = (depth - 1 - candidate.reduction / ONE_PLY).max(0);
-    if plies <= tuned::FUTILITY_DEPTH && is_too_slow(node, plies) && !checks() {
+    if plies <= tuned::FUTILITY_DEPTH && is_futile(node, plies) && !checks() {
         picker.skip_quiets();
         return true;
     }
-    candidate.lands_attacked
-        && !board.exchange_wins(chess_move, -tuned::QUIET_EXCHANGE_MARGIN * plies * plies)
+    candidate.lands_attacked && !board.see_ge(chess_move, -tuned::QUIET_SEE_MARGIN * plies * plies)
 }

@@ -1,4 +1,4 @@
-//! Which moves have been good: on their own, as captures, and after the moves before them.
+//! Butterfly, capture and continuation history.
 
 use bytemuck::{Zeroable, zeroed_box};
 
@@ -11,12 +11,12 @@ use crate::types::{Bitboard, Move};
 
 /// A piece and its target square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Arrival(u16);
+pub struct PieceTo(u16);
 
-/// A power of two above the 768 real arrivals, so that a mask replaces the bounds check.
-const ARRIVALS: usize = 1024;
+/// A power of two above the 768 real pairs, so that a mask replaces the bounds check.
+const PIECE_TOS: usize = 1024;
 
-impl Arrival {
+impl PieceTo {
     /// Before the root, or a null move.
     pub const NONE: Self = Self(768);
 
@@ -27,7 +27,7 @@ impl Arrival {
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        usize::from(self.0) % ARRIVALS
+        usize::from(self.0) % PIECE_TOS
     }
 }
 
@@ -36,23 +36,23 @@ impl Arrival {
 pub struct Context {
     pub attacked: Bitboard,
     /// The moves one and two plies back.
-    pub earlier: [Arrival; 2],
+    pub earlier: [PieceTo; 2],
 }
 
 #[derive(Clone, Copy, Zeroable)]
 struct Tables {
     /// By side, path, and whether each end of the path is attacked.
     quiet: [[[i16; 4]; 4096]; 2],
-    /// By arrival and victim.
-    noisy: [[i16; 8]; ARRIVALS],
+    /// By piece, target and victim.
+    noisy: [[i16; 8]; PIECE_TOS],
     /// Which rows of `continuation` have been written, since clearing them all would take longer
     /// than a shallow search.
-    written: [bool; ARRIVALS],
+    written: [bool; PIECE_TOS],
 }
 
 pub struct History {
     tables: Box<Tables>,
-    continuation: Box<[[i16; ARRIVALS]; ARRIVALS]>,
+    continuation: Box<[[i16; PIECE_TOS]; PIECE_TOS]>,
 }
 
 #[inline(always)]
@@ -62,12 +62,12 @@ pub fn bonus(depth: i32) -> i32 {
 
 /// Moves `entry` by `bonus`, and the less the nearer it already is to the limit on that side.
 #[inline(always)]
-pub fn nudge(entry: &mut i16, bonus: i32) {
+pub fn apply_gravity(entry: &mut i16, bonus: i32) {
     *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
 }
 
 #[inline(always)]
-fn exposure(attacked: Bitboard, chess_move: Move) -> usize {
+fn threat_index(attacked: Bitboard, chess_move: Move) -> usize {
     usize::from(attacked.contains(chess_move.from())) * 2
         + usize::from(attacked.contains(chess_move.to()))
 }
@@ -101,46 +101,55 @@ impl History {
 
     #[inline(always)]
     pub fn quiet(&self, board: &Board, context: Context, chess_move: Move) -> i32 {
-        let arrival = Arrival::of(board, chess_move).index();
+        let piece_to = PieceTo::of(board, chess_move).index();
         let own = self.tables.quiet[board.turn() as usize][chess_move.path()];
-        i32::from(own[exposure(context.attacked, chess_move)])
-            + i32::from(self.continuation[context.earlier[0].index()][arrival])
-            + i32::from(self.continuation[context.earlier[1].index()][arrival])
+        i32::from(own[threat_index(context.attacked, chess_move)])
+            + i32::from(self.continuation[context.earlier[0].index()][piece_to])
+            + i32::from(self.continuation[context.earlier[1].index()][piece_to])
     }
 
     #[inline(always)]
     pub fn noisy(&self, board: &Board, chess_move: Move) -> i32 {
         i32::from(
-            self.tables.noisy[Arrival::of(board, chess_move).index()]
+            self.tables.noisy[PieceTo::of(board, chess_move).index()]
                 [victim_index(board, chess_move)],
         )
     }
 
     #[inline(always)]
-    pub fn reward(&mut self, board: &Board, context: Context, chess_move: Move, bonus: i32) {
-        let arrival = Arrival::of(board, chess_move);
+    pub fn update(&mut self, board: &Board, context: Context, chess_move: Move, bonus: i32) {
+        let piece_to = PieceTo::of(board, chess_move);
         if chess_move.is_noisy() {
-            nudge(&mut self.tables.noisy[arrival.index()][victim_index(board, chess_move)], bonus);
+            apply_gravity(
+                &mut self.tables.noisy[piece_to.index()][victim_index(board, chess_move)],
+                bonus,
+            );
         } else {
-            self.reward_path(board.turn() as usize, context.attacked, chess_move, bonus);
-            self.reward_continuation(context.earlier, arrival, bonus);
+            self.update_butterfly(board.turn() as usize, context.attacked, chess_move, bonus);
+            self.update_continuation(context.earlier, piece_to, bonus);
         }
     }
 
     #[inline(always)]
-    pub fn reward_path(&mut self, side: usize, attacked: Bitboard, chess_move: Move, bonus: i32) {
-        nudge(
-            &mut self.tables.quiet[side][chess_move.path()][exposure(attacked, chess_move)],
+    pub fn update_butterfly(
+        &mut self,
+        side: usize,
+        attacked: Bitboard,
+        chess_move: Move,
+        bonus: i32,
+    ) {
+        apply_gravity(
+            &mut self.tables.quiet[side][chess_move.path()][threat_index(attacked, chess_move)],
             bonus,
         );
     }
 
     #[inline(always)]
-    fn reward_continuation(&mut self, earlier: [Arrival; 2], arrival: Arrival, bonus: i32) {
+    fn update_continuation(&mut self, earlier: [PieceTo; 2], piece_to: PieceTo, bonus: i32) {
         for before in earlier {
-            if before != Arrival::NONE {
+            if before != PieceTo::NONE {
                 self.tables.written[before.index()] = true;
-                nudge(&mut self.continuation[before.index()][arrival.index()], bonus);
+                apply_gravity(&mut self.continuation[before.index()][piece_to.index()], bonus);
             }
         }
     }

@@ -13,7 +13,7 @@ const INCREMENT_SHARE: f64 = 0.75;
 const OVERRUN: u32 = 4;
 const CLOCK_SHARE: f64 = 0.6;
 /// The part of its share after which no new depth starts, by how long the best move has stood.
-const SHARE_BY_STEADINESS: [f64; 5] = [1.2, 0.9, 0.75, 0.65, 0.6];
+const SHARE_BY_STABILITY: [f64; 5] = [1.2, 0.9, 0.75, 0.65, 0.6];
 /// That part is also scaled by this number less the best move's part of all nodes.
 const EFFORT_OFFSET: f64 = 1.65;
 
@@ -74,16 +74,16 @@ impl Limits {
     pub(super) fn is_time_to_move(
         &self,
         signals: &Signals,
-        steady_depths: usize,
+        stable_depths: usize,
         effort: Option<f64>,
     ) -> bool {
         let (Some(time @ Time::Clock { .. }), Some(elapsed)) = (self.time, signals.elapsed())
         else {
             return false;
         };
-        let steadiness = SHARE_BY_STEADINESS[steady_depths.min(SHARE_BY_STEADINESS.len() - 1)];
+        let stability = SHARE_BY_STABILITY[stable_depths.min(SHARE_BY_STABILITY.len() - 1)];
         effort.is_none_or(|effort| {
-            elapsed >= time.share().mul_f64(steadiness * (EFFORT_OFFSET - effort))
+            elapsed >= time.share().mul_f64(stability * (EFFORT_OFFSET - effort))
         })
     }
 }
@@ -116,14 +116,14 @@ impl Signals {
 }
 
 /// The limits that can end a search in the middle of a depth.
-pub(super) struct Brakes {
+pub(super) struct HardLimits {
     signals: Arc<Signals>,
     longest: Option<Duration>,
     most_nodes: u64,
     nodes_reported: u64,
 }
 
-impl Brakes {
+impl HardLimits {
     const NODES_BETWEEN_CHECKS: u64 = 1024;
 
     pub fn new(limits: &Limits, signals: &Arc<Signals>) -> Self {

@@ -1,6 +1,7 @@
 //! Alpha-beta search, with two drivers: [`AllMoves`] fills a table and [`Player`] chooses a move.
 
 mod all_moves;
+mod alpha_beta;
 mod bonus;
 mod correction;
 mod extension;
@@ -15,7 +16,7 @@ mod player;
 mod pruning;
 mod quiescence;
 mod score;
-mod table;
+mod transposition;
 mod worker;
 
 pub use all_moves::{AllMoves, Cell, Precision, Request};

@@ -5,53 +5,30 @@ use arrayvec::ArrayVec;
 use super::extension::Singularity;
 use super::futility;
 use super::history::{self, Context};
-use super::node::Node;
+use super::node::{Candidate, Node, Outcome};
 use super::parameters::{self as tuned, ONE_PLY};
-use super::picker::Picker;
+use super::picker::MovePicker;
 use super::score::{self, Window};
 use super::worker::Worker;
 use crate::board::Board;
 use crate::nnue::kernel::Kernel;
 use crate::types::Move;
 
-#[derive(Clone, Copy)]
-pub struct Outcome {
-    pub value: i32,
-    /// None if no move beat alpha.
-    pub best_move: Move,
-}
-
-/// A move on its way through the loop.
-pub struct Candidate {
-    pub chess_move: Move,
-    /// Its place in the order, from 1.
-    pub number: i32,
-    pub is_noisy: bool,
-    pub lands_attacked: bool,
-    pub history: i32,
-    /// What its place and its history take off its depth, in 1024ths of a ply.
-    pub reduction: i32,
-}
-
 impl Worker {
     #[inline(always)]
-    pub fn search_moves<K: Kernel, const PRINCIPAL: bool>(
-        &mut self,
-        kernel: K,
-        node: &Node,
-    ) -> Outcome {
+    pub fn search_moves<K: Kernel, const PV: bool>(&mut self, kernel: K, node: &Node) -> Outcome {
         let Node { board, mut window, ply, .. } = *node;
         let threats = board.threats();
-        self.frames.at(ply).attacked = threats.all;
-        let context = Context { attacked: threats.all, earlier: self.frames.arrivals_before(ply) };
-        let mut picker = Picker::new(node.entry.best_move, self.frames.at(ply).killer);
+        self.stack.at(ply).attacked = threats.all;
+        let context = Context { attacked: threats.all, earlier: self.stack.previous_moves(ply) };
+        let mut picker = MovePicker::new(node.entry.best_move, self.stack.at(ply).killer);
         let mut outcome = Outcome { value: -score::INFINITE, best_move: Move::NONE };
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut number = 0;
 
-        if !PRINCIPAL && futility::rules_out_quiet_moves(node) {
+        if !PV && futility::rules_out_quiet_moves(node) {
             picker.only_checks();
-            outcome.value = node.statics.corrected;
+            outcome.value = node.eval.corrected;
         }
 
         while let Some(chess_move) = picker.next(board, &self.history, &threats, context) {
@@ -59,29 +36,29 @@ impl Worker {
                 continue;
             }
             if node.depth > 1 {
-                self.table.prefetch(board.likely_key_after(chess_move));
+                self.tt.prefetch(board.likely_key_after(chess_move));
             }
             number += 1;
             let candidate = self.candidate(node, context, chess_move, number);
-            if !PRINCIPAL
+            if !PV
                 && !score::is_mated(outcome.value)
                 && futility::skips(node, &candidate, &mut picker)
             {
                 // A quiet move that is not searched may still hold the static value.
                 if !candidate.is_noisy {
-                    outcome.value = outcome.value.max(node.statics.corrected.min(window.alpha));
+                    outcome.value = outcome.value.max(node.eval.corrected.min(window.alpha));
                 }
                 continue;
             }
-            let extension = match self.singularity::<K, PRINCIPAL>(kernel, node, chess_move) {
+            let extension = match self.singularity::<K, PV>(kernel, node, chess_move) {
                 Singularity::Extension(plies) => plies,
                 Singularity::MultiCut(value) => return Outcome { value, best_move: Move::NONE },
             };
 
             let child = self.make(board, chess_move, ply);
             let depth = node.depth - 1 + self.with_check_extension(node, &child, extension);
-            self.frames.at(ply).double_extensions += u8::from(extension > 1);
-            let value = self.search_child::<K, PRINCIPAL>(
+            self.stack.at(ply).double_extensions += u8::from(extension > 1);
+            let value = self.search_child::<K, PV>(
                 kernel,
                 node,
                 &candidate,
@@ -90,7 +67,7 @@ impl Worker {
                 depth,
                 outcome.value,
             );
-            self.frames.at(ply).double_extensions -= u8::from(extension > 1);
+            self.stack.at(ply).double_extensions -= u8::from(extension > 1);
             self.unmake();
             if self.stopped {
                 return outcome;
@@ -102,11 +79,11 @@ impl Worker {
                 continue;
             }
             outcome.best_move = chess_move;
-            if PRINCIPAL {
-                self.extend_line(ply, chess_move);
+            if PV {
+                self.update_pv(ply, chess_move);
             }
             if value >= window.beta {
-                self.reward_cutoff(node, context, chess_move, &failed);
+                self.update_histories(node, context, chess_move, &failed);
                 break;
             }
             window.alpha = value;
@@ -132,13 +109,13 @@ impl Worker {
             is_noisy,
             lands_attacked,
             history,
-            reduction: self.lateness(node.depth, number)
+            reduction: self.base_reduction(node.depth, number)
                 - history / tuned::REDUCTION_HISTORY_DIVISOR,
         }
     }
 
     #[inline(always)]
-    fn lateness(&self, depth: i32, number: i32) -> i32 {
+    fn base_reduction(&self, depth: i32, number: i32) -> i32 {
         let logarithm = |count: i32| self.logarithms[(count as usize).min(63)];
         tuned::REDUCTION_BASE
             + logarithm(depth) * logarithm(number) * tuned::REDUCTION_SLOPE / ONE_PLY
@@ -146,14 +123,14 @@ impl Worker {
 
     /// In plies, for play alone: a table has no root reductions.
     pub fn root_reduction(&self, depth: i32, number: i32) -> i32 {
-        ((self.lateness(depth, number) + tuned::REDUCTION_PRINCIPAL) / ONE_PLY).max(0)
+        ((self.base_reduction(depth, number) + tuned::REDUCTION_PV) / ONE_PLY).max(0)
     }
 
     /// Principal variation search: after the first move, a reduced null window tests each before
     /// more is spent on it.
     #[inline(always)]
     #[allow(clippy::too_many_arguments, reason = "inlined into its one caller")]
-    fn search_child<K: Kernel, const PRINCIPAL: bool>(
+    fn search_child<K: Kernel, const PV: bool>(
         &mut self,
         kernel: K,
         node: &Node,
@@ -167,7 +144,7 @@ impl Worker {
         let is_first = candidate.number == 1;
         let mut value = score::INFINITE;
         if !is_first && node.depth > 1 {
-            let reduction = self.reduction::<PRINCIPAL>(node, candidate, child) / ONE_PLY;
+            let reduction = self.reduction::<PV>(node, candidate, child) / ONE_PLY;
             let reduced = (depth - reduction).min(depth).max(1);
             value = -self.search::<K, false>(kernel, child, test, reduced, ply, true);
             if value > window.alpha && reduced < depth {
@@ -175,20 +152,14 @@ impl Worker {
                     i32::from(value > best + tuned::DEEPER_MARGIN + depth && self.may_extend(node));
                 depth -= i32::from(value < best + tuned::SHALLOWER_MARGIN);
                 if reduced < depth {
-                    value = -self.search::<K, false>(
-                        kernel,
-                        child,
-                        test,
-                        depth,
-                        ply,
-                        !node.expects_cutoff,
-                    );
+                    value =
+                        -self.search::<K, false>(kernel, child, test, depth, ply, !node.cut_node);
                 }
             }
-        } else if !(PRINCIPAL && is_first) {
-            value = -self.search::<K, false>(kernel, child, test, depth, ply, !node.expects_cutoff);
+        } else if !(PV && is_first) {
+            value = -self.search::<K, false>(kernel, child, test, depth, ply, !node.cut_node);
         }
-        if PRINCIPAL && value > window.alpha {
+        if PV && value > window.alpha {
             value =
                 -self.search::<K, true>(kernel, child, window.for_opponent(), depth, ply, false);
         }
@@ -196,19 +167,19 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn reduction<const PRINCIPAL: bool>(
+    fn reduction<const PV: bool>(
         &mut self,
         node: &Node,
         candidate: &Candidate,
         child: &Board,
     ) -> i32 {
         let when = |applies: bool, amount: i32| i32::from(applies) * amount;
-        let children_cut = self.frames.at(node.ply + 1).cutoffs > tuned::CHILDREN_CUT_OFTEN;
+        let children_cut = self.stack.at(node.ply + 1).cutoffs > tuned::CHILDREN_CUT_OFTEN;
         candidate.reduction
             + when(candidate.is_noisy, tuned::REDUCTION_NOISY)
-            + when(PRINCIPAL || node.entry.was_principal, tuned::REDUCTION_PRINCIPAL)
-            + when(node.expects_cutoff, tuned::REDUCTION_EXPECTED_CUT)
-            + when(!node.statics.improving, tuned::REDUCTION_NOT_IMPROVING)
+            + when(PV || node.entry.tt_pv, tuned::REDUCTION_PV)
+            + when(node.cut_node, tuned::REDUCTION_CUT_NODE)
+            + when(!node.eval.improving, tuned::REDUCTION_NOT_IMPROVING)
             + when(child.in_check(), tuned::REDUCTION_GIVES_CHECK)
             + when(
                 !candidate.is_noisy && node.entry.best_move.is_noisy(),
@@ -218,18 +189,24 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn reward_cutoff(&mut self, node: &Node, context: Context, best_move: Move, failed: &[Move]) {
-        let frame = self.frames.at(node.ply);
+    fn update_histories(
+        &mut self,
+        node: &Node,
+        context: Context,
+        best_move: Move,
+        failed: &[Move],
+    ) {
+        let frame = self.stack.at(node.ply);
         frame.cutoffs += 1;
         if !best_move.is_noisy() {
             frame.killer = best_move;
         }
         let bonus = history::bonus(node.depth);
-        self.history.reward(node.board, context, best_move, bonus);
+        self.history.update(node.board, context, best_move, bonus);
         for &chess_move in failed {
             // A capture that cuts off says nothing against the quiet moves.
             if chess_move.is_noisy() || !best_move.is_noisy() {
-                self.history.reward(node.board, context, chess_move, -bonus);
+                self.history.update(node.board, context, chess_move, -bonus);
             }
         }
     }

@@ -21,7 +21,7 @@ pub const EXACT_LEADERS: usize = 4;
 /// A move is hopeless if it trails by this, plus a share of the best value's size.
 pub const COARSE_MARGIN: i32 = 45;
 pub const COARSE_MARGIN_PERCENT: i32 = 25;
-/// It may rise unnoticed by this, plus a share of what it lacks to be no longer hopeless.
+/// It is searched exactly once it rises by this, plus a share of its distance from that margin.
 pub const COARSE_SLACK: i32 = 30;
 pub const COARSE_SLACK_PERCENT: i32 = 60;
 
@@ -37,8 +37,8 @@ pub const NULL_MOVE_SURPLUS_DIVISOR: i32 = 80;
 pub const NULL_MOVE_SURPLUS_PLIES: i32 = 1;
 /// From this depth a null-move cutoff is checked by a real search, in case of zugzwang.
 pub const NULL_MOVE_VERIFIED_DEPTH: i32 = 12;
-/// From this depth a node with no move from the hash table is searched one ply less.
-pub const UNGUIDED_REDUCTION_DEPTH: i32 = 4;
+/// Internal iterative reduction: from this depth a node with no stored move loses a ply.
+pub const INTERNAL_REDUCTION_DEPTH: i32 = 4;
 
 // Pruning one move.
 pub const LATE_MOVE_BASE: i32 = 6;
@@ -50,8 +50,8 @@ pub const CHECKS_KEPT_FROM_DEPTH: i32 = 2;
 pub const CHECKS_ONLY_DEPTH: i32 = 4;
 pub const HISTORY_PRUNING_DEPTH: i32 = 4;
 pub const HISTORY_PRUNING_MARGIN: i32 = 5000;
-pub const QUIET_EXCHANGE_MARGIN: i32 = 22;
-pub const NOISY_EXCHANGE_MARGIN: i32 = 200;
+pub const QUIET_SEE_MARGIN: i32 = 22;
+pub const NOISY_SEE_MARGIN: i32 = 200;
 pub const QUIESCENCE_FUTILITY_MARGIN: i32 = 70;
 pub const QUIESCENCE_MOVES: i32 = 2;
 
@@ -66,8 +66,8 @@ pub const DOUBLE_EXTENSIONS_PER_LINE: u8 = 5;
 pub const REDUCTION_BASE: i32 = 820;
 pub const REDUCTION_SLOPE: i32 = 440;
 pub const REDUCTION_NOISY: i32 = -1100;
-pub const REDUCTION_PRINCIPAL: i32 = -1000;
-pub const REDUCTION_EXPECTED_CUT: i32 = 1500;
+pub const REDUCTION_PV: i32 = -1000;
+pub const REDUCTION_CUT_NODE: i32 = 1500;
 pub const REDUCTION_NOT_IMPROVING: i32 = 600;
 pub const REDUCTION_GIVES_CHECK: i32 = -900;
 pub const REDUCTION_NOISY_HASH_MOVE: i32 = 900;
@@ -103,4 +103,4 @@ pub const CORRECTION_BONUS_LIMIT: i32 = 4000;
 /// Static values fade in proportion as the fifty-move clock rises, and would reach 0 here.
 pub const CLOCK_HORIZON: i32 = 200;
 /// From this clock the hash table's values may come from lines with more time left.
-pub const CLOCK_DISTRUSTS_TABLE: u8 = 90;
+pub const TT_CUTOFF_CLOCK_LIMIT: u8 = 90;

@@ -11,7 +11,7 @@ use crate::types::{Move, PieceKind, Square};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Hashed,
+    TtMove,
     ListNoisy,
     GoodNoisy,
     Killer,
@@ -76,8 +76,8 @@ impl NoisyPicker {
 }
 
 /// Every legal move once.
-pub struct Picker {
-    hashed: Move,
+pub struct MovePicker {
+    tt_move: Move,
     killer: Move,
     stage: Stage,
     skips_quiets: bool,
@@ -86,14 +86,14 @@ pub struct Picker {
     bad_noisy: Queue,
 }
 
-impl Picker {
+impl MovePicker {
     #[inline(always)]
-    pub fn new(hashed: Move, killer: Move) -> Self {
+    pub fn new(tt_move: Move, killer: Move) -> Self {
         let (queue, bad_noisy) = (Queue::default(), Queue::default());
         Self {
-            hashed,
+            tt_move,
             killer,
-            stage: Stage::Hashed,
+            stage: Stage::TtMove,
             skips_quiets: false,
             only_checks: false,
             queue,
@@ -126,21 +126,19 @@ impl Picker {
         threats: &Threats,
         context: Context,
     ) -> Option<Move> {
-        if self.stage == Stage::Hashed {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::ListNoisy;
-            if self.hashed.is_some() && board.is_legal(self.hashed) {
-                return Some(self.hashed);
+            if self.tt_move.is_some() && board.is_legal(self.tt_move) {
+                return Some(self.tt_move);
             }
         }
         if self.stage == Stage::ListNoisy {
             self.stage = Stage::GoodNoisy;
-            list_noisy(&mut self.queue, board, history, self.hashed);
+            list_noisy(&mut self.queue, board, history, self.tt_move);
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((chess_move, priority)) = self.queue.pop() {
-                if board
-                    .exchange_wins(chess_move, -priority * PRIORITY_DIVISOR / GOOD_CAPTURE_DIVISOR)
-                {
+                if board.see_ge(chess_move, -priority * PRIORITY_DIVISOR / GOOD_CAPTURE_DIVISOR) {
                     return Some(chess_move);
                 }
                 self.bad_noisy.push(chess_move, priority);
@@ -152,7 +150,7 @@ impl Picker {
         }
         if self.stage == Stage::Killer {
             self.stage = Stage::ListQuiet;
-            if self.killer.is_some() && self.killer != self.hashed && board.is_legal(self.killer) {
+            if self.killer.is_some() && self.killer != self.tt_move && board.is_legal(self.killer) {
                 return Some(self.killer);
             }
         }
@@ -181,12 +179,12 @@ impl Picker {
         let mut moves = MoveList::new();
         let checks = board.checking_squares();
         if self.only_checks {
-            board.officer_checks(&mut moves, &checks);
+            board.piece_checks(&mut moves, &checks);
         } else {
             board.quiet_moves(&mut moves);
         }
         for &chess_move in &moves {
-            if chess_move == self.hashed || chess_move == self.killer {
+            if chess_move == self.tt_move || chess_move == self.killer {
                 continue;
             }
             let kind = board.mover(chess_move).kind() as usize;

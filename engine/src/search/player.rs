@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::all_moves::sort_stably;
 use super::bonus::Bonus;
-use super::limits::{Brakes, Limits, Signals};
+use super::limits::{HardLimits, Limits, Signals};
 use super::parameters::ASPIRATION_FROM_DEPTH;
 use super::score::{self, Window};
-use super::table::Table;
+use super::transposition::TranspositionTable;
 use super::worker::{Line, Worker};
 use crate::board::{Board, Root};
 use crate::nnue::Network;
@@ -20,7 +20,7 @@ use crate::with_kernel;
 /// One of the best lines.
 pub struct Report<'a> {
     pub depth: Depth,
-    pub deepest_ply: usize,
+    pub seldepth: usize,
     /// From 1.
     pub rank: usize,
     pub value: Centipawns,
@@ -57,16 +57,16 @@ impl Player {
         table_bytes: usize,
         threads: usize,
     ) -> std::io::Result<Self> {
-        let table = Table::new(table_bytes)?;
+        let table = TranspositionTable::new(table_bytes)?;
         let worker = || Worker::new(Arc::clone(network), table.clone());
         let helpers = (1..threads).map(|_| worker()).collect();
         Ok(Self { main: Box::new(worker()), helpers, instructions: InstructionSet::best() })
     }
 
     pub fn new_game(&mut self) {
-        self.main.table.clear_to(usize::MAX);
-        self.main.forget_histories();
-        self.helpers.iter_mut().for_each(Worker::forget_histories);
+        self.main.tt.clear_to(usize::MAX);
+        self.main.clear_histories();
+        self.helpers.iter_mut().for_each(Worker::clear_histories);
     }
 
     /// The best line, which is empty only if there is no legal move.
@@ -84,10 +84,10 @@ impl Player {
             bonuses: limits.bonuses.clone(),
             ..Limits::default()
         };
-        main.table.age();
+        main.tt.age();
         std::thread::scope(|scope| {
             for helper in helpers {
-                helper.table = main.table.clone();
+                helper.tt = main.tt.clone();
                 let (limits, signals, instructions) =
                     (&helper_limits, &helper_signals, *instructions);
                 scope.spawn(move || {
@@ -132,8 +132,8 @@ impl Worker {
         let lines = limits.lines.clamp(1, moves.len());
         self.set_root(kernel, root);
         // The first depth always finishes, so that there is a move to play.
-        self.brakes = None;
-        let mut steady_depths = 0;
+        self.hard_limits = None;
+        let mut stable_depths = 0;
         for depth in 1..=limits.depth.unwrap_or(Depth::MAX).get() as i32 {
             self.root_depth = depth;
             let (previous_best, previous_value) = (moves[0].line[0], moves[0].value);
@@ -155,19 +155,19 @@ impl Worker {
             }
 
             let best = &moves[0];
-            steady_depths = if best.line[0] == previous_best { steady_depths + 1 } else { 0 };
+            stable_depths = if best.line[0] == previous_best { stable_depths + 1 } else { 0 };
             let effort =
                 if moves.len() == 1 { None } else { Some(best.nodes as f64 / self.nodes as f64) };
             if limits.has_found_mate(Centipawns(best.value))
-                || limits.is_time_to_move(signals, steady_depths, effort)
+                || limits.is_time_to_move(signals, stable_depths, effort)
             {
                 break;
             }
             for root_move in &mut moves {
                 root_move.previous_value = root_move.value;
             }
-            if self.brakes.is_none() {
-                self.set_brakes(Brakes::new(limits, signals));
+            if self.hard_limits.is_none() {
+                self.set_hard_limits(HardLimits::new(limits, signals));
             }
         }
         moves[0].line.to_vec()
@@ -176,7 +176,7 @@ impl Worker {
     fn report_of<'a>(&self, root_move: &'a RootMove, rank: usize, started: Instant) -> Report<'a> {
         Report {
             depth: Depth::clamped(self.root_depth as u32),
-            deepest_ply: self.deepest_ply,
+            seldepth: self.seldepth,
             rank,
             value: Centipawns(root_move.bonus.taken_from(root_move.value)),
             is_bound: self.stopped,
@@ -197,7 +197,7 @@ impl Worker {
         let previous = moves[0].previous_value;
         let guess =
             (depth >= ASPIRATION_FROM_DEPTH && previous > -score::INFINITE).then_some(previous);
-        self.aspire(guess, |worker, window| {
+        self.aspiration_search(guess, |worker, window| {
             worker.search_root(kernel, board, moves, window, depth)
         });
     }
@@ -228,8 +228,8 @@ impl Worker {
             best = best.max(value);
             moves[index].value = -score::INFINITE;
             if value > window.alpha {
-                self.extend_line(0, chess_move);
-                (moves[index].value, moves[index].line) = (value, self.lines[0].clone());
+                self.update_pv(0, chess_move);
+                (moves[index].value, moves[index].line) = (value, self.pv[0].clone());
                 moves[..=index].rotate_right(1);
                 window.alpha = value;
             }

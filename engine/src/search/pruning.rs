@@ -1,4 +1,4 @@
-//! Ways to settle a node outside the principal line without searching all its moves.
+//! Reverse futility and null move pruning, for nodes outside the principal variation.
 
 use super::node::Node;
 use super::parameters as tuned;
@@ -20,16 +20,16 @@ impl Worker {
         self.null_move(kernel, node)
     }
 
-    /// If passing still holds beta, some move will too.
+    /// If the side to move fails high even after passing, a real move is assumed to as well.
     #[inline(always)]
     fn null_move<K: Kernel>(&mut self, kernel: K, node: &Node) -> Option<i32> {
         let Node { board, window, depth, ply, .. } = *node;
-        let surplus = node.statics.estimate - window.beta;
+        let surplus = node.eval.estimate - window.beta;
         if surplus < 0
             || depth < tuned::NULL_MOVE_FROM_DEPTH
             || ply < self.null_move_ply
-            || !self.frames.back(ply, 1).played.is_some()
-            || board.officers(board.turn()).is_empty()
+            || !self.stack.back(ply, 1).played.is_some()
+            || board.non_pawn_material(board.turn()).is_empty()
         {
             return None;
         }
@@ -37,7 +37,7 @@ impl Worker {
             - tuned::NULL_MOVE_REDUCTION
             - depth / tuned::NULL_MOVE_DEPTH_DIVISOR
             - (surplus / tuned::NULL_MOVE_SURPLUS_DIVISOR).min(tuned::NULL_MOVE_SURPLUS_PLIES);
-        let child = self.pass(board, ply);
+        let child = self.make_null(board, ply);
         let value = -self.search::<K, false>(
             kernel,
             &child,
@@ -61,12 +61,12 @@ impl Worker {
     }
 }
 
-/// Far above beta near the horizon, the opponent has no time to recover.
+/// Near the horizon, an evaluation far above beta is unlikely to fall below it.
 #[inline(always)]
 fn reverse_futility(node: &Node) -> Option<i32> {
-    let (estimate, beta) = (node.statics.estimate, node.window.beta);
+    let (estimate, beta) = (node.eval.estimate, node.window.beta);
     let margin =
-        tuned::REVERSE_FUTILITY_MARGIN * (2 * node.depth - i32::from(node.statics.improving)) / 2;
+        tuned::REVERSE_FUTILITY_MARGIN * (2 * node.depth - i32::from(node.eval.improving)) / 2;
     (node.depth <= tuned::REVERSE_FUTILITY_DEPTH && estimate - margin >= beta)
         .then(|| estimate.midpoint(beta))
 }

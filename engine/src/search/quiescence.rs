@@ -1,4 +1,4 @@
-//! Past the nominal depth: captures and answers to check, until the position is quiet.
+//! Past the nominal depth: captures and check evasions, until the position is quiet.
 
 use super::parameters::{QUIESCENCE_FUTILITY_MARGIN, QUIESCENCE_MOVES};
 use super::picker::NoisyPicker;
@@ -17,7 +17,7 @@ struct Leaf<'a> {
 
 impl Worker {
     #[inline(always)]
-    pub fn quiesce<K: Kernel, const PRINCIPAL: bool>(
+    pub fn qsearch<K: Kernel, const PV: bool>(
         &mut self,
         kernel: K,
         board: &Board,
@@ -26,41 +26,41 @@ impl Worker {
     ) -> i32 {
         kernel.enter(
             #[inline(always)]
-            move || self.quiesce_node::<K, PRINCIPAL>(kernel, board, window, ply),
+            move || self.qsearch_node::<K, PV>(kernel, board, window, ply),
         )
     }
 
     #[inline(always)]
-    fn quiesce_node<K: Kernel, const PRINCIPAL: bool>(
+    fn qsearch_node<K: Kernel, const PV: bool>(
         &mut self,
         kernel: K,
         board: &Board,
         window: Window,
         ply: usize,
     ) -> i32 {
-        if PRINCIPAL {
-            self.start_line(ply);
+        if PV {
+            self.start_pv(ply);
         }
-        if let Some(value) = self.ends_here(board, ply) {
+        if let Some(value) = self.terminal_value(board, ply) {
             return value;
         }
-        let best = self.static_value(kernel, board, ply).max(score::mated_at(ply));
+        let best = self.static_eval(kernel, board, ply).max(score::mated_at(ply));
         if best >= window.beta {
             return best;
         }
         let mut leaf =
             Leaf { board, window: Window { alpha: window.alpha.max(best), ..window }, ply, best };
-        self.search_noisy::<K, PRINCIPAL>(kernel, &mut leaf);
+        self.search_noisy::<K, PV>(kernel, &mut leaf);
         if board.in_check() && leaf.best < window.beta {
-            self.search_quiet_answers::<K, PRINCIPAL>(kernel, &mut leaf);
+            self.search_quiet_evasions::<K, PV>(kernel, &mut leaf);
         }
         leaf.best
     }
 
     #[inline(always)]
-    fn search_noisy<K: Kernel, const PRINCIPAL: bool>(&mut self, kernel: K, leaf: &mut Leaf) {
-        let (board, hope) = (leaf.board, leaf.best + QUIESCENCE_FUTILITY_MARGIN);
-        let last_target = self.frames.back(leaf.ply, 1).played.to();
+    fn search_noisy<K: Kernel, const PV: bool>(&mut self, kernel: K, leaf: &mut Leaf) {
+        let (board, futility_value) = (leaf.board, leaf.best + QUIESCENCE_FUTILITY_MARGIN);
+        let last_target = self.stack.back(leaf.ply, 1).played.to();
         let mut picker = NoisyPicker::new(board, &self.history);
         let mut searched = 0;
         while let Some(chess_move) = picker.next() {
@@ -69,40 +69,37 @@ impl Worker {
                 if is_routine && searched >= QUIESCENCE_MOVES {
                     continue;
                 }
-                let must_gain = is_routine && !board.in_check() && hope <= leaf.window.alpha;
-                if !board.exchange_wins(chess_move, i32::from(must_gain)) {
-                    leaf.best = if must_gain { leaf.best.max(hope) } else { leaf.best };
+                let must_gain =
+                    is_routine && !board.in_check() && futility_value <= leaf.window.alpha;
+                if !board.see_ge(chess_move, i32::from(must_gain)) {
+                    leaf.best = if must_gain { leaf.best.max(futility_value) } else { leaf.best };
                     continue;
                 }
             }
             searched += 1;
-            if self.cuts_off::<K, PRINCIPAL>(kernel, leaf, chess_move) {
+            if self.cuts_off::<K, PV>(kernel, leaf, chess_move) {
                 return;
             }
         }
     }
 
-    /// One that loses no material, and more only until one avoids mate.
+    /// Tries one that loses no material first, and stops at the first that avoids mate.
     #[inline(always)]
-    fn search_quiet_answers<K: Kernel, const PRINCIPAL: bool>(
-        &mut self,
-        kernel: K,
-        leaf: &mut Leaf,
-    ) {
-        let mut answers = MoveList::new();
-        leaf.board.quiet_moves(&mut answers);
-        if let Some(safe) = answers.iter().position(|&answer| leaf.board.exchange_wins(answer, 0)) {
-            answers.swap(0, safe);
+    fn search_quiet_evasions<K: Kernel, const PV: bool>(&mut self, kernel: K, leaf: &mut Leaf) {
+        let mut evasions = MoveList::new();
+        leaf.board.quiet_moves(&mut evasions);
+        if let Some(safe) = evasions.iter().position(|&evasion| leaf.board.see_ge(evasion, 0)) {
+            evasions.swap(0, safe);
         }
-        for &answer in &answers {
-            if self.cuts_off::<K, PRINCIPAL>(kernel, leaf, answer) || !score::is_mated(leaf.best) {
+        for &evasion in &evasions {
+            if self.cuts_off::<K, PV>(kernel, leaf, evasion) || !score::is_mated(leaf.best) {
                 return;
             }
         }
     }
 
     #[inline(always)]
-    fn cuts_off<K: Kernel, const PRINCIPAL: bool>(
+    fn cuts_off<K: Kernel, const PV: bool>(
         &mut self,
         kernel: K,
         leaf: &mut Leaf,
@@ -110,13 +107,13 @@ impl Worker {
     ) -> bool {
         let child = self.make(leaf.board, chess_move, leaf.ply);
         let value =
-            -self.quiesce::<K, PRINCIPAL>(kernel, &child, leaf.window.for_opponent(), leaf.ply + 1);
+            -self.qsearch::<K, PV>(kernel, &child, leaf.window.for_opponent(), leaf.ply + 1);
         self.unmake();
         leaf.best = leaf.best.max(value);
         if value > leaf.window.alpha {
             leaf.window.alpha = value;
-            if PRINCIPAL {
-                self.extend_line(leaf.ply, chess_move);
+            if PV {
+                self.update_pv(leaf.ply, chess_move);
             }
         }
         value >= leaf.window.beta

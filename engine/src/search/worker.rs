@@ -5,13 +5,13 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::correction::Correction;
-use super::history::{Arrival, History};
-use super::limits::Brakes;
+use super::history::{History, PieceTo};
+use super::limits::HardLimits;
 use super::parameters::{
     ASPIRATION_GROWTH_PERCENT, ASPIRATION_VALUE_DIVISOR, ASPIRATION_WIDTH, CLOCK_HORIZON,
 };
 use super::score::{self, Window};
-use super::table::Table;
+use super::transposition::TranspositionTable;
 use crate::board::{Board, Root};
 use crate::endgame;
 use crate::nnue::kernel::Kernel;
@@ -21,7 +21,7 @@ use crate::types::{Bitboard, Move};
 /// No line is followed further.
 pub const MAX_PLY: usize = 120;
 /// A power of two with room around the line, so that frames before the root exist and are blank.
-const FRAMES: usize = 128;
+const STACK_SIZE: usize = 128;
 
 pub type Line = ArrayVec<Move, MAX_PLY>;
 
@@ -29,10 +29,10 @@ pub type Line = ArrayVec<Move, MAX_PLY>;
 #[derive(Clone, Copy)]
 pub struct Frame {
     /// The corrected static value; [`score::NONE`] in check.
-    pub static_value: i32,
+    pub static_eval: i32,
     /// The move being searched from here; none for a null move.
     pub played: Move,
-    pub arrival: Arrival,
+    pub piece_to: PieceTo,
     pub attacked: Bitboard,
     pub killer: Move,
     /// Left out while testing whether it is singular.
@@ -40,56 +40,56 @@ pub struct Frame {
     pub cutoffs: u32,
     pub double_extensions: u8,
     /// Plies back to the last null move or the start of the game; no repetition reaches past that.
-    pub real_plies: u8,
+    pub plies_from_null: u8,
 }
 
 const BLANK: Frame = Frame {
-    static_value: score::NONE,
+    static_eval: score::NONE,
     played: Move::NONE,
-    arrival: Arrival::NONE,
+    piece_to: PieceTo::NONE,
     attacked: Bitboard::EMPTY,
     killer: Move::NONE,
     excluded: Move::NONE,
     cutoffs: 0,
     double_extensions: 0,
-    real_plies: 0,
+    plies_from_null: 0,
 };
 
-pub struct Frames([Frame; FRAMES]);
+pub struct Stack([Frame; STACK_SIZE]);
 
-impl Frames {
+impl Stack {
     #[inline(always)]
     pub fn at(&mut self, ply: usize) -> &mut Frame {
-        &mut self.0[ply % FRAMES]
+        &mut self.0[ply % STACK_SIZE]
     }
 
     #[inline(always)]
     pub fn back(&self, ply: usize, plies: usize) -> &Frame {
-        &self.0[ply.wrapping_sub(plies) % FRAMES]
+        &self.0[ply.wrapping_sub(plies) % STACK_SIZE]
     }
 
     #[inline(always)]
-    pub fn arrivals_before(&self, ply: usize) -> [Arrival; 2] {
-        [self.back(ply, 1).arrival, self.back(ply, 2).arrival]
+    pub fn previous_moves(&self, ply: usize) -> [PieceTo; 2] {
+        [self.back(ply, 1).piece_to, self.back(ply, 2).piece_to]
     }
 }
 
 pub struct Worker {
-    pub table: Table,
+    pub tt: TranspositionTable,
     pub history: History,
     pub correction: Correction,
-    pub frames: Frames,
-    pub brakes: Option<Brakes>,
+    pub stack: Stack,
+    pub hard_limits: Option<HardLimits>,
     /// Moves made.
     pub nodes: u64,
     /// Once set, values mean nothing and nothing more is stored.
     pub stopped: bool,
     pub root_depth: i32,
-    pub deepest_ply: usize,
+    pub seldepth: usize,
     /// No null move is tried before this ply.
     pub null_move_ply: usize,
-    /// The best line from each ply.
-    pub lines: Box<[Line]>,
+    /// The principal variation from each ply.
+    pub pv: Box<[Line]>,
     /// 32 × ln.
     pub logarithms: [i32; 64],
     evaluator: Evaluator,
@@ -100,20 +100,20 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(network: Arc<Network>, table: Table) -> Self {
+    pub fn new(network: Arc<Network>, tt: TranspositionTable) -> Self {
         endgame::prepare();
         Self {
-            table,
+            tt,
             history: History::new(),
             correction: Correction::new(),
-            frames: Frames([BLANK; FRAMES]),
-            brakes: None,
+            stack: Stack([BLANK; STACK_SIZE]),
+            hard_limits: None,
             nodes: 0,
             stopped: false,
             root_depth: 0,
-            deepest_ply: 0,
+            seldepth: 0,
             null_move_ply: 0,
-            lines: vec![Line::new(); MAX_PLY + 1].into(),
+            pv: vec![Line::new(); MAX_PLY + 1].into(),
             logarithms: std::array::from_fn(|count| (32.0 * libm::log(count.max(1) as f64)) as i32),
             evaluator: Evaluator::new(network, MAX_PLY),
             keys: [0; 256],
@@ -122,7 +122,7 @@ impl Worker {
         }
     }
 
-    pub fn forget_histories(&mut self) {
+    pub fn clear_histories(&mut self) {
         self.history.clear();
         self.correction.clear();
     }
@@ -133,16 +133,16 @@ impl Worker {
             *key = position.key();
         }
         self.root_index = root.earlier().len();
-        (self.nodes, self.next_check, self.deepest_ply, self.stopped) = (0, 0, 0, false);
+        (self.nodes, self.next_check, self.seldepth, self.stopped) = (0, 0, 0, false);
         self.evaluator.reset(kernel, board);
-        self.frames.0.fill(BLANK);
-        let static_value = self.static_value(kernel, board, 0);
-        let (attacked, real_plies) = (board.threats().all, self.root_index as u8);
-        *self.frames.at(0) = Frame { static_value, attacked, real_plies, ..BLANK };
+        self.stack.0.fill(BLANK);
+        let static_eval = self.static_eval(kernel, board, 0);
+        let (attacked, plies_from_null) = (board.threats().all, self.root_index as u8);
+        *self.stack.at(0) = Frame { static_eval, attacked, plies_from_null, ..BLANK };
     }
 
     /// The value of a root move at `depth` plies, itself included: exact if inside the window.
-    pub fn search_root_move<K: Kernel, const PRINCIPAL: bool>(
+    pub fn search_root_move<K: Kernel, const PV: bool>(
         &mut self,
         kernel: K,
         root: &Board,
@@ -151,26 +151,19 @@ impl Worker {
         depth: i32,
     ) -> i32 {
         let child = self.make(root, chess_move, 0);
-        self.lines[1].clear();
+        self.pv[1].clear();
         // Quiescence would miss a stalemate.
         let value = if depth == 1 && !child.in_check() && child.legal_moves().is_empty() {
             score::DRAW
         } else {
-            -self.search::<K, PRINCIPAL>(
-                kernel,
-                &child,
-                window.for_opponent(),
-                depth - 1,
-                1,
-                !PRINCIPAL,
-            )
+            -self.search::<K, PV>(kernel, &child, window.for_opponent(), depth - 1, 1, !PV)
         };
         self.unmake();
         value
     }
 
     /// Calls `search` in windows that widen around `guess` until its value falls inside one.
-    pub fn aspire(
+    pub fn aspiration_search(
         &mut self,
         guess: Option<i32>,
         mut search: impl FnMut(&mut Self, Window) -> i32,
@@ -200,10 +193,10 @@ impl Worker {
     pub fn make(&mut self, board: &Board, chess_move: Move, ply: usize) -> Board {
         self.nodes += 1;
         self.evaluator.push(board, chess_move);
-        let frame = self.frames.at(ply);
-        (frame.played, frame.arrival) = (chess_move, Arrival::of(board, chess_move));
-        let real_plies = frame.real_plies + 1;
-        self.frames.at(ply + 1).real_plies = real_plies;
+        let frame = self.stack.at(ply);
+        (frame.played, frame.piece_to) = (chess_move, PieceTo::of(board, chess_move));
+        let plies_from_null = frame.plies_from_null + 1;
+        self.stack.at(ply + 1).plies_from_null = plies_from_null;
         let child = board.after(chess_move);
         self.keys[(self.root_index + ply + 1) % 256] = child.key();
         child
@@ -216,24 +209,25 @@ impl Worker {
 
     /// A null move, which needs no undoing.
     #[inline(always)]
-    pub fn pass(&mut self, board: &Board, ply: usize) -> Board {
-        let child = board.after_passing();
-        self.table.prefetch(child.key());
-        let frame = self.frames.at(ply);
-        (frame.played, frame.arrival) = (Move::NONE, Arrival::NONE);
-        self.frames.at(ply + 1).real_plies = 0;
+    pub fn make_null(&mut self, board: &Board, ply: usize) -> Board {
+        let child = board.after_null_move();
+        self.tt.prefetch(child.key());
+        let frame = self.stack.at(ply);
+        (frame.played, frame.piece_to) = (Move::NONE, PieceTo::NONE);
+        self.stack.at(ply + 1).plies_from_null = 0;
         self.keys[(self.root_index + ply + 1) % 256] = child.key();
         child
     }
 
     /// The value of a node that is not searched: a draw, the end of the line, or any once stopped.
     #[inline(always)]
-    pub fn ends_here(&mut self, board: &Board, ply: usize) -> Option<i32> {
+    pub fn terminal_value(&mut self, board: &Board, ply: usize) -> Option<i32> {
         if self.nodes >= self.next_check {
-            self.check_brakes();
+            self.check_hard_limits();
         }
-        let is_drawn =
-            self.repeats(board, ply) || board.lacks_mating_material() || is_out_of_moves(board);
+        let is_drawn = self.repeats(board, ply)
+            || board.is_insufficient_material()
+            || is_fifty_move_draw(board);
         (is_drawn || self.stopped || ply >= MAX_PLY).then_some(score::DRAW)
     }
 
@@ -241,7 +235,7 @@ impl Worker {
     /// One from the game itself, the root included, must have been there twice.
     #[inline(always)]
     fn repeats(&self, board: &Board, ply: usize) -> bool {
-        let reach = usize::from(board.clock().min(self.frames.back(ply, 0).real_plies));
+        let reach = usize::from(board.clock().min(self.stack.back(ply, 0).plies_from_null));
         let (mut back, mut seen_in_game) = (4, false);
         while back <= reach {
             if self.keys[(self.root_index + ply - back) % 256] == board.key() {
@@ -255,15 +249,17 @@ impl Worker {
         false
     }
 
-    pub fn set_brakes(&mut self, brakes: Brakes) {
-        self.brakes = Some(brakes);
-        self.check_brakes();
+    pub fn set_hard_limits(&mut self, hard_limits: HardLimits) {
+        self.hard_limits = Some(hard_limits);
+        self.check_hard_limits();
     }
 
     #[cold]
-    fn check_brakes(&mut self) {
-        let next_check =
-            self.brakes.as_mut().map_or(Some(u64::MAX), |brakes| brakes.next_check(self.nodes));
+    fn check_hard_limits(&mut self) {
+        let next_check = self
+            .hard_limits
+            .as_mut()
+            .map_or(Some(u64::MAX), |hard_limits| hard_limits.next_check(self.nodes));
         self.stopped |= next_check.is_none();
         self.next_check = next_check.unwrap_or(u64::MAX);
     }
@@ -271,7 +267,7 @@ impl Worker {
     /// The network's value, with what is known of endings, the clock and the search so far;
     /// [`score::NONE`] in check.
     #[inline(always)]
-    pub fn static_value<K: Kernel>(&mut self, kernel: K, board: &Board, ply: usize) -> i32 {
+    pub fn static_eval<K: Kernel>(&mut self, kernel: K, board: &Board, ply: usize) -> i32 {
         if board.in_check() {
             return score::NONE;
         }
@@ -279,7 +275,7 @@ impl Worker {
         if let Some(value) = endgame::known_value(board) {
             return value;
         }
-        let correction = self.correction.of(board, self.frames.arrivals_before(ply));
+        let correction = self.correction.of(board, self.stack.previous_moves(ply));
         let value = self
             .evaluator
             .evaluate(kernel, board)
@@ -289,8 +285,8 @@ impl Worker {
     }
 
     /// Makes the best line from `ply` this move followed by its child's line.
-    pub fn extend_line(&mut self, ply: usize, chess_move: Move) {
-        if let [line, rest, ..] = &mut self.lines[ply..] {
+    pub fn update_pv(&mut self, ply: usize, chess_move: Move) {
+        if let [line, rest, ..] = &mut self.pv[ply..] {
             line.clear();
             line.push(chess_move);
             line.extend(rest.iter().copied());
@@ -300,6 +296,6 @@ impl Worker {
 
 /// The fifty-move rule, which a mate on the last move overrides.
 #[inline(always)]
-fn is_out_of_moves(board: &Board) -> bool {
+fn is_fifty_move_draw(board: &Board) -> bool {
     board.clock() >= 100 && !(board.in_check() && board.legal_moves().is_empty())
 }

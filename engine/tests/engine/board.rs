@@ -53,10 +53,7 @@ fn exchanges_count_batteries_and_defended_squares() {
         let board = Board::from(&position);
         let chess_move =
             board.import(uci.parse::<UciMove>().unwrap().to_move(&position).unwrap()).unwrap();
-        assert!(
-            board.exchange_wins(chess_move, gain) && !board.exchange_wins(chess_move, gain + 1),
-            "{fen}"
-        );
+        assert!(board.see_ge(chess_move, gain) && !board.see_ge(chess_move, gain + 1), "{fen}");
     }
 }
 
@@ -73,7 +70,7 @@ proptest! {
             assert_eq!(exported, position.legal_moves().into_iter().collect());
             assert_eq!(ours.len(), exported.len());
             assert_eq!(board.in_check(), position.is_check());
-            assert_eq!(board.lacks_mating_material(), position.is_insufficient_material());
+            assert_eq!(board.is_insufficient_material(), position.is_insufficient_material());
 
             let mut noisy = MoveList::new();
             board.noisy_moves(&mut noisy);

@@ -88,13 +88,13 @@ fn written(position: &Position, line: &[Move]) -> Vec<String> {
 }
 
 fn info_line(position: &Position, report: &Report) -> String {
-    let Report { depth, deepest_ply, rank, value, is_bound, line, nodes, elapsed } = *report;
+    let Report { depth, seldepth, rank, value, is_bound, line, nodes, elapsed } = *report;
     let score =
         value.mate_in_moves().map_or(format!("cp {}", value.0), |moves| format!("mate {moves}"));
     let bound = if is_bound { " lowerbound" } else { "" };
     let speed = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
     format!(
-        "info depth {depth} seldepth {deepest_ply} multipv {rank} score {score}{bound} nodes {nodes} nps {speed} time {} pv {}",
+        "info depth {depth} seldepth {seldepth} multipv {rank} score {score}{bound} nodes {nodes} nps {speed} time {} pv {}",
         elapsed.as_millis(),
         written(position, line).join(" ")
     )

@@ -15,7 +15,7 @@ pub use x86::{Avx2, Avx512};
 
 pub const LANES: usize = 32;
 
-/// One cache line of neurons.
+/// One cache line of an accumulator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
@@ -29,7 +29,7 @@ pub trait Kernel: Copy {
     fn subtract(self, left: Block, right: Block) -> Block;
 
     /// Σ clip(neuron)² × weight.
-    fn activate(self, neurons: &[Block], weights: &[Block]) -> i32;
+    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32;
 }
 
 /// A kernel that this CPU can run.

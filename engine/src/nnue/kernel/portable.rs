@@ -23,10 +23,10 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn activate(self, neurons: &[Block], weights: &[Block]) -> i32 {
-        let (neurons, weights): (&[i16], &[i16]) =
-            (bytemuck::cast_slice(neurons), bytemuck::cast_slice(weights));
-        neurons.iter().zip(weights).fold(0, |sum: i32, (&neuron, &weight)| {
+    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
+        let (accumulator, weights): (&[i16], &[i16]) =
+            (bytemuck::cast_slice(accumulator), bytemuck::cast_slice(weights));
+        accumulator.iter().zip(weights).fold(0, |sum: i32, (&neuron, &weight)| {
             let clipped = neuron.clamp(0, ACTIVATION_ONE);
             sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped))
         })

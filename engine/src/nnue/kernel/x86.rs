@@ -61,14 +61,14 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn activate(self, neurons: &[Block], weights: &[Block]) -> i32 {
-        let (neurons, weights): (&[__m256i], &[__m256i]) =
-            (cast_slice(neurons), cast_slice(weights));
+    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
+        let (accumulator, weights): (&[__m256i], &[__m256i]) =
+            (cast_slice(accumulator), cast_slice(weights));
         // SAFETY: `self` proves AVX2.
         let sums: [i32; 8] = cast(unsafe {
             let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_ONE));
             let mut sums = zero;
-            for (&neuron, &weight) in neurons.iter().zip(weights) {
+            for (&neuron, &weight) in accumulator.iter().zip(weights) {
                 let clipped = _mm256_min_epi16(_mm256_max_epi16(neuron, zero), one);
                 let terms = _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weight), clipped);
                 sums = _mm256_add_epi32(sums, terms);
@@ -99,14 +99,14 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn activate(self, neurons: &[Block], weights: &[Block]) -> i32 {
-        let (neurons, weights): (&[__m512i], &[__m512i]) =
-            (cast_slice(neurons), cast_slice(weights));
+    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
+        let (accumulator, weights): (&[__m512i], &[__m512i]) =
+            (cast_slice(accumulator), cast_slice(weights));
         // SAFETY: `self` proves AVX-512 F and BW.
         unsafe {
             let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(ACTIVATION_ONE));
             let mut sums = zero;
-            for (&neuron, &weight) in neurons.iter().zip(weights) {
+            for (&neuron, &weight) in accumulator.iter().zip(weights) {
                 let clipped = _mm512_min_epi16(_mm512_max_epi16(neuron, zero), one);
                 let terms = _mm512_madd_epi16(_mm512_mullo_epi16(clipped, weight), clipped);
                 sums = _mm512_add_epi32(sums, terms);

@@ -38,11 +38,11 @@ pub struct Entry {
     pub value: i32,
     pub depth: i32,
     pub bound: Bound,
-    pub was_principal: bool,
+    pub tt_pv: bool,
 }
 
 impl Entry {
-    /// Whether the value proves the true one to be on its own side of `threshold`.
+    /// Whether the bound proves a fail high or a fail low against `threshold`.
     #[inline(always)]
     pub fn decides(&self, threshold: i32) -> bool {
         self.bound.contains(if self.value >= threshold { Bound::LOWER } else { Bound::UPPER })
@@ -59,7 +59,7 @@ impl Entry {
         u64::from(self.best_move.0)
             | u64::from(Self::moved_by(self.value, ply as i32) as u16) << 16
             | u64::from(self.depth.min(DEEPEST) as u8) << 32
-            | u64::from(self.was_principal) << 39
+            | u64::from(self.tt_pv) << 39
             | u64::from(self.bound.bits()) << 40
             | u64::from(age) << AGE_SHIFT
             | key >> CHECK_SHIFT << CHECK_SHIFT
@@ -72,7 +72,7 @@ impl Entry {
             best_move: Move(bits as u16),
             value: Self::moved_by(i32::from((bits >> 16) as i16), -(ply as i32)),
             depth: (bits >> 32) as i32 & DEEPEST,
-            was_principal: bits >> 39 & 1 != 0,
+            tt_pv: bits >> 39 & 1 != 0,
             bound: Bound::from_bits_truncate((bits >> 40) as u8),
         }
     }
@@ -80,7 +80,7 @@ impl Entry {
 
 /// One thread's handle on the shared entries. Only a leading part of them may be in use.
 #[derive(Clone)]
-pub struct Table {
+pub struct TranspositionTable {
     /// Keeps `buckets` alive.
     _memory: Arc<MmapMut>,
     buckets: *const Bucket,
@@ -91,9 +91,9 @@ pub struct Table {
 }
 
 // SAFETY: the pointer leads to atomics, in memory that the handle keeps alive.
-unsafe impl Send for Table {}
+unsafe impl Send for TranspositionTable {}
 
-impl Table {
+impl TranspositionTable {
     /// Reserves the largest power of two within `bytes`. Pages cost nothing until they are used.
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         let capacity = 1 << (bytes / BUCKET_BYTES).max(1).ilog2();
@@ -220,17 +220,12 @@ fn belongs_to(bits: u64, key: u64) -> bool {
 mod tests {
     use super::*;
 
-    const MISSING: Entry = Entry {
-        best_move: Move::NONE,
-        value: 0,
-        depth: 0,
-        bound: Bound::empty(),
-        was_principal: false,
-    };
+    const MISSING: Entry =
+        Entry { best_move: Move::NONE, value: 0, depth: 0, bound: Bound::empty(), tt_pv: false };
 
     #[test]
     fn entries_survive_growth_but_not_clearing() {
-        let mut table = Table::new(1 << 20).unwrap();
+        let mut table = TranspositionTable::new(1 << 20).unwrap();
         table.clear_to(1 << 12);
         let key = 0xFEDC_BA98_7654_3FFF;
         let entry = Entry { value: -37, depth: 9, bound: Bound::UPPER, ..MISSING };
@@ -246,7 +241,7 @@ mod tests {
 
     #[test]
     fn a_mate_found_at_one_ply_is_counted_from_another() {
-        let table = Table::new(1 << 12).unwrap();
+        let table = TranspositionTable::new(1 << 12).unwrap();
         table.store(7, 5, Entry { value: score::mated_at(9), bound: Bound::all(), ..MISSING });
         assert_eq!(table.probe(7, 1).value, score::mated_at(5));
     }

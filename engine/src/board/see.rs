@@ -14,7 +14,7 @@ impl PieceKind {
 impl Board {
     /// Whether the exchange that a legal move starts wins at least `threshold`. Pins are ignored.
     #[inline(always)]
-    pub fn exchange_wins(&self, chess_move: Move, threshold: i32) -> bool {
+    pub fn see_ge(&self, chess_move: Move, threshold: i32) -> bool {
         if chess_move.kind() == MoveKind::CASTLE {
             return threshold <= 0;
         }

@@ -1,0 +1,162 @@
+//! One node of the main search, as a list of steps.
+
+use super::node::{Evaluation, Node, Outcome};
+use super::parameters::{
+    INTERNAL_REDUCTION_DEPTH, STATIC_GAIN_BONUS, STATIC_GAIN_LIMIT, TT_CUTOFF_CLOCK_LIMIT,
+};
+use super::score::{self, Window};
+use super::transposition::{Bound, Entry};
+use super::worker::Worker;
+use crate::board::Board;
+use crate::nnue::kernel::Kernel;
+use crate::types::Move;
+
+impl Worker {
+    /// `PV` nodes have an open window and record their best line.
+    #[inline(always)]
+    pub fn search<K: Kernel, const PV: bool>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        window: Window,
+        depth: i32,
+        ply: usize,
+        cut_node: bool,
+    ) -> i32 {
+        if depth <= 0 {
+            return self.qsearch::<K, PV>(kernel, board, window, ply);
+        }
+        kernel.enter(
+            #[inline(always)]
+            move || self.search_node::<K, PV>(kernel, board, window, depth, ply, cut_node),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node<K: Kernel, const PV: bool>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        mut window: Window,
+        depth: i32,
+        ply: usize,
+        cut_node: bool,
+    ) -> i32 {
+        // 1. Draws and mate distance pruning.
+        if PV {
+            self.start_pv(ply);
+        }
+        if let Some(value) = self.terminal_value(board, ply) {
+            return value;
+        }
+        window.alpha = window.alpha.max(score::mated_at(ply));
+        window.beta = window.beta.min(-score::mated_at(ply + 1));
+        if window.alpha >= window.beta {
+            return window.alpha;
+        }
+
+        // 2. Static evaluation. It comes first so that the prefetched entry has time to arrive.
+        let static_eval = self.static_eval(kernel, board, ply);
+
+        // 3. Transposition table cutoff.
+        let excluded = self.stack.at(ply).excluded;
+        let entry = self.tt.probe(board.key(), ply);
+        let trusted = !excluded.is_some() && board.clock() < TT_CUTOFF_CLOCK_LIMIT;
+        if !PV && trusted && entry.depth >= depth && entry.decides(window.beta) {
+            return entry.value;
+        }
+
+        let eval = self.eval(static_eval, &entry, ply);
+        let mut node = Node { board, window, depth, ply, cut_node, excluded, entry, eval };
+        self.prepare_stack(&node);
+        self.update_history_from_eval(&node);
+
+        // 4. Reverse futility and null move pruning.
+        if !PV
+            && !board.in_check()
+            && !excluded.is_some()
+            && let Some(value) = self.prune_node(kernel, &node)
+        {
+            return value;
+        }
+
+        // 5. Internal iterative reduction: a node with no stored move is searched less deeply.
+        if (PV || cut_node) && depth >= INTERNAL_REDUCTION_DEPTH && !entry.best_move.is_some() {
+            node.depth -= 1;
+        }
+
+        // 6. The move loop.
+        let outcome = self.search_moves::<K, PV>(kernel, &node);
+
+        // 7. Update the transposition table and the correction history.
+        if !excluded.is_some() && !self.stopped {
+            self.store_result(&node, outcome, PV);
+        }
+        outcome.value
+    }
+
+    #[inline(always)]
+    pub fn start_pv(&mut self, ply: usize) {
+        self.pv[ply].clear();
+        self.seldepth = self.seldepth.max(ply);
+    }
+
+    #[inline(always)]
+    fn eval(&self, corrected: i32, entry: &Entry, ply: usize) -> Evaluation {
+        let says_more =
+            corrected != score::NONE && entry.decides(corrected) && !score::is_mate(entry.value);
+        let earlier = match self.stack.back(ply, 2).static_eval {
+            score::NONE => self.stack.back(ply, 4).static_eval,
+            value => value,
+        };
+        let estimate = if says_more { entry.value } else { corrected };
+        Evaluation { corrected, estimate, improving: corrected > earlier }
+    }
+
+    #[inline(always)]
+    fn prepare_stack(&mut self, node: &Node) {
+        let double_extensions = self.stack.back(node.ply, 1).double_extensions;
+        let frame = self.stack.at(node.ply);
+        (frame.static_eval, frame.double_extensions) = (node.eval.corrected, double_extensions);
+        self.stack.at(node.ply + 1).killer = Move::NONE;
+        self.stack.at(node.ply + 2).cutoffs = 0;
+    }
+
+    /// A quiet move that raised the static evaluation gains a little history, and one that lowered it loses some.
+    #[inline(always)]
+    fn update_history_from_eval(&mut self, node: &Node) {
+        let parent = *self.stack.back(node.ply, 1);
+        let both_known = parent.static_eval != score::NONE && !node.board.in_check();
+        if both_known
+            && parent.played.is_some()
+            && !parent.played.is_noisy()
+            && !node.excluded.is_some()
+        {
+            let gain = -node.eval.corrected - parent.static_eval;
+            let bonus = (gain * STATIC_GAIN_BONUS).clamp(-STATIC_GAIN_LIMIT, STATIC_GAIN_LIMIT);
+            self.history.update_butterfly(
+                !node.board.turn() as usize,
+                parent.attacked,
+                parent.played,
+                bonus,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn store_result(&mut self, node: &Node, Outcome { value, best_move }: Outcome, is_pv: bool) {
+        let (board, ply, depth) = (node.board, node.ply, node.depth);
+        let bound = match value {
+            _ if value >= node.window.beta => Bound::LOWER,
+            _ if value <= node.window.alpha => Bound::UPPER,
+            _ => Bound::all(),
+        };
+        let tt_pv = is_pv || node.entry.tt_pv;
+        let entry = Entry { best_move, value, depth, bound, tt_pv };
+        self.tt.store(board.key(), ply, entry);
+        let corrected = node.eval.corrected;
+        if !board.in_check() && !best_move.is_noisy() && entry.decides(corrected) {
+            self.correction.learn(board, self.stack.previous_moves(ply), value - corrected, depth);
+        }
+    }
+}
