@@ -1,12 +1,14 @@
-//! Makes a judge's key, or goes on with one that was interrupted.
+//! Makes a judge's key, on all cores, or goes on with one that was interrupted.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use plydepth::uci::Client;
 use plydepth_benches::{Peer, from_root, key};
-use plydepth_uci::client::Engine;
+use rayon::prelude::*;
 
 const NODES: u64 = 2_000_000;
 const LINES: usize = 8;
@@ -29,19 +31,23 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let Some(arguments) = plydepth_benches::arguments::<Arguments>() else { return Ok(()) };
-    let mut judge = Engine::start(&arguments.judge.engine())?;
+    let name = Client::start(&arguments.judge.engine())?.name().to_owned();
     let mut file = File::options().create(true).append(true).open(&arguments.output)?;
     if file.metadata()?.len() == 0 {
-        writeln!(file, "# plydepth key 1: {}, {LINES} lines, {NODES} nodes", judge.name())?;
+        writeln!(file, "# plydepth key 1: {name}, {LINES} lines, {NODES} nodes")?;
     }
     let known = key::read(&arguments.output)?;
     let positions = key::candidates(&arguments.games, !arguments.tuning)?;
-    for (checksum, position) in positions.iter().take(arguments.positions) {
-        if !known.contains_key(checksum) {
-            let ranking = judge.ranking(position, NODES, LINES)?.into_iter();
-            let ranking = ranking.map(|(ranked, value)| (position.uci(ranked), value)).collect();
-            file.write_all(key::line(*checksum, &ranking).as_bytes())?;
+    let missing =
+        positions.iter().take(arguments.positions).filter(|(sum, _)| !known.contains_key(sum));
+    let (missing, file) = (Mutex::new(missing), &file);
+    let next = || missing.lock().unwrap_or_else(PoisonError::into_inner).next();
+    (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
+        let mut judge = Client::start(&arguments.judge.engine())?;
+        while let Some((checksum, position)) = next() {
+            let ranking = judge.ranking(position, NODES, LINES)?.moves;
+            { file }.write_all(key::line(*checksum, &ranking).as_bytes())?;
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }

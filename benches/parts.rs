@@ -10,6 +10,7 @@ use plydepth_engine::nnue::kernel::{InstructionSet, Kernel};
 use plydepth_engine::nnue::{Evaluator, Network};
 use plydepth_engine::search::{AllMoves, Precision, Request};
 use plydepth_engine::{Board, Root, with_kernel};
+use plydepth_input::prelude::*;
 
 /// Byrne–Fischer, 1956, before 11…Na4.
 fn board() -> Board {

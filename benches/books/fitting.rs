@@ -1,8 +1,9 @@
 //! Maximises a smoothed rate of matching the masters' moves: a softmax over value plus bonus.
 
 use anyhow::Result;
-use plydepth::internal::{Source, Task, map_in_order};
 use plydepth::{Book, Depth, Record, Settings};
+use plydepth_benches::sample::{Decision, analyse};
+use plydepth_input::prelude::*;
 use plydepth_knowledge::{Ageing, Factor, Formula, Tally};
 use plydepth_metrics::optimise::{dot, minimise_value, softmax};
 
@@ -41,21 +42,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arguments.positions as f64 / known.iter().map(|one| one.plays.len()).sum::<usize>() as f64;
     let draws =
         known.drain(..).map(|one| (one.plays.iter().filter(|_| rng.f64() < share).count(), one));
-    let mut sources = Source::for_each_thread(&Settings::default().depth(arguments.depth))?;
-    let search = |source: &mut Source, (draws, known): (usize, Known)| {
-        (
-            source.analyse(&Task { position: known.position.clone(), ..Task::default() }),
-            known,
-            draws,
-        )
+    let sample: Vec<(usize, Known)> = draws.filter(|&(draws, _)| draws > 0).collect();
+    let decision = |(_, known): &(usize, Known)| Decision {
+        position: known.position.clone(),
+        ..Decision::default()
     };
-    let mut searched = Vec::new();
-    map_in_order(
-        &mut sources,
-        draws.filter(|&(draws, _)| draws > 0),
-        search,
-        |(record, known, draws)| record.map(|record| searched.push((record, known, draws))),
+    let records = analyse(
+        &Settings::default().depth(arguments.depth),
+        &sample.iter().map(decision).collect::<Vec<_>>(),
     )?;
+    let searched: Vec<_> = records
+        .into_iter()
+        .zip(sample)
+        .map(|(record, (draws, known))| (record, known, draws))
+        .collect();
     for half_life in HALF_LIVES {
         let ageing = Ageing { half_life, ..book.knowledge().ageing() };
         let cases: Vec<Case> =
@@ -74,15 +74,13 @@ impl Case {
         ageing: Ageing,
         (record, known, draws): &(Record, Known, usize),
     ) -> Option<Self> {
-        let place = |chess_move| {
-            let uci = known.position.uci(chess_move);
-            record.moves.iter().position(|row| row.uci == uci)
-        };
+        let place = |uci: String| record.moves.iter().position(|row| row.uci == uci);
         let mut rewards = vec![0.0; record.moves.len()];
         for &(_, played) in &known.plays {
-            rewards[place(played)?] += *draws as f64 / known.plays.len() as f64;
+            rewards[place(known.position.uci(played))?] += *draws as f64 / known.plays.len() as f64;
         }
-        let (moves, tallies) = book.tallies_under(known.position.chess(), ageing);
+        let (moves, tallies): (Vec<_>, _) =
+            book.tallies(&known.position, ageing).into_iter().unzip();
         Some(Self {
             values: record.moves.iter().map(|row| f64::from(row.value().0)).collect(),
             rewards,

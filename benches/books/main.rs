@@ -7,14 +7,19 @@ mod theory;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
-use plydepth::internal::input::{Date, Filter};
-use plydepth::internal::{map_in_order, search_afresh};
-use plydepth::{Book, Depth, Game, Item, Position, Reader, Settings};
-use plydepth_book::BookBuilder;
+use plydepth::book::{self, BuildOptions};
+use plydepth::{Book, Date, Depth, Game, Monitor, Position, Selection, Source};
+use plydepth_engine::Root;
+use plydepth_engine::nnue::Network;
 use plydepth_engine::search::{Limits, Player};
-use shakmaty::{Move, Position as _};
+use plydepth_input::prelude::*;
+use plydepth_knowledge::Tally;
+use rayon::prelude::*;
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{EnPassantMode, Move, Position as _};
 
 #[derive(clap::Parser)]
 enum Check {
@@ -70,32 +75,40 @@ struct Periods {
     seed: u64,
 }
 
-fn games(files: &[PathBuf], filter: Filter, mut take: impl FnMut(Game)) -> Result<()> {
-    for item in Reader::open(files).select(filter) {
-        if let Item::Game(game) = item? {
-            take(game);
-        }
-    }
-    Ok(())
-}
-
 impl Periods {
+    fn between(&self, since: Option<Date>, until: Option<Date>) -> Result<Source> {
+        let mut selection = Selection::default();
+        (selection.since, selection.until) = (since, until);
+        Ok(Source::open(&self.games)?.select(selection))
+    }
+
     fn book(&self) -> Result<Book> {
-        let mut builder = BookBuilder::new(BookBuilder::DEFAULT_MOVES);
-        let filter =
-            Filter { until: Date::read(&self.book_until.to_string()), ..Filter::default() };
-        games(&self.games, filter, |game| builder.add(&game, |_| true))?;
-        Ok(builder.finish(None))
+        let games = self.between(None, Date::read(&self.book_until.to_string()))?;
+        Ok(book::build(&games, &BuildOptions::default(), &Monitor::default())?)
     }
 
     /// Shuffled.
     fn later_games(&self) -> Result<Vec<Game>> {
         let (since, mut later) = (Date::read(&(self.book_until + 1).to_string()), Vec::new());
-        let filter = Filter { since, until: self.until, ..Filter::default() };
-        games(&self.games, filter, |game| later.push(game))?;
+        self.between(since, self.until)?.games(&Monitor::default(), |game| {
+            later.push(game);
+            Ok(())
+        })?;
         fastrand::Rng::with_seed(self.seed).shuffle(&mut later);
         Ok(later)
     }
+}
+
+/// The known moves, and their tallies.
+fn tallies(book: &Book, position: &Position) -> (Vec<Move>, Vec<Tally>) {
+    let known = book.tallies(position, book.knowledge().ageing()).into_iter();
+    known.filter_map(|(uci, tally)| Some((position.read_move(&uci).ok()?, tally))).unzip()
+}
+
+/// The largest first.
+fn bonuses(book: &Book, position: &Position) -> Vec<(Move, i32)> {
+    let known = book.probe(position).into_iter();
+    known.filter_map(|known| Some((position.read_move(&known.uci).ok()?, known.bonus))).collect()
 }
 
 /// A position that the book knows, with each game that reached it and the move played there.
@@ -110,8 +123,10 @@ fn known_positions(book: &Book, games: &[Game]) -> Vec<Known> {
         let in_span = |(at, _): &(Position, Move)| at.chess().fullmoves().get() <= book.moves();
         for (position, played) in game.decisions().take_while(in_span) {
             all += 1;
-            if !book.tallies(position.chess()).0.is_empty() {
-                let entry = known.entry(plydepth_book::key(position.chess()));
+            if !tallies(book, &position).0.is_empty() {
+                let entry = known.entry(
+                    position.chess().zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0,
+                );
                 entry
                     .or_insert(Known { position, plays: Vec::new() })
                     .plays
@@ -142,21 +157,24 @@ impl Chooser {
         jobs: impl Iterator<Item = Job>,
         work: impl Fn(&mut Self, Job) -> Done + Sync,
     ) -> Result<Vec<Done>> {
-        let settings = Settings::default();
-        let chooser = |_| {
-            let player = Player::new(&settings.loaded_network(), 1 << 20, 1)?;
-            Ok(Self { player, limits: Limits { depth: Some(depth), ..Limits::default() } })
+        let one = |job| {
+            let player = Player::new(&Network::embedded(), 1 << 20, 1)?;
+            Ok(work(
+                &mut Self { player, limits: Limits { depth: Some(depth), ..Limits::default() } },
+                job,
+            ))
         };
-        let mut choosers = (0..settings.thread_count()).map(chooser).collect::<Result<Vec<_>>>()?;
-        let mut done = Vec::new();
-        map_in_order(&mut choosers, jobs, work, |one| {
-            done.push(one);
-            anyhow::Ok(())
-        })?;
-        Ok(done)
+        jobs.collect::<Vec<_>>().into_par_iter().map(one).collect()
     }
 
+    /// From an empty hash table.
     fn search(&mut self, position: &Position, bonuses: &[(Move, i32)]) -> Option<Move> {
-        search_afresh(&mut self.player, position, &self.limits, bonuses).map(|(best, _)| best)
+        let root = Root::after(position.history());
+        let limits = Limits { bonuses: root.board().import_all(bonuses), ..self.limits.clone() };
+        self.player.new_game();
+        Some(
+            root.board()
+                .export(*self.player.think(&root, &limits, &Arc::default(), &mut |_| {}).first()?),
+        )
     }
 }

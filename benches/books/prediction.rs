@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use plydepth::book::AUTOMATIC_BONUS;
 use plydepth::{Book, Depth, Position};
-use plydepth_book::AUTOMATIC_BONUS;
 use plydepth_knowledge::{Factor, Formula};
 use plydepth_metrics::statistics::clustered_mean;
 use shakmaty::Move;
@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         println!("| {name} | {matched:.1} | {change:+.2} |");
     }
     let is_automatic =
-        |known: &&Known| book.bonuses(known.position.chess())[0].1 >= AUTOMATIC_BONUS;
+        |known: &&Known| crate::bonuses(&book, &known.position)[0].1 >= AUTOMATIC_BONUS;
     let automatic: usize = known.iter().filter(is_automatic).map(|known| known.plays.len()).sum();
     println!("{automatic} moves are automatic.");
     Ok(())
@@ -77,7 +77,7 @@ fn choices(
     rival: &Formula,
     position: &Position,
 ) -> Vec<Option<Move>> {
-    let ((moves, tallies), formula) = (book.tallies(position.chess()), Formula::default());
+    let ((moves, tallies), formula) = (crate::tallies(book, position), Formula::default());
     let mut known = HashMap::new();
     let mut search = |formula: &Formula, factors: &[Factor]| {
         let rounded =
@@ -88,7 +88,7 @@ fn choices(
     };
     let full = search(&formula, Factor::ALL);
     let most_played = tallies.iter().zip(&moves).max_by_key(|(tally, _)| tally.count);
-    let (first, top) = book.bonuses(position.chess())[0];
+    let (first, top) = crate::bonuses(book, position)[0];
     let mut choices = vec![
         full,
         search(&formula, &[]),

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use plydepth::internal::input::Filter;
-use plydepth::{Book, Position};
+use plydepth::{Book, Monitor, Position, Source};
 use plydepth_benches::process::{Cost, Ours};
+use plydepth_input::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,10 +27,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ["all.pgn", "tenth.pgn", "book", "bin"].map(|name| folder.path().join(name));
     // PolyGlot stops at the first fault, so both get the games as plydepth writes them.
     let (mut texts, mut positions) = (Vec::new(), Vec::new());
-    crate::games(&arguments.games, Filter::default(), |game| {
+    Source::open(&arguments.games)?.games(&Monitor::default(), |game| {
         let ply = (game.number() % 60) as usize;
         positions.extend(game.decisions().nth(ply).filter(|_| texts.len() % 7 == 0).map(|at| at.0));
         texts.extend(game.tags().get("FEN").is_none().then(|| game.pgn()));
+        Ok(())
     })?;
     for (path, step) in [(&all, 1), (&tenth, 10)] {
         let mut file = std::io::BufWriter::new(std::fs::File::create(path)?);
@@ -73,6 +74,10 @@ fn probe(file: &Path, positions: &[Position]) -> Result<()> {
         ensure!(moves >= positions.len(), "the positions are not in the book");
         Ok(())
     };
-    time("Moves and bonuses", &|position| book.bonuses(position.chess()).len())?;
+    time("Moves and bonuses", &|position| {
+        let (_, tallies): (Vec<_>, Vec<_>) =
+            book.tallies(position, book.knowledge().ageing()).into_iter().unzip();
+        plydepth_knowledge::Formula::default().bonuses(&tallies).len()
+    })?;
     time("With notation and each factor's part", &|position| book.probe(position).len())
 }

@@ -1,8 +1,9 @@
 //! The engine against an opponent who draws each move from the book, in proportion to its games.
 
 use anyhow::Result;
+use plydepth::book::AUTOMATIC_BONUS;
 use plydepth::{Book, Depth, Position};
-use plydepth_book::{Advice, Books};
+use plydepth_input::prelude::*;
 use plydepth_metrics::statistics::clustered_mean;
 use shakmaty::{Color, Move, Position as _};
 
@@ -20,12 +21,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let guided = Books { extended: Some(arguments.periods.book()?), ..Books::default() };
-    let Some(theory) = &guided.extended else { return Ok(()) };
-    for (name, books) in [("search alone", &Books::default()), ("with the extended book", &guided)]
-    {
+    let theory = &arguments.periods.book()?;
+    for (name, is_guided) in [("search alone", false), ("with the extended book", true)] {
         let mut lengths = Chooser::map(arguments.depth, 0..arguments.trials, |chooser, seed| {
-            last_move_in_theory(chooser, books, theory, seed)
+            last_move_in_theory(chooser, is_guided, theory, seed)
         })?;
         lengths.sort_unstable();
         let mean = clustered_mean(lengths.iter().map(|&length| f64::from(length)).enumerate());
@@ -36,16 +35,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// The number of the engine's last move before either side has left the book.
-fn last_move_in_theory(chooser: &mut Chooser, books: &Books, theory: &Book, seed: u64) -> u32 {
+fn last_move_in_theory(chooser: &mut Chooser, is_guided: bool, theory: &Book, seed: u64) -> u32 {
     let (mut position, mut rng) = (Position::default(), fastrand::Rng::with_seed(seed));
     let (engine, mut last) = (Color::from_white(seed.is_multiple_of(2)), 0);
     while position.chess().fullmoves().get() <= theory.moves() {
-        let (moves, tallies) = theory.tallies(position.chess());
+        let (moves, tallies) = crate::tallies(theory, &position);
         let next: Option<Move> = if position.chess().turn() == engine {
-            match books.advise(&position, seed, |_| true) {
-                Advice::Opening(known, _) | Advice::Automatic(known, _) => Some(known),
-                Advice::Search(bonuses) => chooser.search(&position, &bonuses),
-            }
+            let bonuses = if is_guided { crate::bonuses(theory, &position) } else { Vec::new() };
+            let automatic = bonuses
+                .first()
+                .filter(|first| first.1 >= AUTOMATIC_BONUS && position.earlier_occurrences() == 0);
+            automatic.map(|first| first.0).or_else(|| chooser.search(&position, &bonuses))
         } else {
             let lots =
                 moves.iter().zip(&tallies).map(|(&one, tally)| vec![one; tally.count as usize]);

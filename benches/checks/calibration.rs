@@ -1,12 +1,10 @@
 use anyhow::Result;
-use plydepth::internal::{OUTLOOK_SCALE, Task, expected_score_at};
 use plydepth::{Centipawns, Depth, Position, Settings};
-use plydepth_benches::sample::Sample;
+use plydepth_benches::sample::{Decision, Sample, analyse};
+use plydepth_input::prelude::*;
 use plydepth_metrics::statistics::mean;
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position as _};
-
-use crate::analyse;
 
 /// A pawn is weighed in positions that are within this of level.
 const LEVEL: i32 = 50;
@@ -37,14 +35,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let error = |scale: f64| {
         fitting
             .iter()
-            .map(|&(value, points)| (expected_score_at(value, scale) - points).powi(2))
+            .map(|&(value, points)| {
+                (1.0 / (1.0 + (-f64::from(value.0) / scale).exp()) - points).powi(2)
+            })
             .sum::<f64>()
     };
     let fitted = (30..400)
         .map(f64::from)
         .min_by(|&one, &other| error(one).total_cmp(&error(other)))
         .unwrap_or_default();
-    println!("least-squares scale on training games: {fitted} (embedded: {OUTLOOK_SCALE})");
+    println!("least-squares scale on training games: {fitted}");
 
     println!("| lead | held-out positions | embedded curve | scored |\n|---|---|---|---|");
     let for_leader = |(value, points): Outcome| {
@@ -66,34 +66,37 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn values(settings: &Settings, tasks: &[Task]) -> Result<Vec<Centipawns>> {
-    Ok(analyse(settings, tasks)?.iter().map(|record| record.moves[0].value()).collect())
+fn values(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Centipawns>> {
+    Ok(analyse(settings, decisions)?.iter().map(|record| record.moves[0].value()).collect())
 }
 
-fn outcomes(tasks: &[Task], values: &[Centipawns]) -> Vec<Outcome> {
-    let outcome = |(task, &value): (&Task, &Centipawns)| {
-        let result: shakmaty::KnownOutcome = task.tags.get("Result")?.parse().ok()?;
+fn outcomes(decisions: &[Decision], values: &[Centipawns]) -> Vec<Outcome> {
+    let outcome = |(decision, &value): (&Decision, &Centipawns)| {
+        let result: shakmaty::KnownOutcome = decision.tags.get("Result")?.parse().ok()?;
         Some((
             value,
-            result.winner().map_or(0.5, |winner| f64::from(winner == task.position.chess().turn())),
+            result
+                .winner()
+                .map_or(0.5, |winner| f64::from(winner == decision.position.chess().turn())),
         ))
     };
-    tasks.iter().zip(values).filter_map(outcome).collect()
+    decisions.iter().zip(values).filter_map(outcome).collect()
 }
 
 /// Takes a random pawn from either side of each level position, and searches again.
-fn weigh_a_pawn(settings: &Settings, tasks: &[Task], before: &[Centipawns]) -> Result<()> {
+fn weigh_a_pawn(settings: &Settings, decisions: &[Decision], before: &[Centipawns]) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(1);
-    let without_a_pawn = |(task, before): (&Task, &Centipawns)| {
-        let mut setup = task.position.chess().to_setup(EnPassantMode::Legal);
+    let without_a_pawn = |(decision, before): (&Decision, &Centipawns)| {
+        let mut setup = decision.position.chess().to_setup(EnPassantMode::Legal);
         let pawn = setup.board.remove_piece_at(rng.choice(setup.board.pawns())?)?;
         let sign = if pawn.color == setup.turn { -1 } else { 1 };
         let position = Position::from_fen(&Fen::try_from_setup(setup).ok()?.to_string()).ok()?;
-        Some((Task { position, ..Task::default() }, (before.0, sign)))
-            .filter(|(task, _)| task.has_choice())
+        Some((Decision { position, ..Decision::default() }, (before.0, sign)))
+            .filter(|(decision, _)| decision.has_choice())
     };
-    let level = tasks.iter().zip(before).filter(|(_, value)| value.0.abs() <= LEVEL);
-    let (changed, facts): (Vec<Task>, Vec<(i32, i32)>) = level.filter_map(without_a_pawn).unzip();
+    let level = decisions.iter().zip(before).filter(|(_, value)| value.0.abs() <= LEVEL);
+    let (changed, facts): (Vec<Decision>, Vec<(i32, i32)>) =
+        level.filter_map(without_a_pawn).unzip();
     let mut worths: Vec<i32> = values(settings, &changed)?
         .iter()
         .zip(facts)

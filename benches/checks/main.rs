@@ -8,8 +8,6 @@ mod tactics;
 mod throughput;
 
 use anyhow::Result;
-use plydepth::internal::{Source, Task, map_in_order};
-use plydepth::{Record, Settings};
 
 #[derive(clap::Parser)]
 enum Check {
@@ -55,19 +53,12 @@ fn main() -> Result<()> {
         }
         Some(Check::PuzzleRatings(sample)) => puzzles::ratings(&sample)?,
         Some(Check::Sample { sample, positions }) => {
-            sample.draw(positions)?.iter().for_each(|task| println!("{}", task.position.fen()));
+            sample
+                .draw(positions)?
+                .iter()
+                .for_each(|decision| println!("{}", decision.position.fen()));
         }
         None => {}
     }
     Ok(())
-}
-
-/// As `plydepth analyze` does it.
-fn analyse(settings: &Settings, tasks: &[Task]) -> Result<Vec<Record>> {
-    let mut sources = Source::for_each_thread(settings)?;
-    let mut records = Vec::new();
-    map_in_order(&mut sources, tasks.iter(), Source::analyse, |record| {
-        record.map(|record| records.push(record))
-    })?;
-    Ok(records)
 }

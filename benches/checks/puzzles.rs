@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use plydepth::internal::Task;
-use plydepth::{Item, Model, Pool, Position, Reader, Record, Settings, Tags};
+use plydepth::uci::Client;
+use plydepth::{Depth, Item, Model, Pool, Position, Reader, Record, Settings, Tags};
 use plydepth_benches::Peer;
-use plydepth_metrics::statistics::{bootstrap, rank_correlation};
-use plydepth_uci::client::Engine;
+use plydepth_benches::bootstrap;
+use plydepth_benches::sample::{Decision, analyse};
+use plydepth_input::prelude::*;
+use plydepth_metrics::scoring::rank_correlation;
 
 #[derive(clap::Args)]
 pub struct Sample {
@@ -35,10 +37,12 @@ impl Sample {
 
 /// Of `plydepth puzzles --format epd`.
 pub fn agreement(sample: &Sample, peer: &Peer, depth: u32) -> Result<()> {
-    let (mut engine, mut agreed) = (Engine::start(&peer.engine())?, 0);
+    let (mut engine, mut agreed) = (Client::start(&peer.engine())?, 0);
     for (position, tags) in sample.draw()? {
-        engine.new_game()?;
-        let theirs = engine.best_move(&position, &format!("depth {depth}"), None)?.best_move;
+        let last = engine.rankings_by_depth(&position, Depth::new(depth)?, 1)?.pop();
+        let best =
+            last.and_then(|last| last.moves.into_iter().next()).context("the peer gave no move")?;
+        let theirs = position.read_move(&best.0)?;
         let ours = tags.get("bm").context("a position has no bm")?;
         if position.read_move(ours)? == theirs {
             agreed += 1;
@@ -52,26 +56,35 @@ pub fn agreement(sample: &Sample, peer: &Peer, depth: u32) -> Result<()> {
 
 /// Of Lichess's CSV, whose first move is the opponent's.
 pub fn ratings(sample: &Sample) -> Result<()> {
+    const MEASURES: [&str; 8] = [
+        "complexity",
+        "relative_depth",
+        "difficulty",
+        "discrimination",
+        "aggregate_swing",
+        "weighted_swing",
+        "steady_difficulty",
+        "best_swing",
+    ];
     const RATING: u16 = 1700;
-    let (mut tasks, mut ratings) = (Vec::new(), Vec::new());
+    let (mut decisions, mut ratings) = (Vec::new(), Vec::new());
     for (mut position, tags) in sample.draw()? {
         position.play(
             tags.get("Moves").and_then(|moves| moves.split(' ').next()).context("no Moves")?,
         )?;
         ratings.push(tags.get("Rating").context("no Rating")?.parse::<f64>()?);
-        tasks.push(Task { position, ..Task::default() });
+        decisions.push(Decision { position, ..Decision::default() });
     }
-    let records = crate::analyse(
-        &Settings::default().forecast(Model::embedded(Pool::Online), RATING),
-        &tasks,
-    )?;
+    let records =
+        analyse(&Settings::default().forecast(Model::embedded(Pool::Online), RATING), &decisions)?;
     let figures = |record: &Record| {
         let forecast = record.forecast.as_ref();
         let own = [
             ("chance of missing", forecast.map(|all| 1.0 - all.chance_of_best)),
             ("difficulty_rating", forecast.and_then(|all| all.difficulty_rating)),
         ];
-        own.into_iter().chain(record.named_measures()).collect::<Vec<_>>()
+        let row = serde_json::to_value(plydepth::render::Row::of(record)).unwrap_or_default();
+        own.into_iter().chain(MEASURES.map(|name| (name, row[name].as_f64()))).collect::<Vec<_>>()
     };
     let all: Vec<_> = records.iter().map(figures).collect();
     for (place, (name, _)) in all[0].iter().enumerate() {

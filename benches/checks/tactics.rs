@@ -1,11 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::internal::{Task, tasks};
-use plydepth::{Depth, Reader, Record, Settings};
-
-use crate::analyse;
-use crate::coarse::late_finds;
+use plydepth::{Depth, Item, Reader, Record, Settings};
+use plydepth_benches::sample::{Decision, analyse};
+use plydepth_input::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,31 +17,32 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut suite = Vec::new();
     for item in Reader::open([&arguments.suite]) {
-        suite.extend(
-            tasks(item?).filter_map(|task| task.inspect_err(|warning| eprintln!("{warning}")).ok()),
-        );
+        match item? {
+            Item::Position(position, tags) => suite.push(Decision { position, played: None, tags }),
+            Item::Warning(warning) => eprintln!("{warning}"),
+            _ => {}
+        }
     }
     let settings = Settings::default().depth(arguments.depth);
     let (coarse, exact) =
         (analyse(&settings.clone().exact(false), &suite)?, analyse(&settings.exact(true), &suite)?);
     for (name, records) in [("default", &coarse), ("exact", &exact)] {
         let solved =
-            suite.iter().zip(records).filter(|(task, record)| solves(task, record)).count();
+            suite.iter().zip(records).filter(|(decision, record)| solves(decision, record)).count();
         println!("{name}: {solved} of {} solved at depth {}", suite.len(), arguments.depth);
     }
-    let (surfaced, all) = late_finds(&exact, &coarse);
-    println!("{surfaced} of the exact tables' {all} late finds surface in the default ones");
     Ok(())
 }
 
-fn solves(task: &Task, record: &Record) -> bool {
+fn solves(decision: &Decision, record: &Record) -> bool {
     let lists_best = |operation| {
         let is_best = |text| {
-            task.position
+            decision
+                .position
                 .read_move(text)
-                .is_ok_and(|listed| Some(task.position.uci(listed)) == record.best)
+                .is_ok_and(|listed| Some(decision.position.uci(listed)) == record.best)
         };
-        task.tags.get(operation).map(|moves| moves.split_whitespace().any(is_best))
+        decision.tags.get(operation).map(|moves| moves.split_whitespace().any(is_best))
     };
     lists_best("bm").or(lists_best("am").map(|avoided| !avoided)).unwrap_or(false)
 }

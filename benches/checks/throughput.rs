@@ -2,15 +2,12 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use plydepth::internal::Task;
+use plydepth::analysis::kernels;
 use plydepth::metrics::{Accumulator, Parameters};
-use plydepth::{Depth, Record, Settings};
+use plydepth::uci::Client;
+use plydepth::{Analyzer, Depth, Record, Settings};
 use plydepth_benches::Peer;
-use plydepth_benches::sample::Sample;
-use plydepth_engine::nnue::kernel::InstructionSet;
-use plydepth_uci::client::Engine;
-
-use crate::analyse;
+use plydepth_benches::sample::{Decision, Sample, analyse};
 
 /// Thread counts take turns on so many positions, so that both meet the same noise.
 const TURN: usize = 250;
@@ -34,26 +31,26 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let tasks = arguments.sample.draw(arguments.positions)?;
+    let decisions = arguments.sample.draw(arguments.positions)?;
     let settings = Settings::default().depth(arguments.depth);
-    threads_and_measures(&settings, &tasks)?;
+    threads_and_measures(&settings, &decisions)?;
     nodes_a_second(
         arguments,
         &settings.threads(1),
-        &tasks[..arguments.speed_positions.min(tasks.len())],
+        &decisions[..arguments.speed_positions.min(decisions.len())],
     )
 }
 
-fn timed(settings: &Settings, tasks: &[Task], total: &mut Duration) -> Result<Vec<Record>> {
+fn timed(settings: &Settings, decisions: &[Decision], total: &mut Duration) -> Result<Vec<Record>> {
     let started = Instant::now();
-    let records = analyse(settings, tasks)?;
+    let records = analyse(settings, decisions)?;
     *total += started.elapsed();
     Ok(records)
 }
 
-fn threads_and_measures(settings: &Settings, tasks: &[Task]) -> Result<()> {
+fn threads_and_measures(settings: &Settings, decisions: &[Decision]) -> Result<()> {
     let (mut one, mut two, mut measuring) = (Duration::ZERO, Duration::ZERO, Duration::ZERO);
-    for turn in tasks.chunks(TURN) {
+    for turn in decisions.chunks(TURN) {
         let records = timed(&settings.clone().threads(1), turn, &mut one)?;
         ensure!(
             records == timed(&settings.clone().threads(2), turn, &mut two)?,
@@ -78,7 +75,7 @@ fn threads_and_measures(settings: &Settings, tasks: &[Task]) -> Result<()> {
     }
     println!(
         "{} positions with no failure: {one:.1?} on one thread, {two:.1?} on two",
-        tasks.len()
+        decisions.len()
     );
     println!("two threads: {:.2} times one", one.div_duration_f64(two));
     println!("measures: {:.2}% of the time", 100.0 * measuring.div_duration_f64(one));
@@ -88,29 +85,32 @@ fn threads_and_measures(settings: &Settings, tasks: &[Task]) -> Result<()> {
     Ok(())
 }
 
-fn nodes_a_second(arguments: &Arguments, settings: &Settings, tasks: &[Task]) -> Result<()> {
-    let kernel = |set: InstructionSet| (set.name().to_owned(), settings.clone().instructions(set));
-    let mut variants: Vec<_> = InstructionSet::available().into_iter().map(kernel).collect();
-    for net in &arguments.net {
-        let settings = settings.clone().network(net)?;
-        variants.push((format!("net of width {}", settings.loaded_network().width()), settings));
+fn nodes_a_second(
+    arguments: &Arguments,
+    settings: &Settings,
+    decisions: &[Decision],
+) -> Result<()> {
+    let mut variants = Vec::new();
+    for kernel in kernels() {
+        variants.push((kernel.to_owned(), Analyzer::new(settings.clone().kernel(kernel)?)?));
     }
-    let mut sources = variants
-        .iter()
-        .map(|(_, settings)| plydepth::internal::Source::new(settings))
-        .collect::<Result<Vec<_>, _>>()?;
-    let mut peer = Engine::start(&arguments.peer.engine())?;
+    for net in &arguments.net {
+        variants.push((net.display().to_string(), Analyzer::new(settings.clone().network(net)?)?));
+    }
+    let mut peer = Client::start(&arguments.peer.engine())?;
     let (mut totals, mut peer_total) =
         (vec![(Duration::ZERO, 0); variants.len()], (Duration::ZERO, 0));
-    for task in tasks {
-        for (source, (time, nodes)) in sources.iter_mut().zip(&mut totals) {
+    for decision in decisions {
+        for ((_, analyzer), (time, nodes)) in variants.iter_mut().zip(&mut totals) {
             let started = Instant::now();
-            *nodes += source.analyse(task)?.nodes;
+            *nodes += analyzer.position(&decision.position)?.nodes;
             *time += started.elapsed();
         }
-        let (time, nodes) =
-            peer.table(&task.position, arguments.depth)?.costs.pop().unwrap_or_default();
-        peer_total = (peer_total.0 + time, peer_total.1 + nodes);
+        if let Some(last) =
+            peer.rankings_by_depth(&decision.position, arguments.depth, usize::MAX)?.pop()
+        {
+            peer_total = (peer_total.0 + last.time, peer_total.1 + last.nodes);
+        }
     }
     let millions = |(time, nodes): (Duration, u64)| nodes as f64 / time.as_secs_f64() / 1e6;
     println!("{}: {:.2} million nodes a second", peer.name(), millions(peer_total));

@@ -1,45 +1,47 @@
-//! Quality against time for our all-moves search and for Stockfish with a line for every move.
+//! Quality against time for our all-moves search and for the peer, judged by a key.
 //! docs/performance.md explains the figures.
 
 mod plot;
-mod quality;
 mod report;
 mod trial;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use plydepth::internal::Benchmark;
-use plydepth::{Depth, Settings};
-use plydepth_benches::judge::Judge;
+use anyhow::{Context, Result, anyhow, ensure};
+use plydepth::analysis::Benchmark;
+use plydepth::{Depth, Monitor, Settings};
 use plydepth_benches::ledger::Ledger;
-use plydepth_benches::sample::Sample;
-use plydepth_benches::{Peer, from_root};
+use plydepth_benches::{Peer, from_root, key};
+use plydepth_engine::nnue::Network;
 
-use trial::{Contestants, Depths, Trial};
+use trial::{Contestants, Trial};
 
 #[derive(clap::Parser)]
 struct Arguments {
-    #[command(flatten)]
-    sample: Sample,
+    /// The PGN files that the key was made from
+    #[arg(required = true, value_parser = from_root)]
+    games: Vec<PathBuf>,
     #[command(flatten)]
     peer: Peer,
-    #[arg(long, default_value_t = 500)]
-    positions: usize,
+    /// Use the key of training games, as any tuning must
+    #[arg(long)]
+    tuning: bool,
+    /// Use only the first so many of the key's positions
+    #[arg(long)]
+    positions: Option<usize>,
     /// Our last depth with the default setting
-    #[arg(long, default_value = "15")]
+    #[arg(long, default_value = "16")]
     depth: Depth,
     /// Our last depth with --exact
-    #[arg(long, default_value = "12")]
+    #[arg(long, default_value = "14")]
     exact_depth: Depth,
+    /// The peer's last depth with a line for every move
     #[arg(long, default_value = "12")]
     peer_depth: Depth,
-    #[arg(long, default_value = "18")]
-    judge_depth: Depth,
-    /// How many of the positions are also timed at depth 19
-    #[arg(long, default_value_t = 4)]
-    deep_positions: usize,
-    /// Where the plot, the timings and the judge's verdicts go
+    /// Its last depth with eight lines
+    #[arg(long, default_value = "10")]
+    eight_lines_depth: Depth,
+    /// Where the plot and the timings go
     #[arg(long, default_value = "target/peer", value_parser = from_root)]
     folder: PathBuf,
     /// A network to use instead of the embedded one
@@ -52,41 +54,39 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let Some(arguments) = plydepth_benches::arguments::<Arguments>() else { return Ok(()) };
-    let Arguments { sample, peer, folder, .. } = &arguments;
-    let tasks = sample.draw(arguments.positions)?;
+    let Arguments { games, peer, tuning, folder, net, .. } = &arguments;
+    let key = key::read(&from_root(if *tuning {
+        "benches/keys/tuning.key"
+    } else {
+        "benches/keys/test.key"
+    })?)?;
+    let positions = key::candidates(games, !tuning)?;
     std::fs::create_dir_all(folder)?;
     if !arguments.resume {
         std::fs::write(folder.join("trials.jsonl"), "")?;
     }
-    let settings = arguments.net.iter().try_fold(Settings::default(), Settings::network)?;
-    let signature = Benchmark::run(&settings.clone().depth(Benchmark::DEPTH))?.signature;
-    let mut ledger = Ledger::<Trial>::open(&folder.join("trials.jsonl"))?;
-    let mut contestants = Contestants::new(settings.loaded_network(), &peer.engine())?;
-    let mut try_all = |count: usize, depths: Depths| -> Result<Vec<Trial>> {
-        let try_one = |(index, task): (usize, &plydepth::internal::Task)| {
-            eprint!("timing {} of {count}  \r", index + 1);
-            let key = format!("{signature:08x} {depths:?} {}", task.position.fen());
-            ledger.get_or(key, || contestants.trial(task, depths))
-        };
-        tasks.iter().take(count).enumerate().map(try_one).collect()
-    };
-    let depths = Depths {
-        default: arguments.depth,
-        exact: arguments.exact_depth,
-        peer: arguments.peer_depth,
-    };
-    let trials = try_all(tasks.len(), depths)?;
-    let paper = Depth::new(19)?;
-    let deep_trials =
-        try_all(arguments.deep_positions, Depths { default: paper, exact: paper, peer: paper })?;
+    let settings = net.iter().try_fold(Settings::default(), Settings::network)?;
+    let signature = Benchmark::run(&settings, &Monitor::default())?.signature;
+    let network =
+        net.as_deref().map(Network::from_file).transpose().map_err(|cause| anyhow!(cause))?;
+    let mut contestants =
+        Contestants::new(network.map_or_else(Network::embedded, Into::into), &peer.engine())?;
 
-    let mut judge = Judge::new(&peer.engine(), arguments.judge_depth, &folder.join("judge.jsonl"))?;
-    let curves = quality::curves(&mut judge, &tasks, &trials)?;
-    println!(
-        "{} positions, signature {signature:08x}, judge at depth {}",
-        tasks.len(),
-        arguments.judge_depth
-    );
-    report::print(&curves, &deep_trials);
-    plot::draw(&curves, &folder.join("regret.svg"))
+    let depths =
+        [arguments.depth, arguments.exact_depth, arguments.peer_depth, arguments.eight_lines_depth];
+    let (mut ledger, mut trials) =
+        (Ledger::<Trial>::open(&folder.join("trials.jsonl"))?, Vec::new());
+    for (checksum, judge) in key.iter().take(arguments.positions.unwrap_or(usize::MAX)) {
+        let position = positions
+            .get(checksum)
+            .with_context(|| format!("these games lack the key's position {checksum:016x}"))?;
+        let name = format!("{signature:08x} {:?} {checksum:016x}", depths.map(Depth::get));
+        trials.push(ledger.get_or(name, || contestants.trial(position, judge, depths))?);
+        eprint!("timed {} positions\r", trials.len());
+    }
+    ensure!(!trials.is_empty(), "there is no position");
+    println!("{} positions, signature {signature:08x}", trials.len());
+    let curves = report::curves(&trials);
+    report::print(&curves);
+    plot::draw(&curves, &folder.join("misorder.svg"))
 }

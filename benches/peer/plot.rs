@@ -1,22 +1,26 @@
-//! Regret against time, a point for each depth.
+//! Misorder against time, a point for each depth.
 
 use std::path::Path;
 
 use anyhow::Result;
 use plotters::prelude::*;
 
-use crate::quality::{Curve, average};
+use plydepth_benches::quality::Mark;
+
+use crate::report::{Curve, FIRST_DEPTH};
 use crate::trial::NAMES;
 
 /// Told apart without colour vision too.
-const COLORS: [RGBColor; 3] = [RGBColor(0, 90, 180), RGBColor(130, 190, 235), RGBColor(213, 94, 0)];
+const COLORS: [RGBColor; 4] =
+    [RGBColor(0, 90, 180), RGBColor(130, 190, 235), RGBColor(213, 94, 0), RGBColor(230, 159, 0)];
 
-pub fn draw(curves: &[Curve; 3], path: &Path) -> Result<()> {
+pub fn draw(curves: &[Curve; 4], path: &Path) -> Result<()> {
     let points = curves.each_ref().map(|curve| {
-        let point = |(depth, marks)| {
-            (depth, (1000.0 * average(marks).seconds, 100.0 * average(marks).regret))
+        let point = |(marks, depth): (&Vec<Mark>, usize)| {
+            let all = Mark::sum(marks, &vec![1.0; marks.len()]);
+            (depth, (1000.0 * all.seconds / all.positions, all.misorder()))
         };
-        curve.depths().map(point).collect::<Vec<_>>()
+        curve.iter().zip(1..).skip(FIRST_DEPTH - 1).map(point).collect::<Vec<_>>()
     });
     let all = || points.iter().flatten().map(|&(_, point)| point);
     let quickest = all().map(|(time, _)| time).fold(f64::MAX, f64::min);
@@ -36,9 +40,11 @@ pub fn draw(curves: &[Curve; 3], path: &Path) -> Result<()> {
         .label_style(("sans-serif", 16))
         .x_label_formatter(&|time| format!("{time:.0}"))
         .x_desc("milliseconds a position, one thread (points are depths)")
-        .y_desc("regret, hundredths of scaled loss")
+        .y_desc("misorder, %")
         .draw()?;
-    for ((name, points), color) in NAMES.into_iter().zip(&points).zip(COLORS) {
+    for ((name, points), color) in
+        NAMES.into_iter().zip(&points).zip(COLORS).filter(|((_, points), _)| !points.is_empty())
+    {
         let stroke = color.stroke_width(2);
         chart
             .draw_series(LineSeries::new(points.iter().map(|&(_, point)| point), stroke))?

@@ -1,132 +1,95 @@
 //! The figures, as Markdown.
 
-use plydepth_metrics::statistics::{Estimate, bootstrap, mean};
+use plydepth_benches::quality::Mark;
+use plydepth_metrics::scoring::bootstrap_clusters;
+use plydepth_metrics::statistics::Estimate;
 
-use crate::quality::{Curve, Mark, average};
 use crate::trial::{NAMES, Trial};
 
-/// The peer's depth whose quality we have to reach.
-const YARDSTICK_DEPTH: usize = 10;
-const ALLOWED_ERROR_RATIO: f64 = 1.25;
+/// Shallower columns are too quick to time and too poor to matter.
+pub const FIRST_DEPTH: usize = 6;
+/// The peer's depths whose quality we have to reach.
+const YARDSTICKS: [usize; 2] = [10, 12];
+const ALLOWED_REGRET: f64 = 1.1;
 
-pub fn print(curves: &[Curve; 3], deep_trials: &[Trial]) {
-    let [.., peer] = curves;
-    let yardstick = peer.at(YARDSTICK_DEPTH).unwrap_or_default();
-    for (name, curve) in NAMES.iter().zip(curves) {
-        println!("\n{name} (regret and errors in hundredths of scaled loss)\n");
-        print_depths(curve, yardstick);
+/// One contestant's marks: by depth from 1, then by position.
+pub type Curve = Vec<Vec<Mark>>;
+
+pub fn curves(trials: &[Trial]) -> [Curve; 4] {
+    std::array::from_fn(|contestant| {
+        let at = |depth: usize| trials.iter().map(|trial| trial[contestant][depth]).collect();
+        (0..trials[0][contestant].len()).map(at).collect()
+    })
+}
+
+pub fn print(curves: &[Curve; 4]) {
+    let yardstick = curves[2].get(YARDSTICKS[0] - 1);
+    for (name, curve) in NAMES.iter().zip(curves).filter(|(_, curve)| curve.len() >= FIRST_DEPTH) {
+        println!(
+            "\n{name}; differences are from the peer with all moves at depth {}\n",
+            YARDSTICKS[0]
+        );
+        println!(
+            "| Depth | ms | Thousand nodes | Misorder | Difference | Regret | Difference |\n|---|---|---|---|---|---|---|"
+        );
+        for (marks, depth) in curve.iter().zip(1..).skip(FIRST_DEPTH - 1) {
+            let all = Mark::sum(marks, &vec![1.0; marks.len()]);
+            let differences = bootstrap_clusters(marks.len(), |weights| {
+                let (own, peer) =
+                    (Mark::sum(marks, weights), yardstick.map(|peer| Mark::sum(peer, weights)));
+                [Mark::misorder, Mark::regret]
+                    .map(|figure| Some(figure(own) - figure(peer?)))
+                    .to_vec()
+            });
+            let (time, nodes) =
+                (1000.0 * all.seconds / all.positions, all.nodes / all.positions / 1000.0);
+            let [misorder, regret] = [0, 1].map(|place| shown(differences[place]));
+            println!(
+                "| {depth} | {time:.0} | {nodes:.0} | {:.2} | {misorder} | {:.2} | {regret} |",
+                all.misorder(),
+                all.regret()
+            );
+        }
     }
-    if yardstick.is_empty() {
-        return;
-    }
-    for (contestant, (name, curve)) in NAMES.iter().zip(curves).enumerate().take(2) {
-        println!("\n{name}");
-        print_equal_quality(curve, yardstick);
-        for depth in [10, 12] {
-            if let Some((ours, theirs)) = curve.at(depth).zip(peer.at(depth)) {
-                let pairs: Vec<_> = ours
-                    .iter()
-                    .zip(theirs)
-                    .map(|(ours, theirs)| (ours.seconds, theirs.seconds))
-                    .collect();
+    println!();
+    for (name, ours) in
+        NAMES.iter().zip(curves).take(2).filter(|(_, curve)| curve.len() >= FIRST_DEPTH)
+    {
+        for (peer, theirs) in NAMES.iter().zip(curves).skip(2) {
+            for (depth, yardstick) in
+                YARDSTICKS.into_iter().filter_map(|depth| Some((depth, theirs.get(depth - 1)?)))
+            {
                 println!(
-                    "- at depth {depth}: {} times the peer's speed",
-                    shown(speed_ratio(&pairs), 1.0, 1)
+                    "- {name} against the {peer}, at its depth {depth}: {}",
+                    speed(ours, yardstick)
                 );
             }
         }
-        let last = |trial: &Trial, contestant: usize| {
-            trial[contestant].last().map_or(0.0, |column| column.seconds)
-        };
-        let pairs: Vec<_> =
-            deep_trials.iter().map(|trial| (last(trial, contestant), last(trial, 2))).collect();
-        println!(
-            "- at depth 19: {} times; seconds {pairs:.1?}",
-            shown(speed_ratio(&pairs), 1.0, 1)
-        );
     }
 }
 
-fn print_depths(curve: &Curve, yardstick: &[Mark]) {
-    println!(
-        "| depth | ms | knodes | growth | regret | less the peer's at {YARDSTICK_DEPTH} | top five | played |"
-    );
-    println!("|---|---|---|---|---|---|---|---|");
-    let mut earlier_nodes = None;
-    for (depth, marks) in curve.depths() {
-        let Mark { seconds, nodes, regret, top_error, played_error } = average(marks);
-        let growth = earlier_nodes
-            .replace(nodes)
-            .map_or(String::new(), |earlier: f64| format!("{:.2}", nodes / earlier));
-        let differences: Vec<f64> =
-            marks.iter().zip(yardstick).map(|(own, peer)| own.regret - peer.regret).collect();
-        println!(
-            "| {depth} | {:.1} | {:.0} | {growth} | {:.2} | {} | {:.2} | {:.2} |",
-            1000.0 * seconds,
-            nodes / 1000.0,
-            100.0 * regret,
-            shown(bootstrap(&differences, |draw| (!draw.is_empty()).then(|| mean(draw))), 100.0, 2),
-            100.0 * top_error,
-            100.0 * played_error,
-        );
-    }
+/// Our first depth from which every depth is as good as the yardstick, so that one lucky depth does
+/// not count, with our speed there as a multiple of the peer's.
+fn equal_quality(ours: &Curve, yardstick: &[Mark], weights: &[f64]) -> Option<(usize, f64)> {
+    let peer = Mark::sum(yardstick, weights);
+    let is_as_good = |(_, own): &(usize, Mark)| {
+        own.misorder() <= peer.misorder() && own.regret() <= ALLOWED_REGRET * peer.regret()
+    };
+    let sums = ours.iter().enumerate().map(|(place, marks)| (place + 1, Mark::sum(marks, weights)));
+    sums.rev().take_while(is_as_good).last().map(|(depth, own)| (depth, peer.seconds / own.seconds))
 }
 
-/// The first depth from which every depth is as good as the yardstick, so that one lucky depth does
-/// not count; none if the last is not.
-fn equal_quality(averages: &[Mark], yardstick: Mark) -> Option<usize> {
-    let falls_short = |own: &Mark| {
-        own.regret > yardstick.regret
-            || own.top_error > ALLOWED_ERROR_RATIO * yardstick.top_error
-            || own.played_error > ALLOWED_ERROR_RATIO * yardstick.played_error
-    };
-    Some(averages.iter().rposition(falls_short).map_or(0, |last| last + 1))
-        .filter(|&index| index < averages.len())
-}
-
-fn print_equal_quality(curve: &Curve, yardstick: &[Mark]) {
-    let positions: Vec<usize> = (0..yardstick.len()).collect();
-    let matched = |positions: &[usize]| {
-        let over = |marks: &[Mark]| {
-            average(&positions.iter().map(|&position| marks[position]).collect::<Vec<_>>())
-        };
-        let (averages, peer) =
-            (curve.0.iter().map(|marks| over(marks)).collect::<Vec<_>>(), over(yardstick));
-        equal_quality(&averages, peer).map(|index| (index, averages[index], peer))
-    };
-    let Some((index, ours, peer)) = matched(&positions) else {
-        return println!("- does not reach the quality of the peer's depth {YARDSTICK_DEPTH}");
+fn speed(ours: &Curve, yardstick: &[Mark]) -> String {
+    let Some((depth, _)) = equal_quality(ours, yardstick, &vec![1.0; yardstick.len()]) else {
+        return format!("not reached by depth {}", ours.len());
     };
     // A draw in which no depth is good enough counts as no speed at all.
-    let speed = |draw: &[usize]| {
-        Some(matched(draw).map_or(0.0, |(_, ours, peer)| peer.seconds / ours.seconds))
-    };
-    println!(
-        "- reaches the quality of the peer's depth {YARDSTICK_DEPTH} at depth {}: {} times its speed, with {:.2} times its \
-         error on the top five and {:.2} times on the move played",
-        index + crate::quality::FIRST_DEPTH,
-        shown(bootstrap(&positions, speed), 1.0, 1),
-        ours.top_error / peer.top_error,
-        ours.played_error / peer.played_error,
-    );
+    let ratio = bootstrap_clusters(yardstick.len(), |weights| {
+        vec![Some(equal_quality(ours, yardstick, weights).map_or(0.0, |(_, ratio)| ratio))]
+    });
+    format!("{} times its speed, at our depth {depth}", shown(ratio[0]))
 }
 
-/// Of our seconds and the peer's on each position.
-fn speed_ratio(pairs: &[(f64, f64)]) -> Option<Estimate> {
-    bootstrap(pairs, |draw| {
-        let (ours, theirs) =
-            draw.iter().fold((0.0, 0.0), |sums, pair| (sums.0 + pair.0, sums.1 + pair.1));
-        (ours > 0.0).then(|| theirs / ours)
-    })
-}
-
-fn shown(estimate: Option<Estimate>, scale: f64, decimals: usize) -> String {
-    estimate.map_or("-".to_owned(), |Estimate { value, low, high }| {
-        format!(
-            "{:.decimals$} ({:.decimals$} to {:.decimals$})",
-            scale * value,
-            scale * low,
-            scale * high
-        )
-    })
+fn shown(estimate: Option<Estimate>) -> String {
+    estimate.map_or("-".to_owned(), |estimate| format!("{estimate:.2}"))
 }

@@ -4,84 +4,75 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use plydepth::internal::Task;
-use plydepth::{Centipawns, Depth, ExternalEngine};
+use plydepth::uci::Client;
+use plydepth::{Depth, ExternalEngine, Position};
+use plydepth_benches::key::Ranking;
+use plydepth_benches::quality::Mark;
 use plydepth_engine::Root;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::search::{AllMoves, Precision, Request};
-use plydepth_uci::client::Engine;
-use serde::{Deserialize, Serialize};
+use plydepth_input::prelude::*;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Depths {
-    pub default: Depth,
-    pub exact: Depth,
-    pub peer: Depth,
-}
+pub const NAMES: [&str; 4] =
+    ["plydepth", "plydepth --exact", "peer, all moves", "peer, eight lines"];
 
-/// A finished depth, and the cost of all depths up to it.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Column {
-    pub seconds: f64,
-    pub nodes: u64,
-    /// Best first.
-    pub moves: Vec<(String, Centipawns)>,
-}
-
-pub const NAMES: [&str; 3] = ["plydepth", "plydepth --exact", "Stockfish"];
-
-/// Each contestant's columns, in the order of [`NAMES`].
-pub type Trial = [Vec<Column>; 3];
+/// For each of [`NAMES`], its mark at each depth from 1, with the cost of all depths up to it.
+pub type Trial = [Vec<Mark>; 4];
 
 pub struct Contestants {
     ours: AllMoves,
-    peer: Engine,
+    peer: Client,
 }
 
 impl Contestants {
     pub fn new(network: Arc<Network>, peer: &ExternalEngine) -> Result<Self> {
         Ok(Self {
             ours: AllMoves::new(network, InstructionSet::best())?,
-            peer: Engine::start(peer)?,
+            peer: Client::start(peer)?,
         })
     }
 
-    pub fn trial(&mut self, task: &Task, depths: Depths) -> Result<Trial> {
-        let default = self.own_columns(task, depths.default, Precision::Coarse);
-        let exact = self.own_columns(task, depths.exact, Precision::Exact);
-        let table = self.peer.table(&task.position, depths.peer)?;
-        let peer = table.columns.iter().zip(table.costs).map(|(cells, (time, nodes))| Column {
-            seconds: time.as_secs_f64(),
-            nodes,
-            moves: cells
-                .iter()
-                .map(|cell| (task.position.uci(cell.chess_move), cell.value))
-                .collect(),
-        });
-        Ok([default, exact, peer.collect()])
-    }
-
-    /// Our time includes clearing the hash table; the peer's does not.
-    fn own_columns(&mut self, task: &Task, depth: Depth, precision: Precision) -> Vec<Column> {
-        let started = Instant::now();
-        let root = Root::after(task.position.history());
-        let played = task.played.and_then(|played| root.board().import(played));
-        let mut columns = Vec::new();
-        self.ours.search(
-            &root,
-            Request { precision, played, ..Request::exact(depth) },
-            |cells, nodes| {
-                let moves = cells.iter().map(|cell| {
-                    (task.position.uci(root.board().export(cell.chess_move)), cell.value)
-                });
-                columns.push(Column {
-                    moves: moves.collect(),
-                    nodes,
-                    seconds: started.elapsed().as_secs_f64(),
-                });
-            },
-        );
-        columns
+    /// `depths` are the last ones, in the order of [`NAMES`].
+    pub fn trial(
+        &mut self,
+        position: &Position,
+        judge: &Ranking,
+        depths: [Depth; 4],
+    ) -> Result<Trial> {
+        let mut theirs = |depth, lines| -> Result<Vec<Mark>> {
+            let rankings = self.peer.rankings_by_depth(position, depth, lines)?.into_iter();
+            Ok(rankings
+                .map(|one| Mark::new(&one.moves, judge, one.time.as_secs_f64(), one.nodes))
+                .collect())
+        };
+        let (all_moves, eight_lines) = (theirs(depths[2], usize::MAX)?, theirs(depths[3], 8)?);
+        // Our time includes clearing the hash table; the peer's does not.
+        let mut ours = |depth, precision| {
+            let (started, root, mut marks) =
+                (Instant::now(), Root::after(position.history()), Vec::new());
+            self.ours.search(
+                &root,
+                Request { precision, ..Request::exact(depth) },
+                |cells, nodes| {
+                    let moves = cells.iter().map(|cell| {
+                        (position.uci(root.board().export(cell.chess_move)), cell.value)
+                    });
+                    marks.push(Mark::new(
+                        &moves.collect(),
+                        judge,
+                        started.elapsed().as_secs_f64(),
+                        nodes,
+                    ));
+                },
+            );
+            marks
+        };
+        Ok([
+            ours(depths[0], Precision::Coarse),
+            ours(depths[1], Precision::Exact),
+            all_moves,
+            eight_lines,
+        ])
     }
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use plydepth::{Centipawns, Item, Position, Reader};
+use plydepth_input::prelude::*;
 use sha2::{Digest, Sha256};
 use shakmaty::Position as _;
 

@@ -1,16 +1,18 @@
 //! What the benchmarks share: their positions, their peer, and results that outlast an interruption.
 #![allow(missing_docs, clippy::missing_errors_doc, reason = "internal to the benchmarks")]
 
-pub mod judge;
 pub mod key;
 pub mod ledger;
 pub mod process;
+pub mod quality;
 pub mod sample;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plydepth::ExternalEngine;
+use plydepth_metrics::scoring::bootstrap_clusters;
+use plydepth_metrics::statistics::Estimate;
 
 #[derive(clap::Args)]
 pub struct Peer {
@@ -39,4 +41,15 @@ pub fn arguments<Arguments: clap::Parser>() -> Option<Arguments> {
         return None;
     }
     Some(Arguments::parse_from(given))
+}
+
+/// A statistic of `items` with its bootstrap interval.
+pub fn bootstrap<T: Copy>(
+    items: &[T],
+    statistic: impl Fn(&[T]) -> Option<f64>,
+) -> Option<Estimate> {
+    let drawn = |weights: &[f64]| -> Vec<T> {
+        items.iter().zip(weights).flat_map(|(&item, &times)| vec![item; times as usize]).collect()
+    };
+    bootstrap_clusters(items.len(), |weights| vec![statistic(&drawn(weights))])[0]
 }

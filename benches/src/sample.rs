@@ -3,11 +3,46 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use plydepth::internal::{Task, tasks};
-use plydepth::{Item, Reader};
+use plydepth::{Analyzer, Event, Game, Item, Position, Reader, Record, Settings, Tags};
+use plydepth_input::Line;
+use plydepth_input::prelude::*;
+use shakmaty::{Move, Position as _};
 
-/// The first eight moves are theory, and the paper leaves them out too.
-const OPENING_PLIES: usize = 16;
+use crate::key::OPENING_PLIES;
+
+#[derive(Clone, Default)]
+pub struct Decision {
+    pub position: Position,
+    pub played: Option<Move>,
+    pub tags: Tags,
+}
+
+impl Decision {
+    pub fn has_choice(&self) -> bool {
+        self.position.chess().legal_moves().len() > 1
+    }
+}
+
+/// As `plydepth analyze` does it.
+pub fn analyse(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>> {
+    let item = |Decision { position, played, tags }: Decision| match played {
+        Some(played) => Item::Game(Game::new(
+            1,
+            tags,
+            position,
+            Line { moves: vec![played], ..Line::default() },
+        )),
+        None => Item::Position(position, tags),
+    };
+    let mut records = Vec::new();
+    Analyzer::new(settings.clone())?.run(decisions.iter().cloned().map(item).map(Ok), |event| {
+        if let Event::Record(record) = event {
+            records.push(*record);
+        }
+        anyhow::Ok(())
+    })?;
+    Ok(records)
+}
 
 #[derive(clap::Args, Clone)]
 pub struct Sample {
@@ -24,7 +59,7 @@ pub struct Sample {
 impl Sample {
     /// One position after move 8, with a choice of moves, from each of `count` games. A smaller
     /// sample is the start of a larger one.
-    pub fn draw(&self, count: usize) -> Result<Vec<Task>> {
+    pub fn draw(&self, count: usize) -> Result<Vec<Decision>> {
         let mut rng = fastrand::Rng::with_seed(self.seed);
         let mut games = Vec::new();
         for item in Reader::open(&self.games) {
@@ -44,10 +79,11 @@ impl Sample {
             }
         }
         games.sort_by_key(|&(lot, ..)| lot);
-        let positions = games
-            .into_iter()
-            .filter_map(|(_, ply, game)| tasks(Item::Game(game)).nth(ply as usize)?.ok());
-        let drawn: Vec<Task> = positions.filter(Task::has_choice).take(count).collect();
+        let positions = games.into_iter().filter_map(|(_, ply, game)| {
+            let (position, played) = game.decisions().nth(ply as usize)?;
+            Some(Decision { position, played: Some(played), tags: game.tags().clone() })
+        });
+        let drawn: Vec<Decision> = positions.filter(Decision::has_choice).take(count).collect();
         ensure!(drawn.len() == count, "the games give only {} of {count} positions", drawn.len());
         Ok(drawn)
     }

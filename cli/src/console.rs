@@ -1,107 +1,100 @@
-//! Standard error: warnings and the progress bar.
+//! The terminal: warnings and the progress bar on standard error, and results on standard output.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use plydepth::Event;
-use plydepth::internal::printable;
-use plydepth_runs::Step;
+use plydepth::render::printable;
+use plydepth::{Monitor, Progress};
+
+use crate::hints;
 
 /// Unlike `eprintln!`, it does not panic on a closed pipe.
 pub fn say(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(line));
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
-/// For people; scripts do not hear it.
-pub fn tell(line: &str) {
-    if std::io::stderr().is_terminal() {
-        say(line);
-    }
-}
-
-pub fn warn(warning: &dyn Display) {
-    say(&format!("warning: {warning}"));
-}
-
-/// Shows only on a terminal, and is gone when dropped.
+/// Shows a job's progress. The bar is only drawn on a terminal.
 #[derive(Clone)]
-pub struct Progress {
-    bar: ProgressBar,
-    unit: &'static str,
+pub struct Console {
+    pub monitor: Monitor,
+    bar: Bar,
 }
 
-impl Progress {
-    pub fn new(unit: &'static str) -> Self {
-        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
-        let progress = Self { bar: bar.with_finish(indicatif::ProgressFinish::AndClear), unit };
-        progress.set_template(&format!("{{spinner}} {{human_pos}} {unit} in {{elapsed}}"));
-        progress
-    }
+#[derive(Clone)]
+struct Bar(Arc<Mutex<ProgressBar>>);
 
-    pub fn is_shown(&self) -> bool {
-        !self.bar.is_hidden()
-    }
-
-    /// From now on the time left is shown.
-    pub fn set_total(&self, total: usize) {
-        self.bar.set_length(total as u64);
-        self.set_template(&format!(
-            "{{wide_bar}} {{human_pos}}/{{human_len}} {}, {{eta}} left",
-            self.unit
-        ));
-    }
-
-    pub fn advance(&self, steps: u64) {
-        self.bar.inc(steps);
-    }
-
-    /// Takes the bar off the screen while `print` runs.
-    pub fn around<R>(&self, print: impl FnOnce() -> R) -> R {
-        self.bar.suspend(print)
-    }
-
-    pub fn warn(&self, warning: &dyn Display) {
-        self.around(|| warn(warning));
-    }
-
-    /// Warns of whatever is no record.
-    pub fn report(&self, event: &Event) {
-        match event {
-            Event::Warning(warning) => self.warn(warning),
-            Event::Restarted(fault) => self.warn(&format_args!("{fault}; restarting it")),
-            Event::Failed(fault) => self.warn(&format_args!("{fault}; the position is left out")),
-            _ => {}
-        }
-    }
-
-    pub fn step(&self, step: Step) {
-        match step {
-            Step::Waiting => self.warn(&"another run is writing the output; waiting for it"),
-            Step::Position(write) => {
-                self.around(write);
-                self.advance(1);
-            }
-            Step::Event(event) => self.report(&event),
-        }
-    }
-
-    /// Makes Ctrl-C clear the bar and end the run between two writes.
-    pub fn stop_cleanly(&self, can_resume: bool) -> std::io::Result<()> {
-        let progress = self.clone();
-        crate::signals::stop_cleanly(move || {
-            progress.finish();
-            say(if can_resume { "stopped; --resume goes on" } else { "stopped" });
-        })
+impl Console {
+    pub fn new() -> Self {
+        let bar = Bar(Arc::new(Mutex::new(ProgressBar::hidden())));
+        let listener = bar.clone();
+        let monitor = Monitor::new(move |progress| listener.show(progress));
+        Self { monitor: monitor.count_ahead(io::stderr().is_terminal()), bar }
     }
 
     pub fn finish(&self) {
-        self.bar.finish_and_clear();
+        self.bar.get().finish_and_clear();
     }
 
-    fn set_template(&self, template: &str) {
-        if let Ok(style) = ProgressStyle::with_template(template) {
-            self.bar.set_style(style);
+    pub fn say(&self, line: impl Display) {
+        self.bar.get().suspend(|| say(&line.to_string()));
+    }
+
+    /// For people; scripts do not hear it.
+    pub fn tell(&self, line: impl Display) {
+        if io::stderr().is_terminal() {
+            self.say(line);
         }
+    }
+
+    /// Standard output, which takes the bar off the screen while it writes.
+    pub fn stdout(&self) -> Box<dyn Write> {
+        if io::stdout().is_terminal() { Box::new(self.bar.clone()) } else { Box::new(io::stdout()) }
+    }
+}
+
+impl Bar {
+    fn get(&self) -> ProgressBar {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn show(&self, progress: Progress) {
+        let bar = self.get();
+        let style =
+            |template| ProgressStyle::with_template(template).unwrap_or_else(|_| bar.style());
+        match progress {
+            Progress::Stage(unit) => {
+                bar.finish_and_clear();
+                let next = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
+                let next = next
+                    .with_style(style("{spinner} {human_pos} {msg} in {elapsed}"))
+                    .with_message(unit);
+                *self.0.lock().unwrap_or_else(PoisonError::into_inner) = next;
+            }
+            Progress::Total(total) => {
+                bar.set_style(style("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left"));
+                bar.set_length(total);
+            }
+            Progress::Step => bar.inc(1),
+            // A script whose input was faultless hears nothing.
+            Progress::Read(counts) if counts.warnings > 0 || io::stderr().is_terminal() => {
+                bar.suspend(|| say(&counts.to_string()));
+            }
+            Progress::Notice(notice) => {
+                bar.suspend(|| say(&format!("warning: {notice}{}", hints::for_notice(&notice))));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Write for Bar {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.get().suspend(|| io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
 }

@@ -1,23 +1,21 @@
 //! The `plydepth` command: arguments, progress and exit codes.
 
+mod args;
 mod commands;
 mod console;
-mod corpus;
-mod input;
-mod options;
-mod output;
-mod players;
+mod hints;
 mod signals;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use commands::{
-    analyze, bench, bestmove, book, completions, crosscheck, duel, fit, games, measure, merge,
-    perft, position, puzzles, study, tune, uci,
+    analyze, bench, bestmove, book, completions, crosscheck, engine_match, fit, games, measure,
+    merge, perft, players, position, puzzles, study, tune, uci,
 };
+use console::Console;
 
 /// Measures how hard a chess decision is
 #[derive(Parser)]
@@ -37,7 +35,7 @@ enum Command {
     /// Show how each rating copes with hard decisions: the paper's tables and figures
     Study(study::Args),
     /// Estimate each player's intrinsic rating, depth of thinking and liability to traps
-    Players(commands::players::Args),
+    Players(players::Args),
     /// Fit a model of how players of each rating choose
     Fit(fit::Args),
     /// Show the games that were read, without searching
@@ -58,7 +56,7 @@ enum Command {
     /// Compare our tables and measures with an external engine's
     Crosscheck(crosscheck::Args),
     /// Play two UCI engines against each other
-    Match(duel::Args),
+    Match(engine_match::Args),
     /// Print the search's speed and signature
     Bench(bench::Args),
     /// Count the lines of legal moves of a given length
@@ -68,32 +66,53 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Analyze(args) => analyze::run(&args),
-        Command::Position(args) => position::run(&args),
-        Command::Puzzles(args) => puzzles::run(&args),
-        Command::Study(args) => study::run(&args),
-        Command::Players(args) => commands::players::run(&args),
-        Command::Fit(args) => fit::run(&args),
-        Command::Completions(args) => completions::run(&args),
-        Command::Games(args) => games::run(&args),
-        Command::Measure(args) => measure::run(&args),
-        Command::Merge(args) => merge::run(&args),
-        Command::Book(command) => book::run(&command),
-        Command::Bestmove(args) => bestmove::run(&args),
-        Command::Tune(args) => tune::run(&args),
-        Command::Uci(args) => uci::run(&args),
-        Command::Crosscheck(args) => crosscheck::run(&args),
-        Command::Match(args) => duel::run(&args),
-        Command::Bench(args) => bench::run(&args),
-        Command::Perft(args) => perft::run(&args),
+    let (command, console) = (Command::parse(), Console::new());
+    let can_resume = match &command {
+        Command::Analyze(args) => args.output.file().is_some(),
+        other => matches!(other, Command::Study(_)),
     };
+    let farewell = if can_resume { "stopped; --resume goes on" } else { "stopped" };
+    // These take no monitor, so a signal ends them in the usual way.
+    let is_cancellable = !matches!(command, Command::Uci(_) | Command::Perft(_));
+    let watching = is_cancellable.then(|| signals::cancel_on_signal(&console, farewell));
+    let outcome = watching.transpose().map_err(Into::into).and_then(|_| run(&command, &console));
+    console.finish();
     match outcome {
+        Err(error) if matches!(error.downcast_ref(), Some(plydepth::Error::Stopped)) => {
+            console::say(farewell);
+            ExitCode::from(signals::exit_code())
+        }
         Err(error) if !is_closed_pipe(&error) => {
-            console::say(&format!("error: {error:#}"));
+            console::say(&format!(
+                "error: {error:#}{}",
+                error.downcast_ref().map_or("", hints::for_error)
+            ));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run(command: &Command, console: &Console) -> anyhow::Result<()> {
+    match command {
+        Command::Analyze(args) => analyze::run(args, console),
+        Command::Position(args) => position::run(args, console),
+        Command::Puzzles(args) => puzzles::run(args, console),
+        Command::Study(args) => study::run(args, console),
+        Command::Players(args) => players::run(args, console),
+        Command::Fit(args) => fit::run(args, console),
+        Command::Games(args) => games::run(args, console),
+        Command::Measure(args) => measure::run(args, console),
+        Command::Merge(args) => merge::run(args, console),
+        Command::Book(args) => book::run(args, console),
+        Command::Bestmove(args) => bestmove::run(args, console),
+        Command::Tune(args) => tune::run(args, console),
+        Command::Crosscheck(args) => crosscheck::run(args, console),
+        Command::Bench(args) => bench::run(args, console),
+        Command::Match(args) => engine_match::run(args, console),
+        Command::Uci(args) => uci::run(args),
+        Command::Perft(args) => perft::run(args),
+        Command::Completions(args) => completions::run(args, Command::command()),
     }
 }
 

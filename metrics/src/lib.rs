@@ -15,24 +15,19 @@
 //! ```
 
 mod accumulator;
-mod character;
-#[doc(hidden)]
 pub mod choice;
 mod columns;
 mod error;
 mod measures;
-#[doc(hidden)]
 pub mod optimise;
 mod parameters;
-#[doc(hidden)]
 pub mod scoring;
-#[doc(hidden)]
 pub mod statistics;
 mod steady;
+mod swing_kind;
 
 pub use accumulator::Accumulator;
-#[doc(hidden)]
-pub use character::Character;
 pub use error::Error;
 pub use measures::Measures;
 pub use parameters::{DepthWeights, Parameters};
+pub use swing_kind::SwingKind;

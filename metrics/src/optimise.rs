@@ -1,4 +1,4 @@
-//! Fitting: a minimiser and regressions. Internal to plydepth: no promise of stability.
+//! Minimisers and regressions that give the same bits on every CPU.
 
 const MOST_STEPS: usize = 400;
 const SMALLEST_STEP: f64 = 1e-10;
@@ -9,16 +9,17 @@ const SETTLED: f64 = 1e-9;
 const RIDGE: f64 = 1e-6;
 const NEWTON_STEPS: usize = 12;
 
+/// The dot product.
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).fold(0.0, |sum, (left, right)| sum + left * right)
 }
 
-pub fn logistic(value: f64) -> f64 {
+pub(crate) fn logistic(value: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-value))
 }
 
 /// The inverse of [`logistic`], but finite at 0 and 1.
-pub fn logit(chance: f64) -> f64 {
+pub(crate) fn logit(chance: f64) -> f64 {
     const EDGE: f64 = 1e-7;
     let chance = chance.clamp(EDGE, 1.0 - EDGE);
     libm::log(chance / (1.0 - chance))
@@ -37,7 +38,10 @@ pub fn softmax(scores: &mut [f64]) {
 }
 
 /// A local minimum near `point`, by BFGS. `cost` gives a value and its gradient.
-pub fn minimise(mut point: Vec<f64>, mut cost: impl FnMut(&[f64]) -> (f64, Vec<f64>)) -> Vec<f64> {
+pub(crate) fn minimise(
+    mut point: Vec<f64>,
+    mut cost: impl FnMut(&[f64]) -> (f64, Vec<f64>),
+) -> Vec<f64> {
     let size = point.len();
     let unit = |row: usize| (0..size).map(|column| f64::from(row == column)).collect();
     let mut inverse_hessian: Vec<Vec<f64>> = (0..size).map(unit).collect();
@@ -87,7 +91,7 @@ fn learn_curvature(inverse_hessian: &mut [Vec<f64>], step: &[f64], change: &[f64
     }
 }
 
-/// As [`minimise`], with the gradient by finite differences.
+/// A local minimum of `cost` near `point`, by BFGS with finite differences.
 pub fn minimise_value(point: Vec<f64>, cost: impl Fn(&[f64]) -> f64) -> Vec<f64> {
     const NUDGE: f64 = 1e-6;
     minimise(point, |point| {
@@ -102,7 +106,7 @@ pub fn minimise_value(point: Vec<f64>, cost: impl Fn(&[f64]) -> f64) -> Vec<f64>
 }
 
 /// The x with `matrix` · x = `target`, for a symmetric matrix with no negative eigenvalue.
-pub fn solve(mut matrix: Vec<Vec<f64>>, mut target: Vec<f64>) -> Vec<f64> {
+fn solve(mut matrix: Vec<Vec<f64>>, mut target: Vec<f64>) -> Vec<f64> {
     for pivot in 0..target.len() {
         matrix[pivot][pivot] += RIDGE;
         let pivot_row = matrix[pivot].clone();
@@ -129,10 +133,12 @@ fn normal_equations(rows: &[Vec<f64>], terms: impl Fn(usize) -> (f64, f64)) -> V
     solve(matrix, targets)
 }
 
+/// The coefficients of a linear regression. An intercept is a column of ones.
 pub fn least_squares(rows: &[Vec<f64>], targets: &[f64]) -> Vec<f64> {
     normal_equations(rows, |index| (1.0, targets[index]))
 }
 
+/// The coefficients of a logistic regression, by Newton's method.
 pub fn logistic_regression(rows: &[Vec<f64>], events: &[bool]) -> Vec<f64> {
     (0..NEWTON_STEPS).fold(vec![0.0; rows.first().map_or(0, Vec::len)], |weights, _| {
         let step = normal_equations(rows, |index| {
@@ -141,6 +147,33 @@ pub fn logistic_regression(rows: &[Vec<f64>], events: &[bool]) -> Vec<f64> {
         });
         weights.iter().zip(step).map(|(weight, step)| weight + step).collect()
     })
+}
+
+/// The decay rates of the Adam optimiser.
+#[derive(Clone, Copy, Debug)]
+pub struct Adam {
+    /// β₁, of the gradient's running mean.
+    pub momentum_decay: f32,
+    /// β₂, of the running mean of its square.
+    pub variance_decay: f32,
+}
+
+impl Adam {
+    /// Updates the running means and turns each gradient into a step of about size 1. Variances are
+    /// divided by `bias_correction`: 1 − β₂^t at step t, or 1 if the learning rate warms up.
+    #[inline(always)]
+    pub fn steps(self, gradients: &mut [f32], means: &mut [Vec<f32>; 2], bias_correction: f32) {
+        const EPSILON: f32 = 1e-6;
+        /// Means of gradients that stay 0 would sink into subnormal numbers, which are very slow.
+        const SMALLEST_GRADIENT: f32 = 1e-12;
+        let [momenta, variances] = means;
+        for ((slot, momentum), variance) in gradients.iter_mut().zip(momenta).zip(variances) {
+            let gradient = *slot + SMALLEST_GRADIENT;
+            *momentum += (1.0 - self.momentum_decay) * (gradient - *momentum);
+            *variance += (1.0 - self.variance_decay) * (gradient * gradient - *variance);
+            *slot = *momentum / ((*variance / bias_correction).sqrt() + EPSILON);
+        }
+    }
 }
 
 #[cfg(test)]

@@ -79,7 +79,6 @@ impl Parameters {
     }
 
     /// a, c and the weights.
-    #[doc(hidden)]
     pub fn parts(&self) -> (f64, f64, &DepthWeights) {
         (self.scale, self.damping, &self.weights)
     }

@@ -1,15 +1,20 @@
-//! How well scores foretell events, with intervals that resample whole clusters, such as games.
-//! Internal to plydepth: no promise of stability.
+//! How well scores predict events, with intervals that resample whole clusters, such as games.
 
 use std::collections::BTreeMap;
 
-use crate::statistics::{BOOTSTRAP_DRAWS, BOOTSTRAP_SEED, Estimate, ranks};
+use crate::statistics::{Estimate, ranks};
+
+const BOOTSTRAP_DRAWS: usize = 1000;
+const BOOTSTRAP_SEED: u64 = 1;
 
 /// One score beside what happened.
 #[derive(Clone, Copy, Debug)]
 pub struct Trial {
+    /// The higher, the likelier the event is said to be.
     pub score: f64,
+    /// Whether it happened.
     pub event: bool,
+    /// An index into the weights.
     pub cluster: usize,
 }
 
@@ -57,6 +62,7 @@ pub struct PairedRanks {
 }
 
 impl PairedRanks {
+    /// `clusters` has one for each pair.
     pub fn new(pairs: &[(f64, f64)], clusters: Vec<usize>) -> Self {
         let (first, second): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
         Self { ranks: [ranks(&first), ranks(&second)], clusters }
@@ -77,7 +83,12 @@ impl PairedRanks {
     }
 }
 
-/// None unless the whole is above 0.
+/// Spearman's correlation, ties sharing their mean rank; none if either side is constant.
+pub fn rank_correlation(pairs: &[(f64, f64)]) -> Option<f64> {
+    PairedRanks::new(pairs, vec![0; pairs.len()]).correlation(&[1.0])
+}
+
+/// The quotient; none unless the whole is above 0.
 pub fn ratio(part: f64, whole: f64) -> Option<f64> {
     (whole > 0.0).then(|| part / whole)
 }
@@ -124,7 +135,16 @@ pub fn bootstrap_clusters(
         }
         draws.iter_mut().zip(statistics(&weights)).for_each(|(all, one)| all.extend(one));
     }
-    values.into_iter().zip(draws).map(|(value, draws)| Estimate::among(value?, draws)).collect()
+    let estimate = |(value, mut draws): (Option<f64>, Vec<f64>)| {
+        draws.sort_by(f64::total_cmp);
+        let tail = draws.len() / 40;
+        Some(Estimate {
+            value: value?,
+            low: *draws.get(tail)?,
+            high: draws[draws.len() - 1 - tail],
+        })
+    };
+    values.into_iter().zip(draws).map(estimate).collect()
 }
 
 #[cfg(test)]
@@ -154,6 +174,14 @@ mod tests {
         }
         assert!((ranking(&trials).auc(&weights).unwrap() - wins / pairs).abs() < 1e-12);
         assert_eq!(ranking(&[(1.0, true)]).auc(&[1.0]), None);
+    }
+
+    #[test]
+    fn tied_values_share_a_rank() {
+        // Ranks 1, 2.5, 2.5, 4 against 1, 3, 2, 4: 4.5 / √(4.5 · 5).
+        let pairs = [(1.0, 10.0), (5.0, 30.0), (5.0, 20.0), (90.0, 31.0)];
+        assert!((rank_correlation(&pairs).unwrap() - 0.9_f64.sqrt()).abs() < 1e-12);
+        assert_eq!(rank_correlation(&[(1.0, 2.0), (1.0, 3.0)]), None);
     }
 
     #[test]

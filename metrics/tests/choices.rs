@@ -59,9 +59,10 @@ fn any_rating(rng: &mut Rng) -> f64 {
 #[test]
 fn planted_weights_are_recovered() {
     let truth = planted();
-    let found = ChoiceModel::fit(&simulate(20_000, any_rating, |_, item, rating| {
-        truth.chances(item, rating)
-    }))
+    let found = ChoiceModel::fit(
+        &simulate(20_000, any_rating, |_, item, rating| truth.chances(item, rating)),
+        &|| false,
+    )
     .unwrap();
     let numbers = |model: &ChoiceModel| {
         let lines = [model.seen_loss, model.loss, model.swing, model.tilt]
@@ -94,9 +95,11 @@ fn regan_haworth(rows: &[Vec<f64>], s: f64, c: f64) -> Vec<f64> {
 
 #[test]
 fn the_baselines_planted_constants_are_recovered() {
-    let found =
-        Baseline::fit(&simulate(4000, any_rating, |rows, _, _| regan_haworth(rows, 0.12, 0.6)))
-            .unwrap();
+    let found = Baseline::fit(
+        &simulate(4000, any_rating, |rows, _, _| regan_haworth(rows, 0.12, 0.6)),
+        &|| false,
+    )
+    .unwrap();
     let [s, c] = found.constants(1500.0);
     assert!((s - 0.12).abs() < 0.012 && (c - 0.6).abs() < 0.05, "{s} {c}");
     let rows = table(&mut Rng::with_seed(2));
@@ -136,13 +139,15 @@ fn a_persons_rating_and_shallow_thinking_are_recovered() {
 
 #[test]
 fn a_late_find_is_hard_and_tells_ratings_apart() {
-    let outlook = |best: [f64; DEPTHS]| {
+    let forecast = |best: [f64; DEPTHS]| {
         let model = ChoiceModel { calibration: [-0.1, 0.8], ..planted() };
-        model
-            .outlook(&Item::new(&[best.to_vec(), vec![0.0; DEPTHS]], DEPTHS, |_| vec![0.0]), 1500.0)
+        model.forecast(
+            &Item::new(&[best.to_vec(), vec![0.0; DEPTHS]], DEPTHS, |_| vec![0.0]),
+            1500.0,
+        )
     };
     let (plain, late) =
-        (outlook([90.0; DEPTHS]), outlook([-90.0, -90.0, -90.0, -90.0, 90.0, 90.0]));
+        (forecast([90.0; DEPTHS]), forecast([-90.0, -90.0, -90.0, -90.0, 90.0, 90.0]));
     assert!(
         plain.chance_of_best > 0.95 && plain.trap.is_none() && plain.difficulty < late.difficulty
     );

@@ -26,6 +26,42 @@ fn planted_swing(mut rows: Vec<Vec<f64>>, turn: prop::sample::Index, early: f64,
     *measure(&rows).swings().last().unwrap()
 }
 
+/// Complexity, aggregate swing, weighted swing and each option's swing of the first `depths`
+/// columns, straight from the formulas and without the accumulator.
+fn by_definition(rows: &[Vec<f64>], depths: usize) -> Vec<f64> {
+    let scaled = |value: f64| (value.abs().min(2000.0) / 100.0).ln_1p().copysign(value);
+    let column = |depth: usize| {
+        let best = rows.iter().map(|row| scaled(row[depth])).fold(f64::MIN, f64::max);
+        rows.iter().map(|row| best - scaled(row[depth])).collect()
+    };
+    let (losses, last): (Vec<Vec<f64>>, _) = ((0..depths).map(column).collect(), depths - 1);
+    let mu = |x: f64, y: f64| if x + y > 0.0 { (x - y) / (x * x + y * y) } else { 0.0 };
+    let product = |d: usize, e: usize| -> f64 {
+        let pairs = (0..rows.len()).flat_map(|i| (0..rows.len()).map(move |j| (i, j)));
+        pairs.map(|(i, j)| mu(losses[d][i], losses[d][j]) * mu(losses[e][i], losses[e][j])).sum()
+    };
+    let tau = |d: usize| match (product(d, d), product(d + 1, d + 1)) {
+        (0.0, 0.0) => 1.0,
+        (0.0, _) | (_, 0.0) => 0.0,
+        (one, other) => product(d, d + 1) / (one * other).sqrt(),
+    };
+    let damped = |d: usize, e: usize| -> f64 {
+        let part = |(x, y): (&f64, &f64)| {
+            if x + y > 0.0 { (-2.0 * x * y / (x + y)).exp() * (x - y).abs() } else { 0.0 }
+        };
+        losses[d].iter().zip(&losses[e]).map(part).sum()
+    };
+    let measures = [
+        1.0 - (0..last).map(tau).sum::<f64>() / last as f64,
+        (0..last).map(|d| damped(d, last)).sum(),
+        (0..last).map(|d| (d + 1) as f64 * damped(d, d + 1)).sum::<f64>()
+            / (last * depths / 2) as f64,
+    ];
+    let swing =
+        |option: usize| losses.iter().map(|column| column[option] - losses[last][option]).sum();
+    measures.into_iter().chain((0..rows.len()).map(swing)).collect()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -84,13 +120,15 @@ proptest! {
     }
 
     #[test]
-    fn streaming_equals_batch_at_every_depth(rows in tables()) {
+    fn streaming_equals_the_definitions_at_every_depth(rows in tables()) {
         let mut streamed = Accumulator::new(rows.len(), &Parameters::default());
-        for depth in 0..rows[0].len() {
-            streamed.push(&rows.iter().map(|row| row[depth]).collect::<Vec<_>>()).unwrap();
-            let batch = measure(&rows.iter().map(|row| row[..=depth].to_vec()).collect::<Vec<_>>());
-            prop_assert_eq!(streamed.measures(), batch.measures());
-            prop_assert_eq!(streamed.swings(), batch.swings());
+        for depth in 1..=rows[0].len() {
+            streamed.push(&rows.iter().map(|row| row[depth - 1]).collect::<Vec<_>>()).unwrap();
+            let Some(found) = streamed.measures() else { continue };
+            let found = [found.complexity, found.aggregate_swing, found.weighted_swing].into_iter().chain(streamed.swings());
+            for (found, defined) in found.zip(by_definition(&rows, depth)) {
+                prop_assert!((found - defined).abs() < 1e-9, "{} against {} at depth {}", found, defined, depth);
+            }
         }
     }
 

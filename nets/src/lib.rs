@@ -2,3 +2,8 @@
 
 /// The network file.
 pub static DEFAULT: &[u8] = include_bytes!("../default.nnue");
+
+/// The model of players with over-the-board ratings.
+pub const OVER_THE_BOARD_MODEL: &str = include_str!("../over-the-board.json");
+/// The model of players with online ratings.
+pub const ONLINE_MODEL: &str = include_str!("../online.json");

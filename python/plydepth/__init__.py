@@ -6,26 +6,50 @@
 ('a1a8', (15, 6))
 """
 
-from ._analysis import Analysis, records
-from ._book import Book
-from ._measuring import measure
+from ._analysis import Analysis, records, report
+from ._book import Book, best_move
+from ._engines import crosscheck, match, tune
+from ._job import InputWarning
+from ._measuring import measure, measure_file
 from ._native import EngineError, InputError, __version__
-from ._search import InputWarning, analyze, analyze_file
+from ._options import Progress
+from ._people import Fit, Puzzle, Study, fit, players, puzzles, study
+from ._search import Game, analyze, analyze_file, analyze_to, games, merge
 
 analyse = analyze
 analyse_file = analyze_file
+analyse_to = analyze_to
 
 __all__ = [
     "Analysis",
     "Book",
     "EngineError",
+    "Fit",
+    "Game",
     "InputError",
     "InputWarning",
+    "Progress",
+    "Puzzle",
+    "Study",
     "__version__",
     "analyse",
     "analyse_file",
+    "analyse_to",
     "analyze",
     "analyze_file",
+    "analyze_to",
+    "best_move",
+    "crosscheck",
+    "fit",
+    "games",
+    "match",
     "measure",
+    "measure_file",
+    "merge",
+    "players",
+    "puzzles",
     "records",
+    "report",
+    "study",
+    "tune",
 ]

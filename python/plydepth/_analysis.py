@@ -1,11 +1,16 @@
 """One analysed position, as arrays and as a flat row."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
+
+Format = Literal["text", "jsonl", "csv", "pgn", "html"]
 
 MEASURES = (
     "complexity",
@@ -16,7 +21,6 @@ MEASURES = (
     "weighted_swing",
     "steady_difficulty",
 )
-FORECASTS = ("rating", "chance_of_best", "expected_loss", "trap", "difficulty_rating", "slope")
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,21 +60,8 @@ class Analysis:
         return {name: self.record.get(name) for name in MEASURES}
 
     def row(self) -> dict[str, Any]:
-        """Plain values only, for a data frame. `loss` and `swing` are the played move's."""
-        record, tags = self.record, self.record.get("tags", {})
-        moves: dict[str, dict[str, Any]] = {move["uci"]: move for move in record["moves"]}
-        best, played = (moves.get(record.get(name) or "", {}) for name in ("best", "played"))
-        row = {name: record.get(name) for name in ("game", "ply", "fen", "depth", "nodes")}
-        row |= {"white": tags.get("White"), "black": tags.get("Black")}
-        for name, move in (("best", best), ("played", played)):
-            row[name], row[f"{name}_san"] = move.get("uci"), move.get("san")
-            row[f"{name}_value"] = move["values"][-1] if move else None
-        row |= {"legal_moves": len(record["moves"]), "best_swing": best.get("swing")}
-        row |= {"loss": played.get("loss"), "swing": played.get("swing"), **self.measures}
-        if "forecast" in record:
-            row |= {name: record["forecast"][name] for name in FORECASTS}
-        for name, spread in record.get("repeats", {}).items():
-            row |= {f"{name}_{part}": spread[part] for part in ("mean", "standard_error")}
+        """The columns of the command's CSV. `loss` and `swing` are the played move's."""
+        row: dict[str, Any] = json.loads(_native.row(json.dumps(self.record)))
         return row
 
     def __repr__(self) -> str:
@@ -80,3 +71,8 @@ class Analysis:
 def records(analyses: Iterable[Analysis]) -> list[dict[str, Any]]:
     """A flat row for each, ready for `pandas.DataFrame`."""
     return [analysis.row() for analysis in analyses]
+
+
+def report(analyses: Iterable[Analysis], format: Format = "html") -> str:
+    """The text that `plydepth analyze` writes for them, such as a page or annotated PGN."""
+    return _native.render([json.dumps(analysis.record) for analysis in analyses], format)

@@ -1,12 +1,14 @@
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._job import Job
+from ._options import File, Monitoring
 
 
 def measure(
@@ -33,3 +35,20 @@ def measure(
     rows = (table * (100.0 / unit)).tolist()
     measured: dict[str, Any] = json.loads(_native.measure(rows, (scale, damping, weights)))
     return measured | {"swing": np.array(measured["swing"], dtype=np.float64)}
+
+
+def measure_file(
+    file: File,
+    *,
+    unit: float = 100.0,
+    scale: float = 1.0,
+    damping: float = 1.0,
+    weights: str | Sequence[float] = "linear",
+    model: File | None = None,
+    rating: int | None = None,
+) -> Iterator[dict[str, Any]]:
+    """The lines of `plydepth measure`: for JSON lines, saved analysis or a long CSV."""
+    if (model is None) != (rating is None):
+        raise _native.InputError("a forecast needs both a model and a rating")
+    given = {"constants": (scale, damping, weights), "model": model}
+    return Job("measure", Monitoring, {}, file, (unit, rating), **given).items(stacklevel=2)

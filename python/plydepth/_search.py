@@ -1,100 +1,89 @@
-"""Searching positions and files."""
+"""Reading games, and searching positions and files."""
 
-import json
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
 
-from ._analysis import Analysis
+from ._analysis import Analysis, Format
 from ._book import Book
-from ._native import InputError, Stream
+from ._job import Job
+from ._options import File, Files, Monitoring, Pool, Reading, Searching
 from ._position import Board, place
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-File = str | PathLike[str]
 
-
-class InputWarning(UserWarning):
-    """A fault in the input that reading went on from, or a model that does not suit."""
-
-
-class Settings(TypedDict, total=False):
-    """Each is the command's flag of the same name."""
-
-    depth: int
-    exact: bool
-    blind: bool
-    threads: int
-    scale: float
-    damping: float
-    weights: str | Sequence[float]
-    repeats: int
-    repeat_seed: int
+class Settings(Searching, total=False):
     rating: int | Literal["own"] | None
-    pool: Literal["over-the-board", "online"] | None
+    pool: Pool | None
     model: File | None
-    net: File | None
-    engine: File | None
     book: Book | None
 
 
-DEFAULTS: dict[str, Any] = dict.fromkeys(Settings.__annotations__) | {
-    "depth": 12,
-    "exact": False,
-    "blind": False,
-    "threads": 0,
-    "scale": 1.0,
-    "damping": 1.0,
-    "weights": "linear",
-    "repeats": 0,
-    "repeat_seed": 1,
-}
-LIMITS = {"depth": 64, "threads": 4096, "repeats": 1000, "repeat_seed": 2**64 - 1, "rating": 65535}
+class FileSettings(Settings, Reading, total=False):
+    pass
 
 
-def analyze(position: str | Board, **settings: "Unpack[Settings]") -> Analysis:
-    """Searches every legal move of a FEN, "startpos" or a python-chess board, at every depth."""
-    [analysis] = _analyses(Stream.of_position(place(position), _options(settings)), stacklevel=3)
-    return analysis
+@dataclass(frozen=True)
+class Game:
+    """`number` is its place in the input, `moves` are in UCI notation, and `pgn` has its comments."""
+
+    number: int
+    tags: dict[str, str]
+    moves: list[str]
+    pgn: str
 
 
-def analyze_file(
-    files: File | Iterable[File],
+def games(files: Files, **reading: "Unpack[Reading]") -> Iterator[Game]:
+    """Each selected game, without searching."""
+    return (Game(*game) for game in Job("games", Reading, reading, files).items())
+
+
+def analyze(
+    position: str | Board,
     *,
-    language: str = "en",
-    strict: bool = False,
+    on_depth: Callable[[Analysis], object] | None = None,
     **settings: "Unpack[Settings]",
-) -> Iterator[Analysis]:
-    """Each position of PGN games or of EPD, FEN and CSV lists, in order, searched on all cores."""
-    paths = [files] if isinstance(files, str | PathLike) else list(files)
-    return _analyses(Stream.of_files(paths, language, strict, _options(settings)), stacklevel=2)
+) -> Analysis:
+    """Searches every legal move of a FEN, "startpos" or a python-chess board, at every depth.
+
+    `on_depth` is given the analysis so far after each depth.
+    """
+    by_depth = on_depth is not None
+    job = Job("position", Settings, _with_book(settings), (), by_depth, place=place(position))
+    return Analysis(job.result(lambda so_far: on_depth and on_depth(Analysis(so_far))))
 
 
-def _options(settings: Settings) -> dict[str, Any]:
-    for name, value in settings.items():
-        if name not in DEFAULTS:
-            raise TypeError(f"there is no setting {name!r}; there are {', '.join(DEFAULTS)}")
-        if name in LIMITS and isinstance(value, int) and not 0 <= value <= LIMITS[name]:
-            raise InputError(f"{name} is {value}, which is negative or above {LIMITS[name]}")
-    options: dict[str, Any] = {**DEFAULTS, **settings}
-    options["constants"] = options["scale"], options["damping"], options["weights"]
-    if options["book"] is not None:
-        if not isinstance(options["book"], Book):
-            raise TypeError("book is a plydepth.Book")
-        options["book"] = options["book"]._native
-    return options
+def analyze_file(files: Files, **settings: "Unpack[FileSettings]") -> Iterator[Analysis]:
+    """Each position of games, lists or saved analysis, in order, searched on all cores."""
+    job = Job("analyze", FileSettings, _with_book(settings), files)
+    return (Analysis(record) for record in job.items())
 
 
-def _analyses(stream: Stream, stacklevel: int) -> Iterator[Analysis]:
-    try:
-        while message := stream.next_message():
-            kind, text = message
-            if kind == "warning":
-                warnings.warn(text, InputWarning, stacklevel=stacklevel)
-            else:
-                yield Analysis(json.loads(text))
-    finally:
-        stream.close()
+def analyze_to(
+    files: Files,
+    output: File,
+    *,
+    format: Format | None = None,
+    resume: bool = False,
+    shard: str | None = None,
+    **settings: "Unpack[FileSettings]",
+) -> None:
+    """Writes the analysis as the command does, in the format that the name ends in by default."""
+    options = {"format": format, "resume": resume, "shard": shard}
+    Job("analyze_to", FileSettings, _with_book(settings), files, options, output=output).result()
+
+
+def merge(
+    shards: Files, output: File, *, format: Format | None = None, **monitoring: "Unpack[Monitoring]"
+) -> None:
+    """Joins shards into what one run would have written."""
+    Job("merge", Monitoring, monitoring, shards, format, output=output).result()
+
+
+def _with_book(settings: Mapping[str, Any]) -> Mapping[str, Any]:
+    book = settings.get("book")
+    if book is not None and not isinstance(book, Book):
+        raise TypeError("book is a plydepth.Book")
+    return {**settings, "book": book and book._native}

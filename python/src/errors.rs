@@ -16,13 +16,23 @@ create_exception!(plydepth, EngineError, PyRuntimeError, "An external engine fai
 pub fn raised(error: Error) -> PyErr {
     let text = error.to_string();
     match error {
-        Error::Input(plydepth::InputError::Open { cause, .. }) => {
+        Error::Output(cause) => cause.into(),
+        Error::Input(plydepth::InputError::Open { cause, .. })
+        | Error::Book(plydepth::BookError::Io { cause, .. })
+            if cause.kind() != io::ErrorKind::Other =>
+        {
             io::Error::new(cause.kind(), text).into()
         }
-        Error::Engine(_) | Error::EngineAt { .. } => EngineError::new_err(text),
-        Error::Resources(_) | Error::Output(_) | Error::Stopped => PyRuntimeError::new_err(text),
+        Error::Engine(_) | Error::EngineAt { .. } | Error::PositionsLost { .. } => {
+            EngineError::new_err(text)
+        }
+        Error::Resources(_) | Error::Stopped => PyRuntimeError::new_err(text),
         _ => InputError::new_err(text),
     }
+}
+
+pub fn refusal(cause: impl ToString) -> PyErr {
+    InputError::new_err(cause.to_string())
 }
 
 /// So that a missing file is Python's own `FileNotFoundError`.

@@ -1,46 +1,42 @@
 //! `plydepth._native`. Results cross as JSON, so that they have the fields of the command's output.
 #![allow(clippy::needless_pass_by_value, reason = "pyo3 converts arguments into owned values")]
 
+mod arguments;
 mod errors;
-mod options;
-mod stream;
+mod job;
+mod jobs;
 
-use std::path::PathBuf;
-
-use errors::{InputError, raised};
-use options::{Constants, Place};
-use plydepth::internal::{Measuring, Table};
+use arguments::{Book, Constants};
+use errors::{EngineError, InputError, raised, refusal};
+use plydepth::Writer;
+use plydepth::analysis::{Entry, MeasureOptions, Measured};
+use plydepth::render::{Row, json_line};
 use pyo3::prelude::*;
-
-fn refusal(cause: impl ToString) -> PyErr {
-    InputError::new_err(cause.to_string())
-}
 
 #[pyfunction]
 fn measure(python: Python<'_>, rows: Vec<Vec<f64>>, constants: Constants) -> PyResult<String> {
-    let measuring = Measuring { parameters: constants.parameters()?, forecast: None };
-    let table = Table { names: serde_json::Map::new(), options: None, rows, line: 1 };
-    python.detach(|| {
-        serde_json::to_string(&measuring.measure(&table).map_err(refusal)?).map_err(refusal)
-    })
+    let mut options = MeasureOptions::default();
+    options.parameters = constants.parameters()?.unwrap_or_default();
+    python.detach(|| Ok(json_line(&Measured::of(rows, &options).map_err(refusal)?)))
 }
 
-#[pyclass(frozen)]
-struct Book(std::sync::Arc<plydepth::Book>);
+#[pyfunction]
+fn row(record: &str) -> PyResult<String> {
+    Ok(json_line(&Row::of(&record.parse::<Entry>().map_err(raised)?.record)))
+}
 
-#[pymethods]
-impl Book {
-    #[new]
-    fn new(python: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        python.detach(|| {
-            errors::require_file(&path)?;
-            Ok(Self(plydepth::Book::open(path).map_err(refusal)?.into()))
-        })
-    }
-
-    fn probe(&self, place: Place) -> PyResult<String> {
-        serde_json::to_string(&self.0.probe(&place.position()?)).map_err(refusal)
-    }
+#[pyfunction]
+fn render(python: Python<'_>, records: Vec<String>, format: &str) -> PyResult<String> {
+    let format = format.parse().map_err(|_| refusal(format!("there is no format {format:?}")))?;
+    python.detach(|| {
+        let mut bytes = Vec::new();
+        let mut writer = Writer::new(&mut bytes, format);
+        for record in records {
+            writer.write_entry(&record.parse().map_err(raised)?).map_err(refusal)?;
+        }
+        writer.finish().map_err(refusal)?;
+        String::from_utf8(bytes).map_err(refusal)
+    })
 }
 
 #[pymodule]
@@ -48,8 +44,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let python = module.py();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("InputError", python.get_type::<InputError>())?;
-    module.add("EngineError", python.get_type::<errors::EngineError>())?;
+    module.add("EngineError", python.get_type::<EngineError>())?;
     module.add_function(wrap_pyfunction!(measure, module)?)?;
+    module.add_function(wrap_pyfunction!(row, module)?)?;
+    module.add_function(wrap_pyfunction!(render, module)?)?;
     module.add_class::<Book>()?;
-    module.add_class::<stream::Stream>()
+    module.add_class::<job::Job>()
 }

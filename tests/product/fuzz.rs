@@ -4,13 +4,11 @@ use std::fs;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use plydepth::internal::Saved;
-use plydepth::internal::book::OpeningBook;
-use plydepth::internal::input::Lines;
-use plydepth::{Analyzer, Book, Depth, Item, Position, Reader, Settings};
-use plydepth_report::{Layout, Renderer};
+use plydepth::analysis::Entry;
+use plydepth::book::OpeningBook;
+use plydepth::{Analyzer, Book, Depth, Format, Item, Position, Reader, Settings, Writer};
 
-use crate::command::{OPERA, ROOT, START, run, run_on};
+use crate::command::{OPERA, ROOT, START, run_on};
 
 const WORDS: &str = "( ) { } [ ] \" \\ ; % $ -- * 0 - / , \n \r \0 \u{FEFF} … ♘ = 1-0 O-O e8Q w KQkq [] {} null \
     -1 1e999 4294967296 -2147483648 99999999999999999999 [FEN [%clk [%plydepth";
@@ -102,35 +100,79 @@ fn a_saved_record_that_is_read_can_be_shown_in_every_format() {
     )
     .clean();
     fuzz(1500, &fresh.lines().map(Vec::from).collect::<Vec<_>>(), |bytes| {
-        let saved = Lines::new("f", Cursor::new(bytes)).into_iter().flat_map(Saved::new);
-        let show = |record: &plydepth::Record| {
-            for layout in Layout::NAMES {
-                let mut renderer = Renderer::new(layout.parse().unwrap());
-                drop((renderer.record(record), renderer.finish()));
-            }
-        };
-        saved.map_while(Result::ok).inspect(show).count() > 0
+        let Ok(entry) = String::from_utf8_lossy(&bytes).parse::<Entry>() else { return false };
+        for format in [Format::Text, Format::Jsonl, Format::Csv, Format::Pgn, Format::Html] {
+            let mut writer = Writer::new(std::io::sink(), format);
+            drop((writer.write_entry(&entry), writer.finish()));
+        }
+        true
+    });
+}
+
+/// The known moves of each position; none if the book is refused.
+type Probe = fn(&std::path::Path, &[Position]) -> Option<Vec<Vec<String>>>;
+
+/// Every move that a book knows along the game that it was built from must be legal.
+fn fuzz_book(sample: &[u8], repair: fn(&mut Vec<u8>, &[u8]), probe: Probe) {
+    let mut positions = vec![Position::default()];
+    for uci in games(self::sample(OPERA)).next().unwrap().uci_moves() {
+        positions.push(positions[positions.len() - 1].clone());
+        positions.last_mut().unwrap().play(&uci).unwrap();
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fuzz(1000, &[sample.to_vec()], |mut bytes| {
+        repair(&mut bytes, sample);
+        fs::write(&file, &bytes).unwrap();
+        let Some(known) = probe(file.path(), &positions) else { return false };
+        for (position, moves) in positions.iter().zip(known) {
+            assert!(moves.iter().all(|uci| position.clone().play(uci).is_ok()));
+        }
+        // Only a book that was really changed shows that the fuzzer gets past the checks.
+        bytes != sample
     });
 }
 
 #[test]
-fn a_book_that_opens_gives_only_legal_moves() {
-    let folder = tempfile::tempdir().unwrap();
-    let (saved, file) = ("tests/formats/book-1.book", folder.path().join("book"));
-    run(&["book", "export", saved, "-o", file.to_str().unwrap()]).clean();
-    fuzz(1000, &[sample(saved), fs::read(&file).unwrap()], |bytes| {
-        fs::write(&file, bytes).unwrap();
-        let start = Position::default();
-        let extended = Book::open(&file)
-            .map(|book| book.probe(&start).into_iter().map(|known| known.uci).collect());
-        let polyglot = |_| {
-            OpeningBook::open(&file).map(|book| {
-                book.moves(start.chess()).iter().map(|known| start.uci(known.0)).collect()
-            })
-        };
-        let moves: Result<Vec<String>, _> = extended.or_else(polyglot);
-        moves.map(|moves| moves.iter().for_each(|uci| start.clone().play(uci).unwrap())).is_ok()
+fn an_extended_book_with_a_right_checksum_gives_only_legal_moves() {
+    let seal = |bytes: &mut Vec<u8>, sample: &[u8]| {
+        bytes.resize(sample.len(), 0);
+        let checksum = crc32fast::hash(&bytes[16..]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+    };
+    fuzz_book(&sample("tests/formats/book-1.book"), seal, |file, positions| {
+        let book = Book::open(file).ok()?;
+        let _ = OpeningBook::export(&book, 1, &mut std::io::sink());
+        Some(
+            positions
+                .iter()
+                .map(|at| book.probe(at).into_iter().map(|known| known.uci).collect())
+                .collect(),
+        )
     });
+}
+
+#[test]
+fn a_polyglot_book_that_opens_gives_only_legal_moves() {
+    let mut exported = Vec::new();
+    OpeningBook::export(
+        &Book::open(format!("{ROOT}/tests/formats/book-1.book")).unwrap(),
+        1,
+        &mut exported,
+    )
+    .unwrap();
+    fuzz_book(
+        &exported,
+        |_, _| {},
+        |file, positions| {
+            let book = OpeningBook::open(file).ok()?;
+            Some(
+                positions
+                    .iter()
+                    .map(|at| book.probe(at).into_iter().map(|known| known.uci).collect())
+                    .collect(),
+            )
+        },
+    );
 }
 
 #[test]

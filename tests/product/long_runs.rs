@@ -5,16 +5,12 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use crate::command::{BINARY, OPERA, ROOT, command, json_lines, run, write};
+use crate::command::{BINARY, OPERA, ROOT, command, json_lines, path, run, write};
 
 const GAMES: [&str; 4] = ["analyze", "examples/byrne-fischer.pgn", OPERA, "--depth=3"];
 
 fn with<'a>(flags: &[&'a str]) -> Vec<&'a str> {
     [&GAMES[..], flags].concat()
-}
-
-fn path(folder: &Path, name: &str) -> String {
-    folder.join(name).to_str().unwrap().to_owned()
 }
 
 fn length(file: &str) -> u64 {
@@ -86,8 +82,8 @@ fn resuming_anything_else_is_refused_and_changes_nothing() {
     resume(&["-d3", "-fcsv"]).complains(1, &[&file, "depth 2, not 3"]);
     resume(&["-d2", "-ftext"]).complains(1, &["format"]);
     resume(&["-d2", "-fcsv", "--scale=2"]).complains(1, &["scale"]);
-    resume(&["-d2", "-fcsv", "--plies=2-"]).complains(1, &["--plies"]);
-    let mut weights = plydepth::internal::engine::nnue::Network::embedded().weights();
+    resume(&["-d2", "-fcsv", "--plies=2-"]).complains(1, &["plies"]);
+    let mut weights = plydepth_engine::nnue::Network::embedded().weights();
     weights.output_biases[0] += 1;
     let net = path(folder.path(), "net");
     fs::write(&net, weights.to_bytes()).unwrap();

@@ -12,9 +12,12 @@ mod help;
 mod long_runs;
 #[cfg(unix)]
 mod mock_engines;
+mod outputs;
 mod players;
 mod puzzles;
 mod real_engines;
+mod released;
+mod saved;
 mod small_commands;
 mod study;
 mod uci;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::command::{BINARY, OPERA, Run, json_lines, run, run_on};
+use crate::command::{BINARY, OPERA, Run, json_lines, path, read, run, run_on, write};
 
 /// White can play a1a2 or a1b1.
 const TWO_MOVES: &str = "8/8/8/8/8/2k5/7p/K7 w - - 0 1";
@@ -213,5 +213,27 @@ fn crosscheck_finds_our_own_uci_side_close_to_our_tables() {
     for side in ["agreement", "self_agreement"] {
         assert!(report[side]["best_move"].as_f64().unwrap() > 0.6, "{report}");
         assert!(report[side]["value_error"][0].as_f64().unwrap() < 30.0, "{report}");
+    }
+}
+
+#[test]
+fn resuming_tries_lost_positions_again_and_no_others() {
+    for (format, name) in [("-fjsonl", "out.jsonl"), ("-fcsv", "out.csv")] {
+        let folder = tempfile::tempdir().unwrap();
+        let fails = "if [ ! -e mended ] && tail -n 3 heard | grep -q ' 0 2$'; then exit; fi";
+        let mock = engine(folder.path(), 9, &format!("{fails}; {ANSWER}"));
+        let list =
+            [1, 2, 3].map(|number| TWO_MOVES.replace(" 0 1", &format!(" 0 {number}\n"))).concat();
+        let (list, out) = (write(folder.path(), "list", &list), path(folder.path(), name));
+        let arguments = ["analyze", &list, "-d1", "-t1", format, "--engine", &mock];
+        let resumed = [&arguments[..], &["-o", &out, "--resume"]].concat();
+        run(&resumed).complains(1, &["failed on 1 of 3 positions"]);
+        run(&["puzzles", &list, "-d1", "-t1", "--engine", &mock])
+            .complains(1, &["failed on 1 of 3"]);
+
+        let (_, heard) = (write(folder.path(), "mended", ""), write(folder.path(), "heard", ""));
+        run(&resumed).clean();
+        assert_eq!(read(&heard).matches("go depth").count(), 1);
+        assert_eq!(read(&out), run(&arguments).clean());
     }
 }

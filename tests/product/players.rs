@@ -216,3 +216,16 @@ fn faults_in_a_test_are_named_with_their_line() {
             .complains(1, &["bad.csv, line 2", cause]);
     }
 }
+
+#[test]
+fn a_forecast_follows_the_scale_and_a_fit_refuses_another() {
+    let [plain, scaled] =
+        ["--scale=1", "--scale=0.2"].map(|scale| position(BAIT, &["--rating=1700", scale]));
+    let rows = scaled["moves"].as_array().unwrap().iter();
+    let expected: f64 = rows.map(|row| number(&row["chance"]) * number(&row["loss"])).sum();
+    let [before, after] =
+        [&plain, &scaled].map(|record| number(&record["forecast"]["expected_loss"]));
+    assert!((after - expected).abs() < 1e-12 && after > 1.1 * before, "{before} {after}");
+    assert_eq!(plain["moves"][0]["chance"], scaled["moves"][0]["chance"]);
+    run(&["players", OPERA, "--scale=0.2"]).complains(1, &["the scale must be 1"]);
+}

@@ -125,6 +125,16 @@ fn the_signature_depends_on_the_tables_and_not_on_the_kernel() {
     assert_ne!(best, signature(&["bench", "--depth", "6"]));
 }
 
+/// A change to the tables needs a new line here, so a new revision, or old runs would be resumed with it.
+#[test]
+fn the_search_revision_has_its_signature() {
+    const SIGNATURES: [(u32, &str); 1] = [(1, "d7a563a4")];
+    let text = run(&["bench"]).clean();
+    let signature = text.trim_end().rsplit(' ').next().unwrap();
+    assert_eq!(SIGNATURES.last(), Some(&(plydepth_engine::search::REVISION, signature)));
+    assert!(SIGNATURES.iter().map(|&(revision, _)| revision).eq(1..=SIGNATURES.len() as u32));
+}
+
 #[test]
 fn match_exchanges_colours_and_saves_games_that_read_back() {
     let folder = tempfile::tempdir().unwrap();

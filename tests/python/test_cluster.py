@@ -26,7 +26,7 @@ class Cluster(unittest.TestCase):
         )
         flags = ["--scheduler", cluster.scheduler_address, "--shards", "5", "--work", folder]
         flags += ["--plydepth", PLYDEPTH, "-o", folder / "all.csv"]
-        driver = subprocess.Popen([sys.executable, "scripts/dask_analyze.py", *flags, "--", *JOB])
+        driver = subprocess.Popen([sys.executable, "examples/dask_analyze.py", *flags, "--", *JOB])
         self.addCleanup(driver.kill)
 
         worker = psutil.Process(cluster.workers[0].pid)

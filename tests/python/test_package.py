@@ -33,6 +33,9 @@ class Package(unittest.TestCase):
     def test_its_own_example_runs(self):
         self.assertEqual(doctest.testmod(plydepth), (0, 3))
 
+    def test_a_program_of_the_first_release_runs(self):
+        subprocess.run([sys.executable, "tests/released/program.py"], check=True)
+
     def test_a_file_gives_the_commands_records(self):
         analyses = list(plydepth.analyze_file(Path(OPERA), depth=4, scale=0.5, repeats=2))
         flags = ["-d4", "--scale=0.5", "--repeats=2", "-fjsonl"]

@@ -1,44 +1,33 @@
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::Result;
-use plydepth::Depth;
-use plydepth::internal::Benchmark;
-use plydepth::internal::engine::nnue::kernel::InstructionSet;
+use clap::builder::PossibleValuesParser;
+use plydepth::analysis::{Benchmark, kernels};
+use plydepth::{Depth, Settings};
 
-use crate::options::NetArgs;
+use crate::args::search::NetArgs;
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plydepth bench\n  plydepth bench --kernel portable")]
 pub struct Args {
     /// The tables' last column
-    #[arg(short, long, value_name = "D", default_value_t = Benchmark::DEPTH)]
+    #[arg(short, long, value_name = "D", default_value_t = Settings::DEFAULT_DEPTH)]
     depth: Depth,
-    /// portable, avx2 or avx512 [default: the fastest that this CPU has]
-    #[arg(long, value_name = "NAME", value_parser = kernel)]
-    kernel: Option<InstructionSet>,
+    /// The instruction set [default: the fastest that this CPU has]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(kernels()))]
+    kernel: Option<String>,
     #[command(flatten)]
     net: NetArgs,
 }
 
-fn kernel(name: &str) -> Result<InstructionSet, String> {
-    let available = InstructionSet::available();
-    let names: Vec<&str> = available.iter().map(|set| set.name()).collect();
-    available
-        .into_iter()
-        .find(|set| set.name() == name)
-        .ok_or(format!("this CPU runs {}", names.join(", ")))
-}
-
-pub fn run(args: &Args) -> Result<()> {
-    let kernel = args.kernel.unwrap_or_else(InstructionSet::best);
-    let settings = args.net.settings()?.depth(args.depth).instructions(kernel);
-    let Benchmark { positions, nodes, seconds, signature } = Benchmark::run(&settings)?;
-    let mut out = io::stdout();
-    writeln!(out, "kernel: {}\nnet: {}", kernel.name(), settings.loaded_network().short_hash())?;
-    writeln!(
-        out,
-        "positions: {positions}\ndepth: {}\nnodes: {nodes}\nseconds: {seconds:.3}",
-        args.depth
-    )?;
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let settings = args.net.settings()?.depth(args.depth);
+    let settings = args.kernel.as_deref().into_iter().try_fold(settings, Settings::kernel)?;
+    let Benchmark { kernel, net, depth, positions, nodes, seconds, signature, .. } =
+        Benchmark::run(&settings, &console.monitor)?;
+    let mut out = console.stdout();
+    writeln!(out, "kernel: {kernel}\nnet: {net}\npositions: {positions}\ndepth: {depth}")?;
+    writeln!(out, "nodes: {nodes}\nseconds: {seconds:.3}")?;
     Ok(writeln!(out, "nodes/second: {:.0}\nsignature: {signature:08x}", nodes as f64 / seconds)?)
 }

@@ -1,17 +1,13 @@
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
-use plydepth::internal::book::{AUTOMATIC_BONUS, Books, OpeningBook};
-use plydepth::internal::choose;
-use plydepth::internal::engine::search::{Limits, Player, Time};
+use anyhow::Result;
+use plydepth::book::{AUTOMATIC_BONUS, Books, OpeningBook, PlayOptions, best_move};
 use plydepth::{Book, Depth};
 
-use crate::options::{FenArgs, NetArgs, TextOrJson};
-use crate::output::OutputArgs;
-
-const DEFAULT_DEPTH: Depth = Depth::clamped(16);
-const HASH_BYTES: usize = 16 << 20;
+use crate::args::output::ReportArgs;
+use crate::args::position::FenArgs;
+use crate::args::search::NetArgs;
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -41,32 +37,22 @@ pub struct Args {
     /// Search for so many milliseconds
     #[arg(long, value_name = "MS")]
     movetime: Option<u32>,
-    #[arg(short, long, default_value = "text")]
-    format: TextOrJson,
     #[command(flatten)]
-    output: OutputArgs,
+    report: ReportArgs,
     #[command(flatten)]
     net: NetArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let position = args.position.position()?;
-    let books = Books {
-        opening: args.opening_book.as_deref().map(OpeningBook::open).transpose()?,
-        extended: args.book.as_ref().map(Book::open).transpose()?,
-        automatic: args.automatic,
-    };
-    let is_limited = args.nodes.is_some() || args.movetime.is_some();
-    let limits = Limits {
-        depth: args.depth.or((!is_limited).then_some(DEFAULT_DEPTH)),
-        nodes: args.nodes,
-        time: args.movetime.map(|time| Time::Fixed(Duration::from_millis(time.into()))),
-        ..Limits::default()
-    };
-    let mut player = Player::new(&args.net.settings()?.loaded_network(), HASH_BYTES, 1)?;
-    let choice = choose(&mut player, &books, &position, &limits, args.seed)
-        .with_context(|| format!("there is no legal move in {}", position.fen()))?;
-    let inputs = [args.book.clone(), args.opening_book.clone(), args.net.file()];
-    let inputs: Vec<PathBuf> = inputs.into_iter().flatten().collect();
-    args.output.write_whole(&inputs, &args.format.either(&format!("{choice}\n"), &choice)?)
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let (position, settings) = (args.position.position()?, args.net.settings()?);
+    let inputs = [&settings.files(), args.book.as_slice(), args.opening_book.as_slice()].concat();
+    let output = args.report.output.create(&inputs, console)?;
+    let (mut books, mut options) = (Books::default(), PlayOptions::default());
+    books.opening = args.opening_book.as_ref().map(OpeningBook::open).transpose()?;
+    books.extended = args.book.as_ref().map(Book::open).transpose()?.map(Into::into);
+    books.automatic = args.automatic;
+    (options.depth, options.nodes, options.movetime, options.seed) =
+        (args.depth, args.nodes, args.movetime, args.seed);
+    let best = best_move(&position, &books, &settings, &options, &console.monitor)?;
+    Ok(output.finish_with(args.report.either(format_args!("{best}\n"), &best))?)
 }

@@ -1,17 +1,18 @@
 use std::path::PathBuf;
+use std::slice::from_ref;
 
-use anyhow::{Context, Result, ensure};
-use plydepth::internal::book::{BookBuilder, OpeningBook};
-use plydepth::internal::input::Date;
-use plydepth::internal::knowledge::write_atomically;
-use plydepth::internal::{Audit, probe_table};
-use plydepth::{Book, BookError, Item, Position};
+use anyhow::Result;
+use plydepth::book::{self, AuditOptions, BuildOptions, OpeningBook};
+use plydepth::render::{opening_book_table, probe_table};
+use plydepth::run::Output;
+use plydepth::{Book, BookError, Date};
 use serde_json::json;
 
-use crate::console::{self, Progress};
-use crate::input::{InputArgs, say_counts};
-use crate::options::{self, FenArgs, SearchArgs, TextOrJson, ThreadArgs};
-use crate::output::{self, OutputArgs};
+use crate::args::output::ReportArgs;
+use crate::args::position::FenArgs;
+use crate::args::search::{SearchArgs, ThreadArgs};
+use crate::args::source::InputArgs;
+use crate::console::Console;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -27,13 +28,13 @@ pub enum Command {
     Audit(AuditArgs),
 }
 
-pub fn run(command: &Command) -> Result<()> {
+pub fn run(command: &Command, console: &Console) -> Result<()> {
     match command {
-        Command::Build(args) => build(args),
-        Command::Probe(args) => probe(args),
-        Command::Merge(args) => merge(args),
-        Command::Export(args) => export(args),
-        Command::Audit(args) => audit(args),
+        Command::Build(args) => build(args, console),
+        Command::Probe(args) => probe(args, console),
+        Command::Merge(args) => merge(args, console),
+        Command::Export(args) => export(args, console),
+        Command::Audit(args) => audit(args, console),
     }
 }
 
@@ -52,7 +53,7 @@ pub struct Build {
     #[arg(short, long, value_name = "BOOK")]
     output: PathBuf,
     /// The last move number that is kept
-    #[arg(long, value_name = "N", default_value_t = BookBuilder::DEFAULT_MOVES, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = BuildOptions::default().moves, value_parser = clap::value_parser!(u32).range(1..))]
     moves: u32,
     /// Only the moves of the side that meets --player and the rating limits
     #[arg(long)]
@@ -63,36 +64,22 @@ pub struct Build {
     input: InputArgs,
 }
 
-fn build(args: &Build) -> Result<()> {
-    let (files, filter) = (args.input.expanded()?, args.input.filter());
-    output::check_target(&args.output, &files)?;
-    let (mut builder, mut reader) = (BookBuilder::new(args.moves), args.input.reader(&files));
-    let progress = Progress::new("games");
-    for item in &mut reader {
-        match item? {
-            Item::Game(game) => {
-                builder.add(&game, |side| !args.own_moves || filter.admits_side(game.tags(), side));
-                progress.advance(1);
-            }
-            Item::Warning(warning) => progress.warn(&warning),
-            _ => {}
-        }
-    }
-    let book = builder.finish(args.as_of.as_of);
-    progress.finish();
-    say_counts(reader.counts());
-    ensure!(
-        book.knowledge().decisions() > 0,
-        "{}: no game has a move for a book",
-        files[0].display()
-    );
-    save(&book, &args.output)
+fn build(args: &Build, console: &Console) -> Result<()> {
+    let (mut selection, mut options) = (args.input.selection(), BuildOptions::default());
+    (selection.own_moves, options.moves, options.as_of) =
+        (args.own_moves, args.moves, args.as_of.as_of);
+    let source = args.input.source()?.select(selection);
+    let output = Output::create(&args.output, &source.files(), &console.monitor)?;
+    save(&book::build(&source, &options, &console.monitor)?, output, console)
 }
 
-fn save(book: &Book, path: &PathBuf) -> Result<()> {
-    book.knowledge().save(path)?;
-    let (games, moves) = (book.games(), book.knowledge().decisions());
-    console::tell(&format!("{}: {moves} moves of {games} different games", path.display()));
+fn save(book: &Book, output: Output, console: &Console) -> Result<()> {
+    output.finish_binary(|file| book.knowledge().write_to(file))?;
+    console.tell(format_args!(
+        "{} moves of {} different games",
+        book.knowledge().decisions(),
+        book.games()
+    ));
     Ok(())
 }
 
@@ -105,38 +92,27 @@ pub struct Probe {
     book: PathBuf,
     #[command(flatten)]
     position: FenArgs,
-    #[arg(short, long, default_value = "text")]
-    format: TextOrJson,
     #[command(flatten)]
     as_of: AsOf,
     #[command(flatten)]
-    output: OutputArgs,
+    report: ReportArgs,
 }
 
-fn probe(args: &Probe) -> Result<()> {
+fn probe(args: &Probe, console: &Console) -> Result<()> {
     let position = args.position.position()?;
+    let output = args.report.output.create(from_ref(&args.book), console)?;
     let (moves, text) = match Book::open(&args.book) {
         Err(BookError::NotABook { .. }) => {
-            probe_polyglot(&OpeningBook::open(&args.book)?, &position)
+            let moves = OpeningBook::open(&args.book)?.probe(&position);
+            (json!(moves), opening_book_table(&moves))
         }
         book => {
             let moves = args.as_of.as_of.into_iter().fold(book?, Book::as_of).probe(&position);
             (json!(moves), probe_table(&moves))
         }
     };
-    let report = json!({ "fen": position.fen(), "moves": moves });
-    args.output.write_whole(std::slice::from_ref(&args.book), &args.format.either(&text, &report)?)
-}
-
-fn probe_polyglot(book: &OpeningBook, position: &Position) -> (serde_json::Value, String) {
-    let (mut moves, mut lines) = (Vec::new(), vec!["move     weight\n".to_owned()]);
-    for (chess_move, weight) in book.moves(position.chess()) {
-        let san = position.san(chess_move);
-        lines.push(format!("{san:<7}{weight:>8}\n"));
-        moves.push(json!({ "uci": position.uci(chess_move), "san": san, "weight": weight }));
-    }
-    let text = if moves.is_empty() { probe_table(&[]) } else { lines.concat() };
-    (moves.into(), text)
+    Ok(output
+        .finish_with(args.report.either(text, &json!({ "fen": position.fen(), "moves": moves })))?)
 }
 
 #[derive(clap::Args)]
@@ -152,15 +128,9 @@ pub struct Merge {
     as_of: AsOf,
 }
 
-fn merge(args: &Merge) -> Result<()> {
-    output::check_target(&args.output, &args.books)?;
-    let mut builder = None;
-    for path in &args.books {
-        let book = Book::open(path)?;
-        let builder = builder.get_or_insert_with(|| BookBuilder::new(book.moves()));
-        builder.merge(&book).with_context(|| path.display().to_string())?;
-    }
-    save(&builder.context("no book to merge")?.finish(args.as_of.as_of), &args.output)
+fn merge(args: &Merge, console: &Console) -> Result<()> {
+    let output = Output::create(&args.output, &args.books, &console.monitor)?;
+    save(&book::merge(&args.books, args.as_of.as_of, &console.monitor)?, output, console)
 }
 
 #[derive(clap::Args)]
@@ -176,15 +146,10 @@ pub struct Export {
     min_games: u32,
 }
 
-fn export(args: &Export) -> Result<()> {
-    output::check_target(&args.output, std::slice::from_ref(&args.book))?;
+fn export(args: &Export, console: &Console) -> Result<()> {
+    let output = Output::create(&args.output, from_ref(&args.book), &console.monitor)?;
     let book = Book::open(&args.book)?;
-    Ok(write_atomically(&args.output, |file| {
-        match OpeningBook::export(&book, args.min_games, file)? {
-            0 => Err(std::io::Error::other(format!("no move has {} games", args.min_games))),
-            _ => Ok(()),
-        }
-    })?)
+    Ok(output.finish_binary(|file| OpeningBook::export(&book, args.min_games, file))?)
 }
 
 #[derive(clap::Args)]
@@ -205,37 +170,32 @@ pub struct AuditArgs {
     /// A move is refuted if it trails the best by so many centipawns
     #[arg(long, value_name = "CP", default_value_t = 100, value_parser = clap::value_parser!(i32).range(1..))]
     margin: i32,
-    /// A line for each refuted move
-    #[arg(short, long, default_value = "text")]
-    format: TextOrJson,
     #[command(flatten)]
-    output: OutputArgs,
+    report: ReportArgs,
     #[command(flatten)]
     threads: ThreadArgs,
     #[command(flatten)]
     search: SearchArgs,
 }
 
-fn audit(args: &AuditArgs) -> Result<()> {
-    let (book, start) = (Book::open(&args.book)?, options::position(&args.from)?);
-    let settings = args.threads.apply(args.search.settings()?).blind(false);
-    let audit =
-        Audit { least_games: args.min_games, positions: args.positions, margin: args.margin };
-    let mut output = args.output.open(std::slice::from_ref(&args.book))?;
-    let (progress, mut positions, mut refuted) = (Progress::new("positions"), 0, 0);
-    audit.run(&book, start, &settings, |found| {
-        for one in &found {
-            let line = args.format.either(&format!("{one}\n"), one)?;
-            progress.around(|| output.write_all(line.as_bytes()).and_then(|()| output.flush()))?;
-        }
-        (positions, refuted) = (positions + 1, refuted + found.len());
-        progress.advance(1);
-        anyhow::Ok(())
+fn audit(args: &AuditArgs, console: &Console) -> Result<()> {
+    let (book, settings) = (Book::open(&args.book)?, args.threads.apply(args.search.settings()?));
+    let mut options = AuditOptions::default();
+    (options.from, options.min_games) = (args.from.parse()?, args.min_games);
+    (options.positions, options.margin) = (args.positions, args.margin);
+    let inputs = [from_ref(&args.book), &settings.files()].concat();
+    let (mut output, mut refuted) =
+        (args.report.output.create(&inputs, console)?.keep_if_unfinished(), 0);
+    let positions = book::audit(&book, &settings, &options, &console.monitor, |found| {
+        refuted += 1;
+        output.write(args.report.either(format_args!("{found}\n"), &found))
     })?;
-    progress.finish();
     if positions == 0 {
-        console::warn(&format_args!("no move there has {} games; see --min-games", args.min_games));
+        console.say(format_args!(
+            "warning: no move there has {} games; see --min-games",
+            args.min_games
+        ));
     }
-    console::tell(&format!("{refuted} moves refuted in {positions} positions"));
-    Ok(output.flush()?)
+    console.tell(format_args!("{refuted} moves refuted in {positions} positions"));
+    Ok(output.finish()?)
 }

@@ -1,7 +1,6 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 #[derive(clap::Args)]
@@ -12,9 +11,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, mut command: clap::Command) -> Result<()> {
     // Into memory, since the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Command::command(), "plydepth", &mut script);
+    clap_complete::generate(args.shell, &mut command, "plydepth", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }

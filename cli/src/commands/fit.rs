@@ -1,13 +1,16 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use plydepth::Pool;
-use plydepth::internal::knowledge::write_atomically;
-use plydepth_study::HoldOut;
+use plydepth::players::{FitOptions, HoldOut, fit};
+use plydepth::run::Output;
 
-use crate::corpus::{ChoiceArgs, Purpose};
-use crate::output::check_target;
+use crate::args::choice;
+use crate::args::players::SamplingArgs;
+use crate::args::search::BatchArgs;
+use crate::args::source::SourceArgs;
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -18,36 +21,29 @@ pub struct Args {
     /// The model, for --model
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// What is kept out of the fit, to judge it on
-    #[arg(long, value_name = "PART", default_value = "games")]
-    hold_out: Part,
-    /// Only the games of this pool of ratings: over-the-board or online
-    #[arg(long, value_name = "POOL")]
+    /// What is kept out of the fit, to judge it on: a fifth of the games, or of the players as well
+    #[arg(long, value_name = "PART", default_value = "games", value_parser = choice::<HoldOut>())]
+    hold_out: HoldOut,
+    /// Only the games of this pool of ratings
+    #[arg(long, value_name = "POOL", value_parser = choice::<Pool>())]
     pool: Option<Pool>,
     #[command(flatten)]
-    choices: ChoiceArgs,
+    sampling: SamplingArgs,
+    #[command(flatten)]
+    search: BatchArgs,
+    #[command(flatten)]
+    source: SourceArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Part {
-    Nothing,
-    /// A fifth of the games, or of a test's items
-    Games,
-    /// A fifth of the players as well
-    Players,
-}
-
-pub fn run(args: &Args) -> Result<()> {
-    check_target(&args.output, &args.choices.files()?)?;
-    let hold_out = match args.hold_out {
-        Part::Nothing => HoldOut::Nothing,
-        Part::Games => HoldOut::Games,
-        Part::Players => HoldOut::Players,
-    };
-    let fit = plydepth_study::fit(
-        &args.choices.gather(Purpose::Fitting(hold_out), args.pool)?,
-        hold_out,
-    )?;
-    write_atomically(&args.output, |file| file.write_all(fit.model.text().as_bytes()))?;
-    Ok(write!(io::stdout(), "{fit}")?)
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let (source, settings, mut options) =
+        (args.source.source()?, args.search.settings()?, FitOptions::default());
+    (options.hold_out, options.sampling) = (args.hold_out, args.sampling.sampling(args.pool));
+    let inputs =
+        [&source.files(), &settings.files(), options.sampling.responses.as_slice()].concat();
+    let output = Output::create(&args.output, &inputs, &console.monitor)?;
+    let fit = fit(&source, &settings, &options, &console.monitor)?;
+    fit.positions.iter().for_each(|positions| console.say(positions));
+    output.finish_with(fit.model.to_json())?;
+    Ok(write!(console.stdout(), "{fit}")?)
 }

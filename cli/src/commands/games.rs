@@ -1,51 +1,39 @@
-use anyhow::{Result, bail};
-use plydepth::Item;
-use plydepth::internal::game_json;
+use anyhow::Result;
+use plydepth::render::game_json;
 
-use crate::console;
-use crate::input::{InputArgs, say_counts};
-use crate::output::OutputArgs;
+use crate::args::choice;
+use crate::args::output::OutputArgs;
+use crate::args::source::InputArgs;
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plydepth games games.pgn --format jsonl
   plydepth games archive.zip --player Carlsen --since 2020 --format pgn -o carlsen.pgn")]
 pub struct Args {
-    #[arg(short, long, default_value = "jsonl")]
-    format: Layout,
+    /// [default: that of the output's name, or jsonl]
+    #[arg(short, long, value_parser = choice::<GameFormat>())]
+    format: Option<GameFormat>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     input: InputArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Layout {
+#[derive(Clone, Copy, Default, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+enum GameFormat {
+    #[default]
     Jsonl,
-    /// Standard PGN in UTF-8, with the comments and variations
     Pgn,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let files = args.input.expanded()?;
-    let mut output = args.output.open(&files)?;
-    let mut reader = args.input.reader(&files);
-    let outcome = reader.by_ref().try_for_each(|item| {
-        match (item?, args.format) {
-            (Item::Game(game), Layout::Jsonl) => game_json(&mut output, &game)?,
-            (Item::Game(game), Layout::Pgn) => output.write_all(game.pgn().as_bytes())?,
-            (Item::Warning(warning), _) => console::warn(&warning),
-            (Item::Position(position, _), _) => {
-                bail!(
-                    "no game but the position {}; `analyze` reads lists of positions",
-                    position.fen()
-                );
-            }
-            _ => {}
-        }
-        Ok(())
-    });
-    say_counts(reader.counts());
-    outcome?;
-    Ok(output.flush()?)
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let (source, format) = (args.input.source()?, args.output.format(args.format));
+    let mut output = args.output.create(&source.files(), console)?;
+    source.games(&console.monitor, |game| match format {
+        GameFormat::Jsonl => output.write(game_json(&game)),
+        GameFormat::Pgn => output.write(game.pgn()),
+    })?;
+    Ok(output.finish()?)
 }

@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plydepth::Model;
-use plydepth::internal::{Measuring, Tables};
+use plydepth::analysis::{MeasureOptions, measure};
+use plydepth::render::json_line;
 
-use crate::console;
-use crate::options::{MeasureArgs, UnitArgs};
-use crate::output::OutputArgs;
+use crate::args::output::OutputArgs;
+use crate::args::search::{MeasureArgs, UnitArgs};
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
@@ -31,15 +32,13 @@ pub struct Args {
     rating: Option<u16>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, console: &Console) -> Result<()> {
     let inputs: Vec<PathBuf> = args.model.iter().chain([&args.file]).cloned().collect();
-    let (mut output, unit) = (args.output.open(&inputs)?, args.unit.unit);
-    let forecast = args.model.as_ref().map(Model::open).transpose()?.zip(args.rating);
-    if let Some((model, rating)) = &forecast {
-        let caveats = [model.caveat_for(&Tables::method(unit)), model.caveat_at(*rating)];
-        caveats.iter().flatten().for_each(|caveat| console::warn(caveat));
-    }
-    let measuring = Measuring { parameters: args.measures.parameters()?, forecast };
-    measuring.run(Tables::open(&args.file, unit)?, &mut output)?;
-    Ok(output.flush()?)
+    let (mut output, mut options) =
+        (args.output.create(&inputs, console)?, MeasureOptions::default());
+    (options.parameters, options.unit) =
+        (args.measures.parameters()?.unwrap_or_default(), args.unit.unit);
+    options.forecast = args.model.as_ref().map(Model::open).transpose()?.zip(args.rating);
+    measure(&args.file, &options, &console.monitor, |measured| output.write(json_line(&measured)))?;
+    Ok(output.finish()?)
 }

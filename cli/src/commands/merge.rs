@@ -1,8 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plydepth::Format;
+use plydepth::run::merge;
 
-use crate::output::OutputArgs;
+use crate::args::choice;
+use crate::args::output::OutputArgs;
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -13,10 +17,13 @@ pub struct Args {
     /// Every shard of one run, in any order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// [default: the one that the shards were made for, or that of the output's name]
+    #[arg(short, long, value_parser = choice::<Format>())]
+    format: Option<Format>,
     #[command(flatten)]
     output: OutputArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    Ok(plydepth_runs::merge(&args.files, args.output.path(&args.files)?)?)
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    Ok(merge(&args.files, args.format, args.output.target(console), &console.monitor)?)
 }

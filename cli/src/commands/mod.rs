@@ -6,7 +6,7 @@ pub mod bestmove;
 pub mod book;
 pub mod completions;
 pub mod crosscheck;
-pub mod duel;
+pub mod engine_match;
 pub mod fit;
 pub mod games;
 pub mod measure;

@@ -2,10 +2,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use plydepth::Position;
-use plydepth::internal::engine::Board;
-use plydepth::internal::engine::board::perft;
-
-use crate::options;
+use plydepth::analysis::perft;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plydepth perft startpos 6")]
@@ -18,15 +15,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let position = Position::from_fen_for_perft(&options::fen(&args.fen))?;
-    let board = Board::from(position.chess());
-    let Some(rest) = args.depth.checked_sub(1) else {
-        return Ok(writeln!(io::stdout(), "1")?);
-    };
-    let mut total = 0;
-    for chess_move in board.legal_moves() {
-        let count = perft(&board.after(chess_move), rest);
-        writeln!(io::stdout(), "{}: {count}", position.uci(board.export(chess_move)))?;
+    let fen = if args.fen == "startpos" { &Position::default().fen() } else { &args.fen };
+    let mut total = u64::from(args.depth == 0);
+    for (uci, count) in perft(fen, args.depth)?.filter(|_| args.depth > 0) {
+        writeln!(io::stdout(), "{uci}: {count}")?;
         total += count;
     }
     Ok(writeln!(io::stdout(), "{total}")?)

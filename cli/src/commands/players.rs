@@ -1,10 +1,13 @@
-use anyhow::{Result, ensure};
-use plydepth_study::{CAUTION, footnote, players};
+use anyhow::Result;
+use plydepth::players::{RateOptions, rate};
+use plydepth::render::CAUTION;
 
-use crate::console;
-use crate::corpus::{ChoiceArgs, Purpose};
-use crate::output::OutputArgs;
-use crate::players::ModelArgs;
+use crate::args::choice;
+use crate::args::output::OutputArgs;
+use crate::args::players::{ModelArgs, SamplingArgs};
+use crate::args::search::BatchArgs;
+use crate::args::source::SourceArgs;
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -13,8 +16,9 @@ use crate::players::ModelArgs;
 
 None of its figures is evidence of cheating.")]
 pub struct Args {
-    #[arg(short, long, default_value = "text")]
-    format: Layout,
+    /// [default: that of the output's name, or text]
+    #[arg(short, long, value_parser = choice::<TableFormat>())]
+    format: Option<TableFormat>,
     #[command(flatten)]
     output: OutputArgs,
     /// Leave out players with fewer moves or answers
@@ -23,31 +27,41 @@ pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
-    choices: ChoiceArgs,
+    sampling: SamplingArgs,
+    #[command(flatten)]
+    search: BatchArgs,
+    #[command(flatten)]
+    source: SourceArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Layout {
+#[derive(Clone, Copy, Default, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+enum TableFormat {
+    #[default]
     Text,
     Csv,
     Jsonl,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let inputs = [&args.choices.files()?, args.model.model.as_slice()].concat();
-    args.output.path(&inputs)?;
-    let choices = args.choices.gather(Purpose::Judging(args.model.open()?), args.model.pool)?;
-    let table = players(&choices, args.min_choices);
-    ensure!(!table.is_empty(), "nobody has {} choices or more", args.min_choices);
-    let text = match args.format {
-        Layout::Text => {
-            return args
-                .output
-                .write_whole(&inputs, &format!("{}\n{}", table.text(), footnote(&choices)));
-        }
-        Layout::Csv => table.csv(),
-        Layout::Jsonl => table.json_lines(),
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let (source, settings, mut options) =
+        (args.source.source()?, args.search.settings()?, RateOptions::default());
+    (options.model, options.min_choices) = (args.model.open()?, args.min_choices);
+    options.sampling = args.sampling.sampling(args.model.pool);
+    let inputs = [
+        &source.files(),
+        &settings.files(),
+        args.model.model.as_slice(),
+        options.sampling.responses.as_slice(),
+    ];
+    let output = args.output.create(&inputs.concat(), console)?;
+    let ratings = rate(&source, &settings, &options, &console.monitor)?;
+    ratings.positions.iter().for_each(|positions| console.say(positions));
+    let text = match args.output.format(args.format) {
+        TableFormat::Text => return Ok(output.finish_with(ratings.to_string())?),
+        TableFormat::Csv => ratings.players.csv(),
+        TableFormat::Jsonl => ratings.players.json_lines(),
     };
-    console::say(CAUTION);
-    args.output.write_whole(&inputs, &text)
+    console.say(CAUTION);
+    Ok(output.finish_with(text)?)
 }

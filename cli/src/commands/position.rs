@@ -1,9 +1,12 @@
 use anyhow::{Result, ensure};
-use plydepth::internal::position_table;
+use plydepth::Analyzer;
+use plydepth::render::position_table;
 
-use crate::options::{EngineArgs, FenArgs, RepeatArgs, SearchArgs, TextOrJson};
-use crate::output::OutputArgs;
-use crate::players::ForecastArgs;
+use crate::args::output::ReportArgs;
+use crate::args::players::ForecastArgs;
+use crate::args::position::FenArgs;
+use crate::args::search::{EngineArgs, RepeatArgs, SearchArgs};
+use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -13,10 +16,8 @@ use crate::players::ForecastArgs;
 pub struct Args {
     #[command(flatten)]
     position: FenArgs,
-    #[arg(short, long, default_value = "text")]
-    format: TextOrJson,
     #[command(flatten)]
-    output: OutputArgs,
+    report: ReportArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -27,12 +28,12 @@ pub struct Args {
     forecast: ForecastArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, console: &Console) -> Result<()> {
     let position = args.position.position()?;
     ensure!(!args.forecast.is_own(), "a position has no rating of its own; give --rating a number");
-    let settings = args.repeats.apply(args.engine.apply(args.search.settings()?));
-    let record = args.forecast.analyzer(settings)?.position(&position)?;
-    let text = args.format.either(&position_table(&record), &record)?;
-    args.output
-        .write_whole(&[&args.search.files(), args.forecast.file().as_slice()].concat(), &text)
+    let settings =
+        args.forecast.apply(args.repeats.apply(args.engine.apply(args.search.settings()?)))?;
+    let output = args.report.output.create(&settings.files(), console)?;
+    let record = Analyzer::with_monitor(settings, &console.monitor)?.position(&position)?;
+    Ok(output.finish_with(args.report.either(position_table(&record), &record))?)
 }

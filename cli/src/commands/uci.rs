@@ -1,9 +1,9 @@
 use std::io;
 
 use anyhow::Result;
-use plydepth::internal::uci::server::serve;
+use plydepth::uci::serve;
 
-use crate::options::NetArgs;
+use crate::args::search::NetArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf 'position startpos\\ngo depth 15\\n' | plydepth uci")]
@@ -13,5 +13,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    Ok(serve(args.net.settings()?.loaded_network(), io::stdin().lock(), io::stdout())?)
+    Ok(serve(&args.net.settings()?, io::stdin().lock(), io::stdout())?)
 }

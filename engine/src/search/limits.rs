@@ -94,9 +94,19 @@ pub struct Signals {
     stop: AtomicBool,
     clock_start: OnceLock<Instant>,
     nodes: AtomicU64,
+    parent: Option<Arc<Self>>,
 }
 
 impl Signals {
+    /// With a clock of their own, and stopped whenever `parent` is.
+    pub fn under(parent: &Arc<Self>) -> Arc<Self> {
+        Arc::new(Self { parent: Some(Arc::clone(parent)), ..Self::default() })
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_stopped())
+    }
+
     pub fn stop(&self) {
         self.stop.store(true, Relaxed);
     }
@@ -138,7 +148,7 @@ impl HardLimits {
         self.signals.nodes.fetch_add(nodes.saturating_sub(reported), Relaxed);
         let is_late =
             self.longest.zip(self.signals.elapsed()).is_some_and(|(longest, used)| used >= longest);
-        let must_stop = is_late || nodes >= self.most_nodes || self.signals.stop.load(Relaxed);
+        let must_stop = is_late || nodes >= self.most_nodes || self.signals.is_stopped();
         (!must_stop).then(|| (nodes + Self::NODES_BETWEEN_CHECKS).min(self.most_nodes))
     }
 }

@@ -22,3 +22,7 @@ mod worker;
 pub use all_moves::{AllMoves, Cell, Precision, Request};
 pub use limits::{Limits, Signals, Time};
 pub use player::{Player, Report};
+
+/// Goes up whenever the tables change, so that runs of two searches are never mixed. A test ties it
+/// to the bench signature.
+pub const REVISION: u32 = 1;

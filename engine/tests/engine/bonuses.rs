@@ -92,3 +92,23 @@ proptest! {
         prop_assert_eq!(Some(merit(place)), (0..all.len()).map(merit).max());
     }
 }
+
+/// Deeper searches of one position differ a little from each other, but far less than these bonuses.
+#[test]
+fn a_deep_search_weighs_a_bonus_against_a_real_loss() {
+    const NOISE: i32 = 130;
+    let root = root(ITALIAN);
+    let all = think(&mut player(), &root, 7, Limits { lines: 256, ..Limits::default() });
+    let losing: Vec<_> = all
+        .iter()
+        .map(|&(one, value)| (one, value, all[0].1 - value))
+        .filter(|own| own.2 > 2 * NOISE)
+        .collect();
+    assert!(losing.len() >= 4, "{all:?}");
+    for (chess_move, value, shortfall) in losing {
+        let chosen = |bonus| think(&mut player(), &root, 7, with(&[(chess_move, bonus)]))[0];
+        let (enough, too_little) = (chosen(shortfall + NOISE), chosen(shortfall - NOISE));
+        assert!(enough.0 == chess_move && (enough.1 - value).abs() < NOISE, "{enough:?} {value}");
+        assert_ne!(too_little.0, chess_move);
+    }
+}

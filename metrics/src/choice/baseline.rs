@@ -1,13 +1,15 @@
 //! Regan and Haworth's model, on final values alone: y = exp(−(δ/s)^c) and p = p(best)^(1/y).
 
 use super::fitting::rating_range;
-use super::model::level;
-use super::{ByRating, Item, Response, surprise};
+use super::model::{ByRating, level};
+use super::{Item, Response, log_loss};
 use crate::optimise::minimise_value;
 
 /// Beyond this (δ/s)^c an option has no chance to speak of.
 const HOPELESS: f64 = 20.0;
 
+/// Regan and Haworth's model, whose constants s and c change with the rating.
+#[derive(Clone, Debug)]
 pub struct Baseline {
     ratings: [f64; 2],
     /// The logarithms of s and c.
@@ -15,21 +17,25 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// By maximum likelihood; none without a response.
-    pub fn fit(responses: &[Response]) -> Option<Self> {
+    /// By maximum likelihood; none without a response, or once `is_cancelled`.
+    pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
         let ratings = responses.first().map(|_| rating_range(responses))?;
         let unpack = |point: &[f64]| Self {
             ratings,
             lines: [0, 2].map(|at| ByRating { middle: point[at], rise: point[at + 1] }),
         };
         let cost = |point: &[f64]| {
+            if is_cancelled() {
+                return f64::NAN;
+            }
             let model = unpack(point);
             let one = |response: &Response| {
-                surprise(model.chances(&response.item, response.rating)[response.choice])
+                log_loss(model.chances(&response.item, response.rating)[response.choice])
             };
             responses.iter().map(one).sum::<f64>() / responses.len() as f64
         };
         Some(unpack(&minimise_value(vec![libm::log(0.1), 0.0, libm::log(0.5), 0.0], cost)))
+            .filter(|_| !is_cancelled())
     }
 
     /// s and c.
@@ -37,6 +43,7 @@ impl Baseline {
         self.lines.map(|line| libm::exp(line.at(level(self.ratings, rating))))
     }
 
+    /// Each option's chance.
     pub fn chances(&self, item: &Item, rating: f64) -> Vec<f64> {
         const MOST_STEPS: usize = 50;
         let [s, c] = self.constants(rating);

@@ -1,7 +1,7 @@
 //! Maximum likelihood, with a normal prior on each weight.
 
-use super::model::level;
-use super::{ByRating, ChoiceModel, Response};
+use super::model::{ByRating, level};
+use super::{ChoiceModel, Response};
 use crate::optimise::{dot, logistic, logit, minimise, minimise_value};
 
 /// The three ways in which a loss counts can nearly stand in for each other, so a small sample
@@ -22,18 +22,22 @@ pub(super) fn rating_range(responses: &[Response]) -> [f64; 2] {
 }
 
 impl ChoiceModel {
-    /// None without a response. Every item must have the same depths and facts.
-    pub fn fit(responses: &[Response]) -> Option<Self> {
+    /// None without a response, or once `is_cancelled`. Every item must have the same depths and facts.
+    pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
         let example = responses.first()?.item.options.first()?;
         let ratings = rating_range(responses);
         let unpack = |point: &[f64]| {
             let [seen_loss, loss, swing, tilt] =
                 [0, 2, 4, 6].map(|at| ByRating { middle: point[at], rise: point[at + 1] });
-            let (depths, facts) = (example.felt.len(), point[START.len()..].to_vec());
+            let (depths, facts) = (example.log_scaled.len(), point[START.len()..].to_vec());
             Self { ratings, depths, seen_loss, loss, swing, tilt, facts, calibration: [0.0, 1.0] }
         };
         let start = [&START[..], &vec![0.0; example.facts.len()]].concat();
         let cost = |point: &[f64]| {
+            // The line search gives up on a cost that is no number.
+            if is_cancelled() {
+                return (f64::NAN, vec![0.0; point.len()]);
+            }
             let offsets: Vec<f64> =
                 point.iter().zip(&start).map(|(weight, usual)| weight - usual).collect();
             let precision =
@@ -42,16 +46,16 @@ impl ChoiceModel {
                 (0..point.len()).map(|place| precision(place) * offsets[place]).collect();
             let penalty = dot(&gradient, &offsets) / 2.0;
             let (model, count) = (unpack(point), responses.len() as f64);
-            let surprises: f64 =
-                responses.iter().map(|response| model.surprise(response, &mut gradient)).sum();
-            ((surprises + penalty) / count, gradient.iter().map(|slope| slope / count).collect())
+            let log_losses: f64 =
+                responses.iter().map(|response| model.log_loss(response, &mut gradient)).sum();
+            ((log_losses + penalty) / count, gradient.iter().map(|slope| slope / count).collect())
         };
         let model = unpack(&minimise(start.clone(), cost));
-        Some(Self { calibration: model.best_calibration(responses), ..model })
+        (!is_cancelled()).then(|| Self { calibration: model.best_calibration(responses), ..model })
     }
 
     /// The response's log-loss before calibration. Its slopes are added to `gradient`.
-    fn surprise(&self, response: &Response, gradient: &mut [f64]) -> f64 {
+    fn log_loss(&self, response: &Response, gradient: &mut [f64]) -> f64 {
         let (options, level) = (&response.item.options, level(self.ratings, response.rating));
         let (by_depth, weights) =
             (self.chances_by_depth(&response.item, level), self.depth_weights(self.tilt.at(level)));
@@ -66,12 +70,12 @@ impl ChoiceModel {
             for (place, option) in options.iter().enumerate() {
                 let error = posterior * (column[place] - f64::from(place == response.choice));
                 errors[place] += error;
-                seen_loss -= error * option.felt[depth];
+                seen_loss -= error * option.log_scaled[depth];
             }
         }
         let (lines, facts) = gradient.split_at_mut(START.len());
         for (option, error) in options.iter().zip(errors) {
-            loss -= error * option.felt[self.depths - 1];
+            loss -= error * option.log_scaled[self.depths - 1];
             swing -= error * option.swing;
             facts.iter_mut().zip(&option.facts).for_each(|(slope, fact)| *slope += error * fact);
         }
@@ -89,11 +93,11 @@ impl ChoiceModel {
         };
         let trials: Vec<_> = responses.iter().map(trial).collect();
         let change = minimise_value(vec![0.0; 2], |change| {
-            let surprise = |&(odds, is_found): &(f64, bool)| {
+            let log_loss = |&(odds, is_found): &(f64, bool)| {
                 let calibrated = odds + change[0] + change[1] * odds;
-                super::surprise(logistic(if is_found { calibrated } else { -calibrated }))
+                super::log_loss(logistic(if is_found { calibrated } else { -calibrated }))
             };
-            (trials.iter().map(surprise).sum::<f64>() + PULL * dot(change, change))
+            (trials.iter().map(log_loss).sum::<f64>() + PULL * dot(change, change))
                 / trials.len() as f64
         });
         [change[0], 1.0 + change[1]]

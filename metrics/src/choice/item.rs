@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use crate::{Character, Parameters};
+use crate::{Parameters, SwingKind};
 
-/// Losses are felt by their logarithm from about this size on.
+/// The model takes the logarithm of losses above about this size.
 const NOTICEABLE_LOSS: f64 = 0.1;
 
 /// A decision, as a model sees it.
@@ -17,7 +17,7 @@ pub(super) struct Alternative {
     pub loss: f64,
     pub is_trap: bool,
     /// ln(1 + δ/0.1) at each of the model's depths.
-    pub felt: Vec<f64>,
+    pub log_scaled: Vec<f64>,
     /// The mean of those, less the last.
     pub swing: f64,
     pub facts: Vec<f64>,
@@ -26,8 +26,11 @@ pub(super) struct Alternative {
 /// What one person chose.
 #[derive(Clone, Debug)]
 pub struct Response {
+    /// The decision.
     pub item: Arc<Item>,
+    /// The person's.
     pub rating: f64,
+    /// The option's place, from 0.
     pub choice: usize,
 }
 
@@ -41,13 +44,14 @@ impl Item {
         let option = |(option, row): (usize, &Vec<f64>)| {
             let losses: Vec<f64> =
                 bests.iter().zip(row).map(|(&best, &own)| scale.scaled_loss(best, own)).collect();
-            let feel = |depth: usize| libm::log1p(losses[depth.min(columns - 1)] / NOTICEABLE_LOSS);
-            let felt: Vec<f64> = (0..depths).map(feel).collect();
+            let log_scale =
+                |depth: usize| libm::log1p(losses[depth.min(columns - 1)] / NOTICEABLE_LOSS);
+            let log_scaled: Vec<f64> = (0..depths).map(log_scale).collect();
             Alternative {
                 loss: losses[columns - 1],
-                is_trap: Character::of(&losses) == Some(Character::Trap),
-                swing: crate::statistics::mean(&felt) - felt[depths - 1],
-                felt,
+                is_trap: SwingKind::of(&losses) == Some(SwingKind::Trap),
+                swing: crate::statistics::mean(&log_scaled) - log_scaled[depths - 1],
+                log_scaled,
                 facts: facts(option),
             }
         };
@@ -57,7 +61,7 @@ impl Item {
     /// With nothing but the last depth.
     pub fn flattened(&self) -> Self {
         let flatten = |option: &Alternative| Alternative {
-            felt: option.felt.last().copied().into_iter().collect(),
+            log_scaled: option.log_scaled.last().copied().into_iter().collect(),
             swing: 0.0,
             ..option.clone()
         };
@@ -69,12 +73,12 @@ impl Item {
         self.options[option].loss <= 0.0
     }
 
-    /// The first option that is.
+    /// The first option that is tied for best.
     pub fn best(&self) -> usize {
         (0..self.options.len()).find(|&option| self.is_best(option)).unwrap_or(0)
     }
 
-    /// Given each option's chance.
+    /// The summed chance of the options that are tied for best.
     pub fn chance_of_best(&self, chances: &[f64]) -> f64 {
         self.expected(chances, |option| f64::from(option.loss <= 0.0)).min(1.0)
     }

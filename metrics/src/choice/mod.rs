@@ -1,23 +1,23 @@
 //! The chance that a person of a given rating takes each option of a table. docs/players.md has the
-//! formulas. Internal to plydepth: no promise of stability.
+//! formulas.
 
 mod baseline;
 mod fitting;
+mod forecast;
 mod item;
 mod model;
-mod outlook;
 mod person;
 
 pub use baseline::Baseline;
+pub use forecast::Forecast;
 pub use item::{Item, Response};
 pub use model::{ByRating, ChoiceModel};
-pub use outlook::Outlook;
 pub use person::Person;
 
-/// No one response can cost a model more than this chance does.
+/// Chances are held above this, so that one response cannot dominate a mean log-loss.
 const LEAST_CHANCE: f64 = 1e-6;
 
 /// The log-loss of having given this chance to what happened.
-pub fn surprise(chance: f64) -> f64 {
+pub fn log_loss(chance: f64) -> f64 {
     -libm::log(chance.max(LEAST_CHANCE))
 }

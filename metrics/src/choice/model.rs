@@ -21,11 +21,12 @@ impl ByRating {
     }
 }
 
-/// A person thinks to a depth that is drawn by lot, and there chooses by softmax.
+/// A mixture over depths: a person thinks to a random depth, and there chooses by softmax.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChoiceModel {
     /// The range that it was fitted on.
     pub ratings: [f64; 2],
+    /// How many columns of a table it reads.
     pub depths: usize,
     /// How much an option's loss at the depth of thinking counts against it.
     pub seen_loss: ByRating,
@@ -104,7 +105,7 @@ impl ChoiceModel {
     pub(super) fn chances_by_depth(&self, item: &Item, level: f64) -> Vec<Vec<f64>> {
         let appeal = |option: &Alternative| {
             dot(&self.facts, &option.facts)
-                - self.loss.at(level) * option.felt[self.depths - 1]
+                - self.loss.at(level) * option.log_scaled[self.depths - 1]
                 - self.swing.at(level) * option.swing
         };
         let (appeals, seen): (Vec<f64>, _) =
@@ -114,7 +115,7 @@ impl ChoiceModel {
                 .options
                 .iter()
                 .zip(&appeals)
-                .map(|(option, appeal)| appeal - seen * option.felt[depth]);
+                .map(|(option, appeal)| appeal - seen * option.log_scaled[depth]);
             let mut chances: Vec<f64> = scores.collect();
             softmax(&mut chances);
             chances

@@ -2,7 +2,7 @@
 //! grid, so that a bootstrap draw only has to add.
 
 use super::model::level;
-use super::{ChoiceModel, Response, surprise};
+use super::{ChoiceModel, Response, log_loss};
 use crate::scoring::{bootstrap_clusters, clusters, ratio};
 use crate::statistics::Estimate;
 
@@ -10,12 +10,15 @@ const GRID: usize = 25;
 /// At this tilt nearly all thought is at the first depth, or the last.
 const STEEPEST_TILT: f64 = 6.0;
 
+/// What a model makes of one person's choices.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Person {
     /// The rating under which the choices are likeliest, within the model's reach.
     pub rating: Option<Estimate>,
     /// The likeliest mean depth, with everything else as at that rating.
     pub depth: Option<Estimate>,
+    /// How many of the choices were traps.
     pub traps_taken: usize,
     /// From people of that rating.
     pub traps_expected: f64,
@@ -43,7 +46,7 @@ impl ChoiceModel {
         };
 
         let by_rating = summed(&|Response { item, choice, .. }| {
-            grid(self.reach()).map(|rating| surprise(self.chances(item, rating)[*choice])).collect()
+            grid(self.reach()).map(|rating| log_loss(self.chances(item, rating)[*choice])).collect()
         });
         let rating = estimate(&|weights| Some(lowest(self.reach(), &by_rating(weights))));
         let own = rating.map_or(self.ratings[0], |rating| rating.value);
@@ -51,7 +54,7 @@ impl ChoiceModel {
         let tilts = [-STEEPEST_TILT, STEEPEST_TILT];
         let by_tilt = summed(&|Response { item, choice, .. }| {
             let by_depth = self.chances_by_depth(item, level(self.ratings, own));
-            grid(tilts).map(|tilt| surprise(self.mixed(item, &by_depth, tilt)[*choice])).collect()
+            grid(tilts).map(|tilt| log_loss(self.mixed(item, &by_depth, tilt)[*choice])).collect()
         });
         let traps = summed(&|Response { item, choice, .. }| {
             let expected =

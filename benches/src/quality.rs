@@ -1,0 +1,101 @@
+//! How far a ranking of moves is from the judge's.
+
+use plydepth::Centipawns;
+use plydepth::metrics::Parameters;
+use serde::{Deserialize, Serialize};
+
+use crate::key::Ranking;
+
+/// Sums over positions, so that they can be added and resampled.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Mark {
+    pub positions: f64,
+    pub seconds: f64,
+    pub nodes: f64,
+    loss: f64,
+    /// The gaps of the pairs that are ordered the wrong way, and of all pairs.
+    wrong_gaps: f64,
+    all_gaps: f64,
+}
+
+impl Mark {
+    /// `own` is best first. Moves that it does not list tie below all that it does.
+    pub fn new(own: &Ranking, judge: &Ranking, seconds: f64, nodes: u64) -> Self {
+        let value_in =
+            |ranking: &Ranking, uci: &str| ranking.iter().find(|one| one.0 == uci).map(|one| one.1);
+        let loss = |value: Centipawns| {
+            Parameters::default().scaled_loss(judge[0].1.0.into(), value.0.into())
+        };
+        let best = own
+            .first()
+            .and_then(|(uci, _)| value_in(judge, uci))
+            .unwrap_or(judge[judge.len() - 1].1);
+        let (mut wrong_gaps, mut all_gaps) = (0.0, 0.0);
+        for (place, (better, high)) in judge.iter().enumerate() {
+            for (worse, low) in &judge[place + 1..] {
+                let (gap, order) =
+                    (loss(*low) - loss(*high), value_in(own, worse).cmp(&value_in(own, better)));
+                wrong_gaps += gap * f64::from(order as i8 + 1) / 2.0;
+                all_gaps += gap;
+            }
+        }
+        Self {
+            positions: 1.0,
+            seconds,
+            nodes: nodes as f64,
+            loss: loss(best),
+            wrong_gaps,
+            all_gaps,
+        }
+    }
+
+    /// The judge's mean scaled loss for the best move, in hundredths. One that it did not list
+    /// counts as its last.
+    pub fn regret(self) -> f64 {
+        100.0 * self.loss / self.positions
+    }
+
+    /// The percentage of pairs of the judge's moves that are ordered the wrong way, weighted by
+    /// their gap in scaled loss. A tie counts half.
+    pub fn misorder(self) -> f64 {
+        100.0 * self.wrong_gaps / self.all_gaps
+    }
+
+    /// Each mark counts as often as its weight says.
+    pub fn sum(marks: &[Self], weights: &[f64]) -> Self {
+        let of = |field: fn(&Self) -> f64| {
+            marks.iter().zip(weights).map(|(mark, weight)| weight * field(mark)).sum()
+        };
+        Self {
+            positions: of(|mark| mark.positions),
+            seconds: of(|mark| mark.seconds),
+            nodes: of(|mark| mark.nodes),
+            loss: of(|mark| mark.loss),
+            wrong_gaps: of(|mark| mark.wrong_gaps),
+            all_gaps: of(|mark| mark.all_gaps),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ranking(moves: &[(&str, i32)]) -> Ranking {
+        moves.iter().map(|&(uci, value)| (uci.to_owned(), Centipawns(value))).collect()
+    }
+
+    #[test]
+    fn pairs_count_by_their_gap_and_ties_half() {
+        // Scaled losses 0, ln 2 and ln 4, so the gaps are as 1, 2 and 1.
+        let judge = ranking(&[("a", 0), ("b", -100), ("c", -300)]);
+        let figures = |own: &[(&str, i32)]| {
+            let mark = Mark::new(&ranking(own), &judge, 0.0, 0);
+            format!("{:.1} {:.1}", mark.misorder(), mark.regret())
+        };
+        assert_eq!(figures(&[("a", 9), ("b", 8), ("c", 7)]), "0.0 0.0");
+        assert_eq!(figures(&[("b", 9), ("a", 8), ("c", 7)]), "25.0 69.3");
+        assert_eq!(figures(&[("a", 9), ("c", 9), ("b", 7)]), "50.0 0.0");
+        assert_eq!(figures(&[("z", 9), ("a", 8)]), "12.5 138.6");
+    }
+}

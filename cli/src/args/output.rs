@@ -1,0 +1,65 @@
+//! Where results go.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::Result;
+use plydepth::render::json_line;
+use plydepth::run::{Output, Target};
+
+use super::choice;
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// Write to this file instead of standard output. Its ending chooses the format, and .zst compresses
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    pub fn target(&self, console: &Console) -> Target {
+        self.file().map_or_else(|| Target::Stream(console.stdout()), Target::from)
+    }
+
+    /// `given`, or else the one that the file's name ends in.
+    pub fn format<F: FromStr + Default>(&self, given: Option<F>) -> F {
+        given.or_else(|| Target::from(self.file()?).format()).unwrap_or_default()
+    }
+
+    pub fn create(&self, inputs: &[PathBuf], console: &Console) -> Result<Output> {
+        Ok(Output::create(self.target(console), inputs, &console.monitor)?)
+    }
+}
+
+#[derive(Clone, Copy, Default, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
+/// For a result that is either text or JSON.
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    /// [default: text]
+    #[arg(short, long, value_parser = choice::<TextOrJson>())]
+    format: Option<TextOrJson>,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+impl ReportArgs {
+    pub fn either(&self, text: impl Display, value: &impl serde::Serialize) -> String {
+        match self.output.format(self.format) {
+            TextOrJson::Text => text.to_string(),
+            TextOrJson::Json => json_line(value),
+        }
+    }
+}

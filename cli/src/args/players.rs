@@ -1,0 +1,111 @@
+//! The arguments that are about players and their models.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use plydepth::players::{Exclusions, Sampling};
+use plydepth::{Model, Pool, Settings};
+
+use super::choice;
+use super::search::UnitArgs;
+
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// Use this model from `fit`, instead of an embedded one
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+    /// Which ratings are meant
+    #[arg(long, value_name = "POOL", value_parser = choice::<Pool>())]
+    pub pool: Option<Pool>,
+}
+
+impl ModelArgs {
+    /// None if neither flag is given.
+    pub fn open(&self) -> Result<Option<Model>> {
+        Ok(self.model.as_ref().map(Model::open).transpose()?.or(self.pool.map(Model::embedded)))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Rating(Option<u16>);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Players")]
+#[command(group = clap::ArgGroup::new("which_model").args(["model", "pool"]).requires("rating"))]
+pub struct ForecastArgs {
+    /// Forecast what players of this rating do; "own" takes each mover's from the tags
+    #[arg(long, value_name = "R", value_parser = rating)]
+    rating: Option<Rating>,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+impl ForecastArgs {
+    pub fn is_own(&self) -> bool {
+        matches!(self.rating, Some(Rating(None)))
+    }
+
+    pub fn apply(&self, settings: Settings) -> Result<Settings> {
+        Ok(match (self.rating, self.model.open()?) {
+            (None, _) => settings,
+            (Some(Rating(None)), model) => settings.forecast_own_rating(model),
+            (Some(Rating(Some(rating))), model) => {
+                settings.forecast(model.unwrap_or_else(|| Model::embedded(Pool::default())), rating)
+            }
+        })
+    }
+}
+
+fn rating(text: &str) -> Result<Rating, &'static str> {
+    let number = || text.parse().map_err(|_| "give a whole number, or own");
+    Ok(Rating((text != "own").then(number).transpose()?))
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Leaving out")]
+pub struct ExclusionArgs {
+    /// The first so many moves of each side
+    #[arg(long, value_name = "N", default_value_t = Exclusions::default().skip_moves)]
+    skip_moves: u32,
+    /// Positions whose best move is worth more than this either way, in centipawns
+    #[arg(long, value_name = "CP", default_value_t = Exclusions::default().max_advantage)]
+    max_advantage: u32,
+    /// Keep positions that the game has been in before
+    #[arg(long)]
+    keep_repetitions: bool,
+    /// Count games of different time controls together
+    #[arg(long)]
+    pool_time_controls: bool,
+}
+
+impl ExclusionArgs {
+    pub fn exclusions(&self) -> Exclusions {
+        let mut own = Exclusions::default();
+        (own.skip_moves, own.max_advantage) = (self.skip_moves, self.max_advantage);
+        (own.keep_repetitions, own.pool_time_controls) =
+            (self.keep_repetitions, self.pool_time_controls);
+        own
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tests other than chess")]
+pub struct SamplingArgs {
+    /// CSV of person, item, choice and perhaps rating; FILE is then the items' tables
+    #[arg(long, value_name = "CSV")]
+    responses: Option<PathBuf>,
+    #[command(flatten)]
+    unit: UnitArgs,
+    #[command(flatten)]
+    exclusions: ExclusionArgs,
+}
+
+impl SamplingArgs {
+    pub fn sampling(&self, pool: Option<Pool>) -> Sampling {
+        let mut sampling = Sampling::default();
+        sampling.responses.clone_from(&self.responses);
+        (sampling.pool, sampling.exclusions, sampling.unit) =
+            (pool, self.exclusions.exclusions(), self.unit.unit);
+        sampling
+    }
+}

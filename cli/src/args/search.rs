@@ -1,0 +1,207 @@
+//! The arguments that make the settings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use plydepth::analysis::MeasureOptions;
+use plydepth::metrics::{DepthWeights, Parameters};
+use plydepth::{Depth, ExternalEngine, Settings};
+
+#[derive(clap::Args)]
+pub struct NetArgs {
+    /// Evaluate with this network file instead of the embedded one
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
+}
+
+impl NetArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(match &self.net {
+            Some(file) => Settings::default().network(file)?,
+            None => Settings::default(),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SearchArgs {
+    /// The table's last column, in plies [default: 12]
+    #[arg(short, long, value_name = "D")]
+    depth: Option<Depth>,
+    /// Search hopeless moves as exactly as the others, which is slower
+    #[arg(long)]
+    exact: bool,
+    /// Keep the move played from the search, as tables that are to predict it must
+    #[arg(long)]
+    blind: bool,
+    #[command(flatten)]
+    net: NetArgs,
+    #[command(flatten)]
+    measures: MeasureArgs,
+}
+
+impl SearchArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        let settings = self.net.settings()?.exact(self.exact).blind(self.blind);
+        let settings = self.depth.into_iter().fold(settings, Settings::depth);
+        Ok(self.measures.parameters()?.into_iter().fold(settings, Settings::parameters))
+    }
+}
+
+/// For the commands that search many positions.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Searching, unless the input is saved analysis")]
+pub struct BatchArgs {
+    #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl BatchArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(self.engine.apply(self.threads.apply(self.search.settings()?)))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RepeatArgs {
+    /// Search N more times with the order of moves disturbed, for each measure's mean and standard error
+    #[arg(long, value_name = "N", conflicts_with = "engine", value_parser = clap::value_parser!(u32).range(2..=1000))]
+    repeats: Option<u32>,
+    /// Decides those disturbances
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "repeats")]
+    repeat_seed: u64,
+}
+
+impl RepeatArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        self.repeats
+            .into_iter()
+            .fold(settings, |settings, count| settings.repeats(count, self.repeat_seed))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct UnitArgs {
+    /// The value in the tables that counts as one unit, as a pawn does in chess
+    #[arg(long, value_name = "VALUE", default_value_t = MeasureOptions::default().unit, value_parser = unit)]
+    pub unit: f64,
+}
+
+fn unit(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|unit| (1e-12..=1e12).contains(unit))
+        .ok_or("a unit is a number above 0")
+}
+
+#[derive(clap::Args)]
+pub struct ThreadArgs {
+    /// How many positions to search at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+impl ThreadArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        settings.threads(self.threads.map_or(0, usize::from))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct MeasureArgs {
+    /// The measures' a: how much less a difference counts far from 0 [default: 1]
+    #[arg(long, value_name = "A", value_parser = scale)]
+    scale: Option<f64>,
+    /// The measures' c: the smaller, the less the swings of bad options count [default: 1]
+    #[arg(long, value_name = "C", value_parser = damping)]
+    damping: Option<f64>,
+    /// The weight of each step in depth: linear, uniform, or a list such as 1,2,4 [default: linear]
+    #[arg(long, value_name = "WEIGHTS", value_parser = weights)]
+    weights: Option<DepthWeights>,
+}
+
+impl MeasureArgs {
+    /// None if no flag is given.
+    pub fn parameters(&self) -> Result<Option<Parameters>> {
+        let Self { scale, damping, weights } = self;
+        let given = || {
+            Parameters::new(
+                scale.unwrap_or(1.0),
+                damping.unwrap_or(1.0),
+                weights.clone().unwrap_or_default(),
+            )
+        };
+        Ok((scale.or(*damping).is_some() || weights.is_some()).then(given).transpose()?)
+    }
+}
+
+fn scale(text: &str) -> Result<f64> {
+    let a = text.parse()?;
+    Ok(Parameters::new(a, 1.0, DepthWeights::Linear).map(|_| a)?)
+}
+
+fn damping(text: &str) -> Result<f64> {
+    let c = text.parse()?;
+    Ok(Parameters::new(1.0, c, DepthWeights::Linear).map(|_| c)?)
+}
+
+fn weights(text: &str) -> Result<DepthWeights> {
+    let weights = match text {
+        "linear" => DepthWeights::Linear,
+        "uniform" => DepthWeights::Uniform,
+        _ => DepthWeights::Listed(
+            text.split(',').map(|weight| weight.trim().parse()).collect::<Result<_, _>>()?,
+        ),
+    };
+    Ok(Parameters::new(1.0, 1.0, weights.clone()).map(|_| weights)?)
+}
+
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    /// Take the table from this UCI engine
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+    /// Set one of that engine's options; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
+    engine_option: Vec<(String, String)>,
+    /// How long it may go without a new value before it is restarted [default: 60]
+    #[arg(long, value_name = "SECONDS", requires = "engine", value_parser = seconds)]
+    engine_timeout: Option<Duration>,
+}
+
+impl EngineArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        match &self.engine {
+            Some(path) => settings.engine(configured(
+                ExternalEngine::new(path),
+                &self.engine_option,
+                self.engine_timeout,
+            )),
+            None => settings,
+        }
+    }
+}
+
+pub fn configured(
+    engine: ExternalEngine,
+    options: &[(String, String)],
+    timeout: Option<Duration>,
+) -> ExternalEngine {
+    let engine = options.iter().fold(engine, |engine, (name, value)| engine.option(name, value));
+    timeout.into_iter().fold(engine, ExternalEngine::timeout)
+}
+
+pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("an option is NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("a time is a number of seconds above 0")
+}

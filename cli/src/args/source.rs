@@ -1,0 +1,126 @@
+//! The arguments that say what to read.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use plydepth::{Date, Language, Plies, Selection, Sides, Source, Split, TimeControl};
+
+use super::choice;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+struct ReadingArgs {
+    /// The language of the piece letters: en, de, es, fr, it or nl
+    #[arg(long, value_name = "CODE", default_value = "en")]
+    language: Language,
+    /// Stop at the first fault in the input, instead of warning and going on
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// Games, positions or saved analysis: files, perhaps compressed, or folders; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+impl InputArgs {
+    pub fn selection(&self) -> Selection {
+        let (games, mut selection) = (&self.games, Selection::default());
+        selection.players.clone_from(&games.player);
+        (selection.min_rating, selection.max_rating, selection.rated) =
+            (games.min_rating, games.max_rating, games.rated);
+        (selection.since, selection.until) = (games.since, games.until);
+        selection.events.clone_from(&games.event);
+        selection.time_controls.clone_from(&games.time_control);
+        (selection.split, selection.sample, selection.seed) =
+            (games.split, games.sample, games.seed);
+        selection
+    }
+
+    pub fn source(&self) -> Result<Source> {
+        let ReadingArgs { language, strict } = self.reading;
+        Ok(Source::open(&self.files)?.language(language).strict(strict).select(self.selection()))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Selecting games")]
+struct GameArgs {
+    /// Games of a player whose name has these words; may be repeated
+    #[arg(long, value_name = "NAME")]
+    player: Vec<String>,
+    /// The least rating
+    #[arg(long, value_name = "R")]
+    min_rating: Option<u16>,
+    /// The greatest rating
+    #[arg(long, value_name = "R")]
+    max_rating: Option<u16>,
+    /// Whose rating must be within those limits
+    #[arg(long, value_name = "SIDE", default_value = "both", value_parser = choice::<Sides>())]
+    rated: Sides,
+    /// The first year, month or day, such as 2006 or 2006-05-04
+    #[arg(long, value_name = "DATE")]
+    since: Option<Date>,
+    /// The last year, month or day
+    #[arg(long, value_name = "DATE")]
+    until: Option<Date>,
+    /// Events whose name has this text; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    event: Vec<String>,
+    /// classical, rapid, blitz, bullet, correspondence, or a tag such as 180+2; may be a list
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    time_control: Vec<TimeControl>,
+    /// One side of the split that keeps a fifth of games out of all training
+    #[arg(long, value_name = "PART", value_parser = choice::<Split>())]
+    split: Option<Split>,
+    /// Draw this share of the games, such as 0.01
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    sample: Option<f64>,
+    /// Decides everything that is drawn at random
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Selecting positions")]
+struct PositionArgs {
+    /// Plies of each game, counted from 1: 17-80, 17- or -20
+    #[arg(long, value_name = "RANGE", allow_hyphen_values = true)]
+    plies: Option<Plies>,
+    /// Only the moves of the side that meets --player and the rating limits
+    #[arg(long)]
+    own_moves: bool,
+    /// Draw this share of the positions
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    sample_positions: Option<f64>,
+}
+
+/// For the commands that also select positions.
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    positions: PositionArgs,
+}
+
+impl SourceArgs {
+    pub fn source(&self) -> Result<Source> {
+        let (PositionArgs { plies, own_moves, sample_positions }, mut selection) =
+            (&self.positions, self.input.selection());
+        (selection.plies, selection.own_moves, selection.sample_positions) =
+            (*plies, *own_moves, *sample_positions);
+        Ok(self.input.source()?.select(selection))
+    }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text.parse().ok().filter(|&share| 0.0 < share && share <= 1.0);
+    share.ok_or("a share is above 0 and at most 1")
+}

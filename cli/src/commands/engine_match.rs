@@ -1,0 +1,116 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use plydepth::compare::{Control, Match, Sprt};
+use plydepth::run::{Output, Target};
+use plydepth::{Depth, ExternalEngine, Source};
+
+use crate::args::search::{configured, name_and_value, seconds};
+use crate::console::Console;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  plydepth match self glaurung --openings openings.epd --games 200 --tc 2+0.02 --pgn games.pgn
+  plydepth match self self --first-arg=--net=new.nnue --openings openings.epd --nodes 20000 --games 4000 --sprt 0,10")]
+pub struct Args {
+    /// A UCI engine's path, or self for plydepth; the score is from its side
+    first: PathBuf,
+    /// Its opponent
+    second: PathBuf,
+    /// Positions to start from: EPD, FENs, or the ends of PGN games
+    #[arg(long, value_name = "FILE")]
+    openings: PathBuf,
+    /// How many games, rounded up to whole pairs
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    #[command(flatten)]
+    limit: Limit,
+    /// Stop once a sequential test decides between two Elo differences
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Save the games
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// How many games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    concurrency: u16,
+    /// Shuffle the openings with this seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// End a game early when both engines agree that it is won or dead
+    #[arg(long)]
+    adjudicate: bool,
+    /// Set an option of the first engine; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    first_option: Vec<(String, String)>,
+    /// Set an option of the second engine; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    second_option: Vec<(String, String)>,
+    /// Add an argument to the first engine's command line; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    first_arg: Vec<String>,
+    /// Add an argument to the second engine's command line; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    second_arg: Vec<String>,
+    /// How long a move at fixed nodes or depth may take before the engine forfeits [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    engine_timeout: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Limit {
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Depth for each move
+    #[arg(long, value_name = "D")]
+    depth: Option<Depth>,
+    /// Milliseconds for each move
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+    /// A clock: seconds for the game plus seconds for each move
+    #[arg(long, value_name = "BASE+INC")]
+    tc: Option<Control>,
+}
+
+impl Limit {
+    fn control(&self) -> Option<Control> {
+        let move_time =
+            self.movetime.map(|time| Control::MoveTime(Duration::from_millis(time.into())));
+        self.nodes.map(Control::Nodes).or(self.depth.map(Control::Depth)).or(move_time).or(self.tc)
+    }
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let engine = |path: &Path, arguments: &[String], options| {
+        let program = match path.to_str() {
+            Some("self") => ExternalEngine::new(std::env::current_exe()?).argument("uci"),
+            _ => ExternalEngine::new(path),
+        };
+        io::Result::Ok(configured(
+            arguments.iter().fold(program, ExternalEngine::argument),
+            options,
+            args.engine_timeout,
+        ))
+    };
+    let engines = [
+        engine(&args.first, &args.first_arg, &args.first_option)?,
+        engine(&args.second, &args.second_arg, &args.second_option)?,
+    ];
+    let mut contest = Match::new(engines, args.limit.control().context("no limit for the moves")?);
+    (contest.games, contest.concurrency) = (args.games as usize, args.concurrency.into());
+    (contest.adjudicate, contest.sprt, contest.seed) = (args.adjudicate, args.sprt, args.seed);
+
+    let openings = Source::open([&args.openings])?;
+    let target =
+        args.pgn.as_ref().map_or_else(|| Target::Stream(Box::new(io::sink())), Target::from);
+    let mut pgn =
+        Output::create(target, &[openings.files(), contest.files()].concat(), &console.monitor)?
+            .keep_if_unfinished();
+    let score = contest.play(&openings, &console.monitor, |game| pgn.write(game.pgn()))?;
+    pgn.finish()?;
+    Ok(write!(console.stdout(), "{score}")?)
+}

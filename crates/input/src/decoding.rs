@@ -1,0 +1,39 @@
+//! From a file's bytes to bytes of text: undoes compression and UTF-16.
+
+use std::io::{self, Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub type Bytes = Box<dyn Read + Send>;
+
+pub const ZIP_START: [u8; 4] = *b"PK\x03\x04";
+
+/// Undoes gzip, bzip2 or zstd, and passes anything else through.
+fn decompress(bytes: Bytes) -> io::Result<Bytes> {
+    let (start, bytes) = peek(bytes)?;
+    Ok(match start[..] {
+        [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(bytes)),
+        [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(bzip2::read::MultiBzDecoder::new(bytes)),
+        [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
+            Box::new(zstd::Decoder::new(bytes)?)
+        }
+        [b'P', b'K', 3, 4] | [b'7', b'z', 0xBC, 0xAF] | [0xFD, b'7', b'z', b'X'] => {
+            return Err(io::Error::other("this archive cannot be read here; unpack it first"));
+        }
+        _ => bytes,
+    })
+}
+
+/// Bytes of UTF-8, or of a single-byte encoding. UTF-16 is known by its byte-order mark.
+pub fn text(bytes: Bytes) -> io::Result<Bytes> {
+    // Downloads are sometimes compressed a second time.
+    let bytes = decompress(decompress(bytes)?)?;
+    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes)))
+}
+
+/// The first four bytes, and a reader that still gives them.
+pub fn peek(mut bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(4).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
+}

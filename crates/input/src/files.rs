@@ -1,0 +1,201 @@
+//! From the paths that a user gives to streams: files, standard input, folders and zip archives.
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::archive::{self, Member};
+use crate::content::{self, Kind};
+use crate::decoding::{self, Bytes};
+use crate::{InputError, Lines};
+
+const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
+/// An archive from a pipe is first copied to a temporary file, up to this size.
+const LARGEST_PIPED_ARCHIVE: u64 = 64 << 30;
+/// In the name of an output that is still being written, or was set aside.
+pub const UNFINISHED: &str = ".unfinished";
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// Or positions.
+    Games,
+    Analysis,
+}
+
+/// The files that some paths stand for.
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    pub files: Vec<PathBuf>,
+    /// Saved analysis in a folder that has games too. It is not read, so that no game counts twice.
+    pub passed_over: Vec<PathBuf>,
+}
+
+impl Listing {
+    /// Of a folder: the files at any depth that are named or start like chess, in the order of their
+    /// names; or, if there is none, its saved analysis.
+    pub fn of(paths: &[PathBuf]) -> Result<Self, InputError> {
+        let mut listing = Self::default();
+        for path in paths {
+            if path == Path::new("-") || !fs::metadata(path).map_err(failure(path))?.is_dir() {
+                listing.files.push(path.clone());
+                continue;
+            }
+            let (read, passed_over) = games_or_else_analysis(walk(path)?, |file| {
+                let is_named = is_named_as_chess(&file.file_name()?.to_string_lossy());
+                is_named.then_some(Content::Games).or_else(|| content_of(file))
+            });
+            if read.is_empty() {
+                return Err(InputError::NothingUsable { file: path.display().to_string() });
+            }
+            listing.files.extend(read);
+            listing.passed_over.extend(passed_over);
+        }
+        Ok(listing)
+    }
+}
+
+/// Links to folders are not followed, since they may lead in a circle.
+fn walk(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
+    let is_visited = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !is_hidden(&name) && !is_working_file(&name)
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visited) {
+        let entry = entry.map_err(|error| failure(folder)(error.into()))?;
+        files.extend((!entry.path().is_dir()).then(|| entry.into_path()));
+    }
+    Ok(files)
+}
+
+/// Those to read, and those to pass over.
+fn games_or_else_analysis<T>(
+    all: Vec<T>,
+    content: impl Fn(&T) -> Option<Content>,
+) -> (Vec<T>, Vec<T>) {
+    let (mut games, mut analysis) = (Vec::new(), Vec::new());
+    for one in all {
+        match content(&one) {
+            Some(Content::Games) => games.push(one),
+            Some(Content::Analysis) => analysis.push(one),
+            None => {}
+        }
+    }
+    if games.is_empty() { (analysis, games) } else { (games, analysis) }
+}
+
+/// None if it is no plain file, cannot be read, or holds something else.
+pub fn content_of(path: &Path) -> Option<Content> {
+    let is_plain = path != Path::new("-") && path.is_file();
+    is_plain.then(|| Streams::new([path.to_owned()]).content().ok()?)?
+}
+
+fn content(lines: &mut Lines) -> Result<Option<Content>, InputError> {
+    let kind = content::peek(lines)?;
+    Ok(kind.map(
+        |kind| if matches!(kind, Kind::Analysis) { Content::Analysis } else { Content::Games },
+    ))
+}
+
+fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|name| name.starts_with('.') && name != "." || name == "__MACOSX")
+}
+
+fn is_working_file(name: &str) -> bool {
+    let is_marked = |(_, rest): (&str, &str)| rest.is_empty() || rest.starts_with(['.', '-']);
+    name.split_once(UNFINISHED).is_some_and(is_marked)
+}
+
+fn is_named_as_chess(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_packed = |ending: &&str| matches!(*ending, "gz" | "bz2" | "zst" | "zip");
+    let ending = name.rsplit('.').find(|ending| !is_packed(ending));
+    name.contains('.') && ending.is_some_and(|ending| CHESS_ENDINGS.contains(&ending))
+}
+
+fn failure(path: &Path) -> impl Fn(io::Error) -> InputError {
+    move |cause| InputError::Open { file: path.display().to_string(), cause }
+}
+
+/// The texts of files, and of the members of those that are archives, in turn.
+#[derive(Default)]
+pub struct Streams {
+    files: VecDeque<PathBuf>,
+    /// Its name, its file and the members that are still to come.
+    archive: Option<(String, File, VecDeque<Member>)>,
+    next: Option<Lines>,
+}
+
+impl Streams {
+    /// Nothing is opened yet. `-` is standard input.
+    pub fn new(files: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { files: files.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(crate) fn of_bytes(name: &str, bytes: Bytes) -> Result<Self, InputError> {
+        let mut streams = Self::default();
+        streams.enter(name, bytes, None).map(|()| streams)
+    }
+
+    /// That of the next stream, which stays unread.
+    pub fn content(&mut self) -> Result<Option<Content>, InputError> {
+        self.next = self.next_stream()?;
+        self.next.as_mut().map_or(Ok(None), content)
+    }
+
+    /// The stream before it must not be read any further.
+    pub fn next_stream(&mut self) -> Result<Option<Lines>, InputError> {
+        while self.next.is_none() {
+            if let Some((name, file, members)) = &mut self.archive
+                && let Some(member) = members.pop_front()
+            {
+                return open_member(name, file, &member).map(Some);
+            }
+            let Some(path) = self.files.pop_front() else { break };
+            if path == Path::new("-") {
+                self.enter("standard input", Box::new(io::stdin()), None)?;
+            } else {
+                let file = File::open(&path).map_err(failure(&path))?;
+                let seekable = path.is_file().then(|| file.try_clone().ok()).flatten();
+                self.enter(&path.display().to_string(), Box::new(file), seekable)?;
+            }
+        }
+        Ok(self.next.take())
+    }
+
+    fn enter(
+        &mut self,
+        name: &str,
+        bytes: Bytes,
+        seekable: Option<File>,
+    ) -> Result<(), InputError> {
+        let failure = failure(Path::new(name));
+        let (start, bytes) = decoding::peek(bytes).map_err(&failure)?;
+        if start != decoding::ZIP_START {
+            self.next = Some(Lines::new(name, bytes)?);
+            return Ok(());
+        }
+        let spool = || {
+            let mut file = tempfile::tempfile()?;
+            io::copy(&mut bytes.take(LARGEST_PIPED_ARCHIVE), &mut file).map(|_| file)
+        };
+        let file = seekable.map_or_else(spool, Ok).map_err(&failure)?;
+        let mut members = archive::members(&file).map_err(&failure)?;
+        members.retain(|member| !is_hidden(&member.name));
+        let (members, _) = games_or_else_analysis(members, |member| {
+            let by_content = || content(&mut open_member(name, &file, member).ok()?).ok()?;
+            is_named_as_chess(&member.name).then_some(Content::Games).or_else(by_content)
+        });
+        self.archive = Some((name.to_owned(), file, members.into()));
+        Ok(())
+    }
+}
+
+fn open_member(archive: &str, file: &File, member: &Member) -> Result<Lines, InputError> {
+    let name = format!("{archive}/{}", member.name);
+    Lines::new(&name, member.open(file).map_err(failure(Path::new(&name)))?)
+}

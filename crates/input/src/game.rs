@@ -1,0 +1,90 @@
+use shakmaty::{KnownOutcome, Move, Outcome};
+
+use crate::facts::TagFacts as _;
+use crate::position::PositionExt as _;
+use crate::{Line, Position, Tags};
+
+/// The tags and main line of a game whose moves are all legal.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) number: u64,
+    pub(crate) tags: Tags,
+    pub(crate) start: Position,
+    pub(crate) line: Line,
+    /// What stood after the moves.
+    pub(crate) result: Option<Outcome>,
+}
+
+impl Game {
+    /// Its place in the input, from 1. Games that were skipped count too.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The tag pairs.
+    pub fn tags(&self) -> &Tags {
+        &self.tags
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position after the last move.
+    pub fn end(&self) -> Position {
+        self.start.after(self.moves())
+    }
+
+    /// The main line in UCI notation.
+    pub fn uci_moves(&self) -> Vec<String> {
+        self.moves().iter().map(|&chess_move| self.start.uci(chess_move)).collect()
+    }
+}
+
+/// For plydepth's own use: `plydepth` exports the type without this trait.
+#[easy_ext::ext(GameExt)]
+pub impl Game {
+    /// `line` must be legal from `start`.
+    fn new(number: u64, tags: Tags, start: Position, line: Line) -> Self {
+        Self { number, tags, start, line, result: None }
+    }
+
+    fn moves(&self) -> &[Move] {
+        &self.line.moves
+    }
+
+    fn line(&self) -> &Line {
+        &self.line
+    }
+
+    /// The tag's result, or else the one after the moves.
+    fn outcome(&self) -> Option<KnownOutcome> {
+        self.tags.result().or_else(|| self.result?.known())
+    }
+
+    /// The seconds spent on a ply, counted from 1, where comments give them or the clocks.
+    fn thinking_time(&self, ply: usize) -> Option<f64> {
+        let seconds = |ply: usize, command: &str| {
+            let mut parts = self.line.command_after(ply, command)?.split(':');
+            let sum = parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?));
+            sum.filter(|seconds| seconds.is_finite())
+        };
+        let by_clocks = || {
+            let increment = self.tags.clock().map_or(0.0, |(_, increment)| increment);
+            Some(seconds(ply.checked_sub(2)?, "clk")? - seconds(ply, "clk")? + increment)
+        };
+        let time = seconds(ply, "emt").or_else(by_clocks).filter(|&time| time >= 0.0);
+        time.map(|time| (time * 1000.0).round() / 1000.0)
+    }
+
+    /// Each move with the position that it was played in.
+    fn decisions(&self) -> impl Iterator<Item = (Position, Move)> {
+        let mut position = self.start.clone();
+        self.line.moves.iter().map(move |&chess_move| {
+            let before = position.clone();
+            position.play_legal(chess_move);
+            (before, chess_move)
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Reads games and positions from files as people really save them.
+//!
+//! Internal to plydepth, which re-exports the types that its users need. Methods that are not for
+//! them, such as those with shakmaty's types, are in the traits of [`prelude`].
+#![allow(
+    missing_docs,
+    clippy::missing_errors_doc,
+    reason = "internal, but for what is re-exported"
+)]
+
+mod archive;
+mod arrivals;
+mod content;
+mod date;
+mod decoding;
+mod draft;
+mod error;
+mod facts;
+mod files;
+mod game;
+mod glyphs;
+mod item;
+mod language;
+mod lines;
+mod movetext;
+mod notation;
+mod pgn;
+mod position;
+mod position_list;
+mod reader;
+mod rows;
+mod selection;
+mod spreadsheet;
+mod tag_pair;
+mod tags;
+mod tokens;
+mod writing;
+
+pub use date::Date;
+pub use error::{InputError, PositionError, Warning};
+pub use facts::{Speed, is_held_out, surname};
+pub use files::{Content, Listing, Streams, UNFINISHED, content_of};
+pub use game::Game;
+pub use glyphs::Glyph;
+pub use item::Item;
+pub use language::Language;
+pub use lines::Lines;
+pub use movetext::{Annotation, Line};
+pub use position::Position;
+pub use reader::{Counts, Reader};
+pub use rows::Rows;
+pub use selection::{Plies, Selection, Sides, Split, TimeControl};
+pub use tags::Tags;
+
+pub mod prelude {
+    pub use crate::date::DateExt as _;
+    pub use crate::facts::TagFacts as _;
+    pub use crate::game::GameExt as _;
+    pub use crate::position::PositionExt as _;
+    pub use crate::reader::ReaderExt as _;
+    pub use crate::selection::SelectionExt as _;
+    pub use crate::tags::TagsExt as _;
+}

@@ -1,0 +1,138 @@
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use crate::decoding::{self, Bytes};
+use crate::{InputError, Warning};
+
+const LONGEST_LINE: usize = 16 << 20;
+const DOS_END_MARK: char = '\u{1A}';
+/// Byte-order mark, zero-width space, direction marks, and the selectors that follow figurines.
+const INVISIBLE: [char; 7] =
+    [DOS_END_MARK, '\u{FEFF}', '\u{200B}', '\u{200E}', '\u{200F}', '\u{FE0E}', '\u{FE0F}'];
+
+/// The lines of a text file, whatever its compression, encoding and line ends.
+pub struct Lines {
+    name: String,
+    bytes: BufReader<Bytes>,
+    number: u64,
+    after_carriage_return: bool,
+    put_back: VecDeque<String>,
+}
+
+impl Lines {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self, InputError> {
+        if path == Path::new("-") {
+            return Self::new("standard input", io::stdin());
+        }
+        let file = path.display().to_string();
+        match File::open(path) {
+            Ok(bytes) => Self::new(&file, bytes),
+            Err(cause) => Err(InputError::Open { file, cause }),
+        }
+    }
+
+    pub fn new(name: &str, bytes: impl Read + Send + 'static) -> Result<Self, InputError> {
+        let text = decoding::text(Box::new(bytes))
+            .map_err(|cause| InputError::Open { file: name.to_owned(), cause })?;
+        Ok(Self {
+            name: name.to_owned(),
+            bytes: BufReader::with_capacity(1 << 16, text),
+            number: 0,
+            after_carriage_return: false,
+            put_back: VecDeque::new(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of the line last given.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<String>, InputError> {
+        let mut line = String::new();
+        Ok(self.read_line(&mut line)?.then_some(line))
+    }
+
+    /// Reuses the memory of `line`, and says whether there was another.
+    pub(crate) fn read_line(&mut self, line: &mut String) -> Result<bool, InputError> {
+        self.number += 1;
+        let next = match self.put_back.pop_front() {
+            Some(next) => Some(next),
+            None => self.read_bytes(std::mem::take(line).into_bytes())?.map(decode),
+        };
+        self.number -= u64::from(next.is_none());
+        Ok(next.map(|next| *line = next).is_some())
+    }
+
+    /// Makes the lines last given come again.
+    pub(crate) fn put_back(&mut self, lines: Vec<String>) {
+        self.number -= lines.len() as u64;
+        lines.into_iter().rev().for_each(|line| self.put_back.push_front(line));
+    }
+
+    pub(crate) fn warning(&self, cause: String) -> Warning {
+        Warning::new(self.name.clone(), self.number, cause)
+    }
+
+    pub(crate) fn unreadable(&self, cause: &str) -> InputError {
+        let cause = io::Error::other(cause);
+        InputError::Read { file: self.name.clone(), line: self.number, cause }
+    }
+
+    pub(crate) fn too_long(&self, what: &'static str, limit: usize) -> InputError {
+        InputError::TooLong { file: self.name.clone(), line: self.number, what, limit }
+    }
+
+    fn read_bytes(&mut self, mut line: Vec<u8>) -> Result<Option<Vec<u8>>, InputError> {
+        line.clear();
+        loop {
+            let available = match self.bytes.fill_buf() {
+                Ok([]) => return Ok((!line.is_empty()).then_some(line)),
+                Ok(available) => available,
+                Err(cause) => {
+                    return Err(InputError::Read {
+                        file: self.name.clone(),
+                        line: self.number,
+                        cause,
+                    });
+                }
+            };
+            if std::mem::take(&mut self.after_carriage_return) && available[0] == b'\n' {
+                self.bytes.consume(1);
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', available);
+            let length = end.unwrap_or(available.len());
+            line.extend_from_slice(&available[..length]);
+            self.after_carriage_return = available.get(length) == Some(&b'\r');
+            self.bytes.consume(length + usize::from(end.is_some()));
+            if line.len() > LONGEST_LINE {
+                return Err(self.too_long("the line", LONGEST_LINE));
+            }
+            if end.is_some() {
+                return Ok(Some(line));
+            }
+        }
+    }
+}
+
+/// UTF-8 where it is valid, else Windows-1252, which covers Latin-1.
+fn decode(bytes: Vec<u8>) -> String {
+    let mut line = String::from_utf8(bytes).unwrap_or_else(|error| {
+        error.as_bytes().utf8_chunks().fold(String::new(), |line, chunk| {
+            line + chunk.valid()
+                + &encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0
+        })
+    });
+    if !line.is_ascii() || line.contains(DOS_END_MARK) {
+        line.retain(|character| !INVISIBLE.contains(&character));
+    }
+    line
+}

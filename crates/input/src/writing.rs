@@ -1,0 +1,113 @@
+//! Games as standard PGN, which any reader takes.
+
+use std::fmt::Write;
+
+use shakmaty::san::SanPlus;
+use shakmaty::{Chess, Color, Outcome, Position as _};
+
+use crate::prelude::*;
+use crate::{Annotation, Game, Line, Position};
+
+const LINE_WIDTH: usize = 79;
+
+/// Words, wrapped.
+struct Page {
+    text: String,
+    width: usize,
+    /// What the next word starts with.
+    opening: String,
+}
+
+impl Game {
+    /// Standard PGN: the tags, and the moves with their comments and variations.
+    pub fn pgn(&self) -> String {
+        let result = self.outcome().map_or(Outcome::Unknown, Outcome::Known).as_str();
+        let mut tags = self.tags.clone();
+        tags.set("Result", result);
+        if self.start.is_chess960() {
+            tags.set("Variant", "Chess960");
+        } else {
+            tags.remove_if("Variant", |name| !matches!(name, "Standard" | "From Position"));
+        }
+        if self.start.fen() != Position::default().fen() || tags.get("FEN").is_some() {
+            tags.set("SetUp", "1");
+            tags.set("FEN", &self.start.fen());
+        }
+        let mut page = Page { text: String::new(), width: LINE_WIDTH, opening: String::new() };
+        for (name, value) in tags.iter() {
+            let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+            let escaped =
+                value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+            let _ = writeln!(page.text, "[{name} \"{escaped}\"]");
+        }
+        page.line(self.start.chess().clone(), &self.line);
+        page.word(result);
+        page.text + "\n\n"
+    }
+}
+
+impl Page {
+    fn word(&mut self, word: &str) {
+        let word = std::mem::take(&mut self.opening) + word;
+        let length = word.chars().count();
+        // At the start of a line, these would be an escape or a tag to some readers.
+        let must_follow = word.starts_with(['%', '[']);
+        let fits = must_follow || self.width + 1 + length <= LINE_WIDTH;
+        self.width = if fits { self.width + 1 } else { 0 } + length;
+        self.text.extend([if fits { " " } else { "\n" }, &word]);
+    }
+
+    fn line(&mut self, mut position: Chess, line: &Line) {
+        let mut needs_number = true;
+        self.annotations(&position, line, 0);
+        for (&chess_move, played) in line.moves.iter().zip(1..) {
+            let (before, number) = (position.clone(), position.fullmoves());
+            let san = SanPlus::from_move_and_play_unchecked(&mut position, chess_move);
+            self.word(&match before.turn() {
+                Color::White => format!("{number}. {san}"),
+                Color::Black if needs_number => format!("{number}... {san}"),
+                Color::Black => san.to_string(),
+            });
+            needs_number = self.annotations(&before, line, played);
+        }
+    }
+
+    /// Says whether a comment or a variation broke the line of moves.
+    fn annotations(&mut self, before: &Chess, line: &Line, played: usize) -> bool {
+        for annotation in line.after(played).filter(|_| played > 0) {
+            if let Annotation::Glyph(glyph) = annotation {
+                self.word(&format!("${}", glyph.0));
+            }
+        }
+        let mut is_broken = false;
+        for annotation in line.after(played) {
+            match annotation {
+                Annotation::Glyph(_) => continue,
+                Annotation::Comment(text) => self.comment(text),
+                Annotation::Variation(variation) => {
+                    self.opening.push('(');
+                    self.line(before.clone(), variation);
+                    self.text.push(')');
+                    self.width += 1;
+                }
+            }
+            is_broken = true;
+        }
+        is_broken
+    }
+
+    /// PGN has no escape for a brace, so one becomes a parenthesis. A command stays on one line.
+    fn comment(&mut self, text: &str) {
+        let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
+        self.opening.push_str("{ ");
+        let mut command = String::new();
+        for word in text.split_whitespace().chain(["}"]) {
+            command.push_str(word);
+            if command.starts_with("[%") && !word.contains(']') && word != "}" {
+                command.push(' ');
+            } else {
+                self.word(&std::mem::take(&mut command));
+            }
+        }
+    }
+}

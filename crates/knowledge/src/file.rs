@@ -1,0 +1,121 @@
+//! The file: a header, then the episodes, the decisions and the stored tallies, all little-endian
+//! and laid out as in memory. docs/books.md lists the fields.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bytemuck::{bytes_of, cast_slice};
+use memmap2::Mmap;
+
+use crate::header::{Header, Mapped};
+use crate::knowledge::Contents;
+use crate::{Decision, Episode, Knowledge, Tally};
+
+const _: () = assert!(cfg!(target_endian = "little"), "the file is read in place");
+
+const MAGIC: [u8; 8] = *b"PLYDBOOK";
+const VERSION: u32 = 1;
+const CHECKED_FROM: usize = std::mem::offset_of!(Header, lengths);
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error("{}: {cause}", file.display())]
+    Io { file: PathBuf, cause: io::Error },
+    #[error("{}: not an extended book", file.display())]
+    NotABook { file: PathBuf },
+    #[error("{}: book format version {version} is not known to this release", file.display())]
+    Version { file: PathBuf, version: u32 },
+    #[error("{}: damaged book: {cause}", file.display())]
+    Damaged { file: PathBuf, cause: &'static str },
+}
+
+impl Knowledge {
+    /// Maps a file into memory, after checking all of it.
+    ///
+    /// # Errors
+    /// If it cannot be read, is of another kind or a later version, or is damaged.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let file = || path.as_ref().to_owned();
+        let damaged = |cause| Error::Damaged { file: file(), cause };
+        let bytes = map(path.as_ref()).map_err(|cause| Error::Io { file: file(), cause })?;
+        if !bytes.starts_with(&MAGIC) {
+            return Err(Error::NotABook { file: file() });
+        }
+        let start = bytes.get(..size_of::<Header>()).ok_or_else(|| damaged("it is cut short"))?;
+        let header: Header = bytemuck::pod_read_unaligned(start);
+        if header.version != VERSION {
+            return Err(Error::Version { file: file(), version: header.version });
+        }
+        let sizes = [size_of::<Episode>(), size_of::<Decision>(), size_of::<Tally>()];
+        let is_whole = |(length, size): (&u64, usize)| length.is_multiple_of(size as u64);
+        let length = header.lengths.into_iter().fold(start.len() as u64, u64::saturating_add);
+        if length != bytes.len() as u64 || !header.lengths.iter().zip(sizes).all(is_whole) {
+            return Err(damaged("its length is not what its header says"));
+        }
+        if header.checksum != crc32fast::hash(&bytes[CHECKED_FROM..]) {
+            return Err(damaged("its checksum does not match"));
+        }
+        Ok(Self::new(header.settings, Contents::Mapped(Mapped { bytes, header })))
+    }
+
+    /// Replaces the file whole, or not at all.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let replace = || {
+            // Renaming would put a plain file in the place of a device or a pipe.
+            if path.exists() && !path.is_file() {
+                return self.write_to(&mut File::create(path)?);
+            }
+            let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let folder = target.parent().unwrap_or(&target);
+            let mut temporary =
+                tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+            self.write_to(&mut temporary)?;
+            temporary.as_file().sync_all()?;
+            Ok(temporary.persist(&target).map(drop)?)
+        };
+        replace().map_err(|cause| Error::Io { file: path.to_owned(), cause })
+    }
+
+    /// Writes the bytes of its file.
+    ///
+    /// # Errors
+    /// If the output fails.
+    pub fn write_to(&self, output: &mut dyn Write) -> io::Result<()> {
+        let (episodes, decisions, summaries) = self.tables();
+        let tables: [&[u8]; 3] =
+            [cast_slice(episodes), cast_slice(decisions), cast_slice(summaries)];
+        let lengths = tables.map(|table| table.len() as u64);
+        let mut header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            checksum: 0,
+            lengths,
+            settings: self.settings,
+        };
+        let mut checksum = crc32fast::Hasher::new();
+        checksum.update(&bytes_of(&header)[CHECKED_FROM..]);
+        for table in tables {
+            checksum.update(table);
+        }
+        header.checksum = checksum.finalize();
+        [bytes_of(&header)].into_iter().chain(tables).try_for_each(|part| output.write_all(part))
+    }
+}
+
+fn map(path: &Path) -> io::Result<Mmap> {
+    let file = File::open(path)?;
+    if !file.metadata()?.is_file() {
+        return Err(io::Error::other("not a plain file"));
+    }
+    // SAFETY: the bytes must not change while they are mapped. Books are only ever replaced by
+    // renaming, which leaves a mapping with the old file.
+    unsafe { Mmap::map(&file) }
+}

@@ -1,0 +1,45 @@
+//! The start of a file, and the tables that it locates.
+
+use bytemuck::{Pod, Zeroable, cast_slice};
+use memmap2::Mmap;
+
+use crate::{Ageing, Decision, Episode, Tally};
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Settings {
+    /// That of the stored tallies.
+    pub ageing: Ageing,
+    pub label: u64,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Header {
+    pub magic: [u8; 8],
+    pub version: u32,
+    /// The CRC-32 of all that follows it.
+    pub checksum: u32,
+    /// The bytes of each table.
+    pub lengths: [u64; 3],
+    pub settings: Settings,
+}
+
+#[derive(Debug)]
+pub(crate) struct Mapped {
+    pub bytes: Mmap,
+    pub header: Header,
+}
+
+impl Mapped {
+    pub fn tables(&self) -> (&[Episode], &[Decision], &[Tally]) {
+        let [episodes, decisions, _] = self.header.lengths.map(|length| length as usize);
+        let (episodes, rest) = self.bytes[size_of::<Header>()..].split_at(episodes);
+        let (decisions, summaries) = rest.split_at(decisions);
+        (cast_slice(episodes), cast_slice(decisions), cast_slice(summaries))
+    }
+
+    pub fn checksum(&self) -> u32 {
+        self.header.checksum
+    }
+}

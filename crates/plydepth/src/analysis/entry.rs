@@ -1,0 +1,97 @@
+//! A line of saved analysis.
+
+use std::io::Cursor;
+
+use plydepth_input::Line;
+use plydepth_input::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Game, InputError, Item, Reader, Record};
+
+/// A record with what is saved beside it. It serialises to one line of JSON-lines output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The position.
+    #[serde(flatten)]
+    pub record: Record,
+    /// With a game's first record: the game as PGN, if the records alone do not tell all of it,
+    /// because it has comments or some of its positions were left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_text: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shard: Option<ShardMark>,
+}
+
+/// An entry's place in a run that is divided.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShardMark {
+    /// From 1.
+    pub part: u32,
+    pub parts: u32,
+    /// Among all of the run, from 1.
+    pub position: u64,
+    /// What merging is to write.
+    pub format: String,
+    /// On a shard's last entry: how many positions the run has, and their checksum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<(u64, u32)>,
+}
+
+impl From<Record> for Entry {
+    fn from(record: Record) -> Self {
+        Self { record, game_text: None, shard: None }
+    }
+}
+
+impl Entry {
+    /// Whether it is a later position of the same game as `earlier`.
+    pub(crate) fn continues(&self, earlier: &Self) -> bool {
+        let (own, earlier) = (&self.record, &earlier.record);
+        own.game.is_some()
+            && own.game == earlier.game
+            && own.ply > earlier.ply
+            && own.tags == earlier.tags
+    }
+}
+
+/// The entries of one game, divided wherever moves are missing that no text supplies.
+pub fn fragments(game: &[Entry]) -> impl Iterator<Item = &[Entry]> {
+    let has_text = game.first().is_some_and(|first| first.game_text.is_some());
+    game.chunk_by(move |last, next| {
+        let reached = last.record.position().ok().zip(last.record.played.as_ref());
+        has_text
+            || reached.is_some_and(|(mut position, played)| {
+                position.play(played).is_ok() && position.fen() == next.record.fen
+            })
+    })
+}
+
+/// The game of one of [`fragments`], and how many plies before its start are missing.
+pub fn game_of(fragment: &[Entry]) -> Result<(Game, usize), Error> {
+    let Entry { record: first, game_text, .. } = &fragment[0];
+    let number = first.game.unwrap_or(1);
+    if let Some(text) = game_text {
+        let game = read_game(text)?;
+        return Ok((
+            Game::new(number, game.tags().clone(), game.start().clone(), game.line().clone()),
+            0,
+        ));
+    }
+    let mut line = Line::default();
+    for Entry { record, .. } in fragment {
+        if let Some(played) = &record.played {
+            line.moves.push(record.position()?.read_move(played)?);
+        }
+    }
+    let missing = first.ply.map_or(0, |ply| ply.0.saturating_sub(1) as usize);
+    Ok((Game::new(number, first.tags.clone(), first.position()?, line), missing))
+}
+
+pub fn read_game(text: &str) -> Result<Game, Error> {
+    const NAME: &str = "the game_text of saved analysis";
+    let mut items = Reader::from_bytes(NAME, Cursor::new(text.to_owned()))?;
+    let game =
+        items.find_map(|item| if let Ok(Item::Game(game)) = item { Some(game) } else { None });
+    Ok(game.ok_or_else(|| InputError::NothingUsable { file: NAME.to_owned() })?)
+}

@@ -1,0 +1,76 @@
+//! A CSV with a row for each value.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use plydepth_input::Rows;
+
+use super::saved::refusal;
+use super::value_table::ValueTable;
+use crate::Error;
+
+pub const COLUMNS: [&str; 4] = ["item", "option", "depth", "value"];
+
+struct Draft {
+    name: String,
+    line: u64,
+    /// Each with its values by depth.
+    options: Vec<(String, BTreeMap<u32, f64>)>,
+}
+
+/// Items and options keep the order in which they first appear.
+pub fn read(rows: &mut Rows, header: &[String]) -> Result<Vec<ValueTable>, Error> {
+    let (mut drafts, mut places) = (Vec::<Draft>::new(), HashMap::new());
+    while let Some(row) = rows.next_row()? {
+        let fault = |cause: String| refusal(rows.lines(), cause);
+        let [item, option, depth, value] =
+            rows.named_cells(header, &row, COLUMNS).map_err(fault)?;
+        let whole = depth.strip_suffix(".0").unwrap_or(depth).parse();
+        let depth =
+            whole.map_err(|_| fault(format!("the depth {depth:?} is not a whole number")))?;
+        let value = rows.number(value).map_err(fault)?;
+        let place = *places.entry(item.to_owned()).or_insert(drafts.len());
+        if place == drafts.len() {
+            drafts.push(Draft {
+                name: item.to_owned(),
+                line: rows.lines().number(),
+                options: Vec::new(),
+            });
+        }
+        let options = &mut drafts[place].options;
+        let place = options.iter().position(|(name, _)| name == option).unwrap_or_else(|| {
+            options.push((option.to_owned(), BTreeMap::new()));
+            options.len() - 1
+        });
+        if options[place].1.insert(depth, value).is_some() {
+            return Err(fault(format!(
+                "option {option:?} of item {item:?} has a second value at depth {depth}"
+            )));
+        }
+    }
+    drafts.into_iter().map(|draft| draft.finish(rows.lines().name())).collect()
+}
+
+impl Draft {
+    fn finish(self, file: &str) -> Result<ValueTable, Error> {
+        let Self { name, line, options } = self;
+        let depths: BTreeSet<u32> =
+            options.iter().flat_map(|(_, values)| values.keys().copied()).collect();
+        for (option, values) in &options {
+            if let Some(depth) = depths.iter().find(|depth| !values.contains_key(depth)) {
+                let cause =
+                    format!("option {option:?} of item {name:?} has no value at depth {depth}");
+                return Err(Error::Table { file: file.to_owned(), line, cause });
+            }
+        }
+        let (options, rows) = options
+            .into_iter()
+            .map(|(option, values)| (option, values.into_values().collect()))
+            .unzip();
+        Ok(ValueTable {
+            names: [("item".to_owned(), name.into())].into_iter().collect(),
+            options: Some(options),
+            rows,
+            line,
+        })
+    }
+}

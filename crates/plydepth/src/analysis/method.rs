@@ -1,0 +1,60 @@
+use plydepth_metrics::{DepthWeights, Parameters};
+use serde::{Deserialize, Serialize};
+
+/// The settings that shaped a record, besides its engine, network and depth.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Method {
+    pub exact: bool,
+    pub blind: bool,
+    pub scale: f64,
+    pub damping: f64,
+    pub weights: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub engine_options: Vec<String>,
+    /// Its checksum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub book: Option<String>,
+    /// How many, and their seed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<(u32, u64)>,
+    /// Of the forecasts: a number, or "own".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<String>,
+    /// Its checksum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Of our own search; absent for the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search_revision: Option<u32>,
+}
+
+impl Method {
+    pub fn with_parameters(self, parameters: &Parameters) -> Self {
+        let (scale, damping, weights) = parameters.parts();
+        let weights = match weights {
+            DepthWeights::Uniform => "uniform".to_owned(),
+            DepthWeights::Listed(listed) => {
+                listed.iter().map(f64::to_string).collect::<Vec<_>>().join(",")
+            }
+            _ => "linear".to_owned(),
+        };
+        Self { scale, damping, weights, ..self }
+    }
+
+    /// Each setting that is not the default.
+    pub fn departures(&self) -> Vec<String> {
+        let is_one = |constant: f64| constant.total_cmp(&1.0).is_eq();
+        let own = [
+            self.exact.then(|| "exact".to_owned()),
+            self.blind.then(|| "blind".to_owned()),
+            (!is_one(self.scale)).then(|| format!("scale {}", self.scale)),
+            (!is_one(self.damping)).then(|| format!("damping {}", self.damping)),
+            (self.weights != "linear").then(|| format!("weights {}", self.weights)),
+            self.book.as_ref().map(|book| format!("book {book}")),
+            self.repeats.map(|(count, seed)| format!("{count} repeats with seed {seed}")),
+            self.rating.as_ref().map(|rating| format!("rating {rating}")),
+            self.model.as_ref().map(|model| format!("model {model}")),
+        ];
+        own.into_iter().flatten().chain(self.engine_options.iter().cloned()).collect()
+    }
+}

@@ -1,0 +1,84 @@
+//! A saved record under other settings, without a new search.
+
+use plydepth_metrics::{Accumulator, Parameters};
+
+use super::method::Method;
+use crate::{Depth, Error, Record, Settings};
+
+impl Settings {
+    /// Makes `record` what a search with these settings would have given. A setting that was left
+    /// alone stays as it was saved.
+    pub(crate) fn rework(&self, record: &mut Record) -> Result<(), Error> {
+        let (before, wanted) = (record.method(), self.method());
+        if let Some(parameters) = &self.parameters {
+            record.measure_again(parameters, None)?;
+        }
+        let saved = record.settings.clone();
+        let saved =
+            saved.unwrap_or_else(|| Method::default().with_parameters(&self.measure_parameters()));
+        let net = self.network.as_ref().map(|(network, _)| network.short_hash());
+        let is_other_engine = record.net.is_some() || wanted.engine_options != saved.engine_options;
+        let needs_search = [
+            self.depth.filter(|&depth| depth != record.depth).map(|depth| format!("depth {depth}")),
+            (wanted.exact && !saved.exact).then(|| "an exact table".to_owned()),
+            (wanted.blind && !saved.blind).then(|| "a blind table".to_owned()),
+            net.filter(|&net| Some(net) != record.net.as_deref()).map(|net| format!("net {net}")),
+            (self.engine.is_some() && is_other_engine).then(|| "another engine".to_owned()),
+            (wanted.repeats.is_some() && wanted.repeats != saved.repeats)
+                .then(|| "repeating it".to_owned()),
+        ];
+        if let Some(wanted) = needs_search.into_iter().flatten().next() {
+            return Err(Error::OtherSearch { saved: before, wanted });
+        }
+        if self.forecasting.is_some() || self.book.is_some() {
+            let (rating, model) = if wanted.rating.is_some() {
+                (wanted.rating, wanted.model)
+            } else {
+                (saved.rating, saved.model)
+            };
+            record.settings =
+                Some(Method { book: wanted.book.or(saved.book), rating, model, ..saved });
+            self.annotate(record, &record.position()?);
+        }
+        Ok(())
+    }
+}
+
+impl Record {
+    /// Works the measures out anew, as a search with these parameters would have; and to no more
+    /// than `depth`, since a shallow table is the start of a deep one.
+    pub(crate) fn measure_again(
+        &mut self,
+        parameters: &Parameters,
+        depth: Option<Depth>,
+    ) -> Result<(), Error> {
+        if let Some(depth) = depth.filter(|&depth| depth < self.depth) {
+            self.cut_to(depth);
+        }
+        let table = Accumulator::from_rows(&self.table(), parameters)?;
+        let losses = table.scaled_losses(self.depth.get() as usize).unwrap_or_default();
+        for ((row, swing), &loss) in self.moves.iter_mut().zip(table.swings()).zip(losses) {
+            (row.swing, row.loss) = (swing, loss);
+        }
+        (self.measures, self.steady_difficulty) = (table.measures(), table.steady_difficulty());
+        self.update_expected_loss();
+        if let Some(method) = &mut self.settings {
+            let again = method.clone().with_parameters(parameters);
+            if again != *method {
+                // Repeated searches leave no tables to measure again.
+                (*method, self.repeats) = (Method { repeats: None, ..again }, None);
+            }
+        }
+        Ok(())
+    }
+
+    fn cut_to(&mut self, depth: Depth) {
+        for row in &mut self.moves {
+            row.values.truncate(depth.get() as usize);
+            row.coarse.retain(|&coarse| coarse <= depth);
+        }
+        self.moves.sort_by(|one, other| other.values.iter().rev().cmp(one.values.iter().rev()));
+        self.best = self.moves.first().map(|row| row.uci.clone());
+        (self.depth, self.repeats, self.best_line) = (depth, None, Vec::new());
+    }
+}

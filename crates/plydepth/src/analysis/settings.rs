@@ -1,0 +1,192 @@
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plydepth_engine::nnue::Network;
+use plydepth_engine::nnue::kernel::InstructionSet;
+use plydepth_engine::search::{Precision, REVISION};
+use plydepth_metrics::Parameters;
+
+use super::method::Method;
+use crate::players::forecast::Forecasting;
+use crate::{Book, BookMark, Depth, Error, ExternalEngine, Model, Position, Record};
+
+/// How positions are analysed. On saved analysis, a setting that is left alone stays as it was saved.
+///
+/// ```
+/// use plydepth::{Depth, Settings};
+///
+/// let settings = Settings::default().depth(Depth::new(19)?).exact(true).threads(4);
+/// # Ok::<(), plydepth::DepthError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub(crate) depth: Option<Depth>,
+    pub(crate) precision: Precision,
+    pub(crate) blind: bool,
+    pub(crate) threads: usize,
+    pub(crate) parameters: Option<Parameters>,
+    pub(crate) engine: Option<ExternalEngine>,
+    /// With its file.
+    pub(crate) network: Option<(Arc<Network>, PathBuf)>,
+    pub(crate) instructions: InstructionSet,
+    /// How many, and their seed.
+    pub(crate) repeats: Option<(u32, u64)>,
+    pub(crate) forecasting: Option<Forecasting>,
+    pub(crate) book: Option<Arc<Book>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            precision: Precision::Coarse,
+            blind: false,
+            threads: 0,
+            parameters: None,
+            engine: None,
+            network: None,
+            instructions: InstructionSet::best(),
+            repeats: None,
+            forecasting: None,
+            book: None,
+        }
+    }
+}
+
+impl Settings {
+    /// The depth unless another is set.
+    pub const DEFAULT_DEPTH: Depth = Depth::clamped(12);
+
+    /// The table's last column.
+    pub fn depth(self, depth: Depth) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// Whether hopeless moves are searched as exactly as the others, which is slower. Otherwise
+    /// their deeper values are estimates, listed in [`MoveRecord::coarse`](crate::MoveRecord::coarse).
+    pub fn exact(self, exact: bool) -> Self {
+        Self { precision: if exact { Precision::Exact } else { Precision::Coarse }, ..self }
+    }
+
+    /// Whether the search is kept from knowing the move played, which otherwise is never an
+    /// estimate. Tables that are to predict that move must be blind, or exact.
+    pub fn blind(self, blind: bool) -> Self {
+        Self { blind, ..self }
+    }
+
+    /// How many positions are searched at once. 0, the default, is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The constants of the measures; the paper's by default.
+    pub fn parameters(self, parameters: Parameters) -> Self {
+        Self { parameters: Some(parameters), ..self }
+    }
+
+    /// Takes the table from another engine, one process for each thread.
+    pub fn engine(self, engine: ExternalEngine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Evaluates with the network in a file instead of the embedded one.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is not a whole network.
+    pub fn network(self, file: impl AsRef<Path>) -> Result<Self, Error> {
+        let refusal =
+            |cause: String| Error::Network { file: file.as_ref().display().to_string(), cause };
+        let network = Network::from_file(file.as_ref()).map_err(refusal)?;
+        Ok(Self { network: Some((Arc::new(network), file.as_ref().to_owned())), ..self })
+    }
+
+    /// Marks the book's moves and each game's novelty in the records. No value or measure changes.
+    pub fn book(self, book: impl Into<Arc<Book>>) -> Self {
+        Self { book: Some(book.into()), ..self }
+    }
+
+    /// Searches each position `count` more times, each with the order of moves disturbed in another
+    /// way, for [`Record::repeats`](crate::Record::repeats). It takes two or more, and our own engine.
+    pub fn repeats(self, count: u32, seed: u64) -> Self {
+        Self { repeats: Some((count, seed)), ..self }
+    }
+
+    /// Adds to each record what the model expects of players of this rating.
+    pub fn forecast(self, model: Model, rating: u16) -> Self {
+        Self { forecasting: Some(Forecasting { model: Some(model), rating: Some(rating) }), ..self }
+    }
+
+    /// As [`Self::forecast`], at the rating that the game's tags give the player to move. Without a
+    /// model, each game gets the embedded one of its pool.
+    pub fn forecast_own_rating(self, model: Option<Model>) -> Self {
+        Self { forecasting: Some(Forecasting { model, rating: None }), ..self }
+    }
+
+    /// Searches with one of [`kernels`](crate::analysis::kernels) instead of the fastest.
+    ///
+    /// # Errors
+    /// If this CPU has none of that name.
+    pub fn kernel(self, name: &str) -> Result<Self, Error> {
+        let found = InstructionSet::available().into_iter().find(|set| set.name() == name);
+        let refusal = Error::Setting { name: "the kernel", allowed: "one that this CPU has" };
+        Ok(Self { instructions: found.ok_or(refusal)?, ..self })
+    }
+
+    /// The files that these settings read, which no output may replace.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let model = self.forecasting.as_ref().and_then(|own| own.model.as_ref()?.file());
+        let book = self.book.as_ref().and_then(|book| book.file());
+        let network = self.network.as_ref().map(|(_, file)| file.as_path());
+        let own = [network, model, book].into_iter().flatten().map(Path::to_owned);
+        own.chain(self.engine.iter().flat_map(ExternalEngine::files)).collect()
+    }
+
+    pub(crate) fn method(&self) -> Method {
+        let forecasting = self.forecasting.as_ref();
+        let checksum = self.book.as_ref().and_then(|book| book.knowledge().checksum());
+        let method = Method {
+            exact: self.precision == Precision::Exact,
+            blind: self.blind,
+            book: checksum.map(|sum| format!("{sum:08x}")),
+            repeats: self.repeats,
+            rating: forecasting
+                .map(|own| own.rating.map_or("own".to_owned(), |rating| rating.to_string())),
+            model: forecasting.and_then(|own| own.model.as_ref()).map(Model::checksum),
+            engine_options: self.engine.iter().flat_map(ExternalEngine::options).collect(),
+            search_revision: Some(REVISION)
+                .filter(|&revision| revision > 1 && self.engine.is_none()),
+            ..Method::default()
+        };
+        method.with_parameters(&self.measure_parameters())
+    }
+
+    /// Adds what takes no search: the book's marks and the forecast.
+    pub(crate) fn annotate(&self, record: &mut Record, position: &Position) {
+        if let Some(book) = &self.book {
+            let known = book.probe(position);
+            for row in &mut record.moves {
+                let own = known.iter().find(|known| known.uci == row.uci);
+                row.book = own.map(|known| BookMark { games: known.games, bonus: known.bonus });
+            }
+        }
+        self.forecasting.iter().for_each(|forecasting| forecasting.apply(record));
+    }
+
+    pub(crate) fn last_depth(&self) -> Depth {
+        self.depth.unwrap_or(Self::DEFAULT_DEPTH)
+    }
+
+    pub(crate) fn measure_parameters(&self) -> Parameters {
+        self.parameters.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn loaded_network(&self) -> Arc<Network> {
+        self.network.as_ref().map_or_else(Network::embedded, |(network, _)| Arc::clone(network))
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().ok();
+        NonZeroUsize::new(self.threads).or_else(cores).map_or(1, NonZeroUsize::get)
+    }
+}

@@ -1,0 +1,120 @@
+//! From games to the decisions in them.
+
+use std::sync::Arc;
+
+use plydepth_input::prelude::*;
+use shakmaty::{Move, Position as _};
+
+use super::entry::Entry;
+use crate::{Book, Game, Item, Ply, Position, Selection, Tags};
+
+type Tasks = Box<dyn Iterator<Item = Task>>;
+
+/// A position to analyse, and what is known of it.
+#[derive(Clone, Debug, Default)]
+pub struct Task {
+    /// The position, with its history.
+    pub position: Position,
+    /// The move played from it.
+    pub played: Option<Move>,
+    /// The game's number and the ply.
+    pub place: Option<(u64, Ply)>,
+    /// The game's tags or the line's operations.
+    pub tags: Tags,
+    /// The seconds spent on the move played.
+    pub thinking_time: Option<f64>,
+    /// Whether that move leaves the book for good.
+    pub is_novelty: bool,
+    /// As [`Entry::game_text`].
+    pub game_text: Option<String>,
+}
+
+impl Task {
+    pub fn of(position: Position) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    /// Whether a saved entry is of this position of this game.
+    pub fn is_done_by(&self, Entry { record, game_text, .. }: &Entry) -> bool {
+        // Older releases saved a game's text only on its way to PGN.
+        let texts = self.game_text.as_ref().zip(game_text.as_ref());
+        record.fen == self.position.fen()
+            && record.played == self.played.map(|played| self.position.uci(played))
+            && record.game.zip(record.ply) == self.place
+            && record.tags == self.tags
+            && texts.is_none_or(|(own, saved)| own == saved)
+            && (record.thinking_time, record.novelty) == (self.thinking_time, self.is_novelty)
+    }
+
+    /// Whether there are two legal moves or more.
+    pub fn has_choice(&self) -> bool {
+        self.position.chess().legal_moves().len() > 1
+    }
+}
+
+/// Turns what is read into tasks.
+#[derive(Clone, Debug, Default)]
+pub struct Planner {
+    /// Which positions.
+    pub selection: Selection,
+    /// For novelties.
+    pub book: Option<Arc<Book>>,
+    /// Whether each game is to be written out again, even one with no move.
+    pub is_for_pgn: bool,
+    /// The positions of lists so far.
+    listed: u64,
+}
+
+impl Planner {
+    pub fn new(selection: &Selection, book: Option<Arc<Book>>, is_for_pgn: bool) -> Self {
+        Self { selection: selection.clone(), book, is_for_pgn, listed: 0 }
+    }
+
+    /// The position before each move of a game. A game that only sets up a position gives that one.
+    pub fn tasks(&mut self, item: Item) -> Tasks {
+        match item {
+            Item::Game(game) => self.tasks_of_game(game),
+            Item::Position(position, tags) => {
+                self.listed += 1;
+                let task = Task { position, tags, ..Task::default() };
+                Box::new(self.selection.draws(self.listed, 1).then_some(task).into_iter())
+            }
+            _ => Box::new(std::iter::empty()),
+        }
+    }
+
+    fn tasks_of_game(&self, game: Game) -> Tasks {
+        let stands_alone = self.is_for_pgn || game.tags().get("FEN").is_some();
+        let plies = game.moves().len().max(stands_alone.into()) as u32;
+        let first_mover = game.start().chess().turn();
+        let sides =
+            [!first_mover, first_mover].map(|side| self.selection.admits_side(game.tags(), side));
+        let is_wanted =
+            |&ply: &u32| sides[ply as usize % 2] && self.selection.admits_ply(game.number(), ply);
+        let wanted: Vec<u32> = (1..=plies).filter(is_wanted).collect();
+        if wanted.is_empty() {
+            return Box::new(std::iter::empty());
+        }
+        let novelty = self.book.as_ref().and_then(|book| book.novelty(&game));
+        let records_tell_all = wanted.len() == plies as usize
+            && game.line().annotations.is_empty()
+            && game.outcome() == game.tags().result();
+        let mut game_text = (self.is_for_pgn || !records_tell_all).then(|| game.pgn());
+        let (mut position, mut reached) = (game.start().clone(), 0);
+        Box::new(wanted.into_iter().map(move |ply| {
+            let before = ply as usize - 1;
+            for &chess_move in &game.moves()[std::mem::replace(&mut reached, before)..before] {
+                position.play_legal(chess_move);
+            }
+            Task {
+                position: position.clone(),
+                played: game.moves().get(before).copied(),
+                place: Some((game.number(), Ply(ply))),
+                tags: game.tags().clone(),
+                thinking_time: game.thinking_time(ply as usize),
+                is_novelty: novelty == Some(ply as usize),
+                game_text: game_text.take(),
+            }
+        }))
+    }
+}

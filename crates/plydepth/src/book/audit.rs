@@ -1,0 +1,143 @@
+//! Popular moves that the search refutes.
+
+use std::collections::{BinaryHeap, HashSet};
+
+use plydepth_input::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::coding::key;
+use crate::analysis::searcher::Searcher;
+use crate::analysis::task::Task;
+use crate::parallel::map_in_order;
+use crate::{Book, BookMove, Centipawns, Error, Monitor, Position, Settings};
+
+/// What to look at, and what counts as refuted.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AuditOptions {
+    /// Where to start.
+    #[serde(skip)]
+    pub from: Position,
+    /// The least games of a move that is checked or followed; 10 by default.
+    pub min_games: u32,
+    /// How many positions, the most played first; 1,000 by default.
+    pub positions: usize,
+    /// The least shortfall, in centipawns; 100 by default.
+    pub margin: i32,
+}
+
+impl Default for AuditOptions {
+    fn default() -> Self {
+        Self { from: Position::default(), min_games: 10, positions: 1000, margin: 100 }
+    }
+}
+
+/// A book move that falls short of the best.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Refuted {
+    /// The most played way to the position.
+    pub line: String,
+    /// The position.
+    pub fen: String,
+    /// The move.
+    pub uci: String,
+    /// The same in standard algebraic notation.
+    pub san: String,
+    /// The games in which it was played.
+    pub games: u32,
+    /// Its bonus in the book.
+    pub bonus: i32,
+    /// Its value to the search.
+    pub value: Centipawns,
+    /// The search's best move.
+    pub best: String,
+    /// The same in standard algebraic notation.
+    pub best_san: String,
+    /// Its value.
+    pub best_value: Centipawns,
+}
+
+/// A position with the moves that lead to it, and its popular moves.
+struct BookNode {
+    position: Position,
+    line: String,
+    popular: Vec<BookMove>,
+}
+
+/// Gives `sink` each popular move that the search refutes, and says how many positions it searched.
+///
+/// # Errors
+/// If the search or `sink` fails.
+pub fn audit(
+    book: &Book,
+    settings: &Settings,
+    options: &AuditOptions,
+    monitor: &Monitor,
+    mut sink: impl FnMut(Refuted) -> Result<(), Error>,
+) -> Result<usize, Error> {
+    let (nodes, mut searched) =
+        (options.walk(book, options.from.clone()).take(options.positions), 0);
+    let mut searchers = Searcher::for_each_thread(&settings.clone().blind(false), monitor)?;
+    let check = |searcher: &mut Searcher, node| options.check(searcher, &node);
+    monitor.stage("positions", None);
+    map_in_order(&mut searchers, nodes.map(Some), monitor, check, |found| {
+        searched += 1;
+        monitor.step();
+        found?.into_iter().try_for_each(&mut sink)
+    })?;
+    Ok(searched)
+}
+
+impl AuditOptions {
+    fn walk<'a>(&'a self, book: &'a Book, start: Position) -> impl Iterator<Item = BookNode> + 'a {
+        let mut reached = vec![(start, String::new())];
+        let (mut queue, mut seen) = (BinaryHeap::from([(u32::MAX, 0)]), HashSet::new());
+        let nodes = std::iter::from_fn(move || {
+            let (position, line) = std::mem::take(&mut reached[queue.pop()?.1]);
+            let mut popular = book.probe(&position);
+            let is_new = seen.insert(key(position.chess()));
+            popular.retain(|known| is_new && known.games >= self.min_games);
+            for known in &popular {
+                let mut next = position.clone();
+                next.play(&known.uci).ok()?;
+                queue.push((known.games, reached.len()));
+                let numbered = position.numbered(&known.san, line.is_empty());
+                reached.push((next, format!("{line} {numbered}").trim_start().to_owned()));
+            }
+            Some(BookNode { position, line, popular })
+        });
+        nodes.filter(|node| !node.popular.is_empty())
+    }
+
+    fn check(&self, searcher: &mut Searcher, node: &BookNode) -> Result<Vec<Refuted>, Error> {
+        let mut task = Task::of(node.position.clone());
+        let (table, mut refuted) = (searcher.analyse(&task)?, Vec::new());
+        for known in &node.popular {
+            let is_short = |table: &crate::Record| {
+                let row = table.moves.iter().find(|row| row.uci == known.uci)?;
+                (table.moves[0].value().0 - row.value().0 >= self.margin).then(|| row.value())
+            };
+            if is_short(&table).is_none() {
+                continue;
+            }
+            // Its value may have been an estimate, which that of a played move never is.
+            task.played = node.position.read_move(&known.uci).ok();
+            let table = searcher.analyse(&task)?;
+            refuted.extend(is_short(&table).map(|value| Refuted {
+                line: node.line.clone(),
+                fen: table.fen.clone(),
+                uci: known.uci.clone(),
+                san: known.san.clone(),
+                games: known.games,
+                bonus: known.bonus,
+                value,
+                best: table.moves[0].uci.clone(),
+                best_san: table.moves[0].san.clone(),
+                best_value: table.moves[0].value(),
+            }));
+        }
+        Ok(refuted)
+    }
+}

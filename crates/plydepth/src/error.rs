@@ -1,0 +1,79 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use plydepth_input::{InputError, PositionError};
+
+use crate::{BookError, EngineError, Pool};
+
+/// Why a job failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error("{cause}, in the position {fen}")]
+    EngineAt { fen: String, cause: EngineError },
+    #[error("{file}: {cause}")]
+    Network { file: String, cause: String },
+    #[error("{file}: {cause}")]
+    Model { file: String, cause: String },
+    #[error("{file}, line {line}: {cause}")]
+    Table { file: String, line: u64, cause: String },
+    #[error(transparent)]
+    Measures(#[from] plydepth_metrics::Error),
+    #[error("repeats need plydepth's own search, and there must be two or more")]
+    Repeats,
+    #[error("the search was stopped")]
+    Stopped,
+    #[error("cannot get memory or threads: {0}")]
+    Resources(io::Error),
+    #[error("cannot write the output")]
+    Output(#[from] io::Error),
+    #[error(transparent)]
+    Position(#[from] PositionError),
+    #[error(transparent)]
+    Book(#[from] BookError),
+    #[error("{name} must be {allowed}")]
+    Setting { name: &'static str, allowed: &'static str },
+    #[error("the engine failed on {failed} of {all} positions")]
+    PositionsLost { failed: u64, all: u64 },
+    #[error("{}: the output would overwrite the input", .0.display())]
+    WouldOverwrite(PathBuf),
+    #[error("{}: cannot resume: {reason}", file.display())]
+    CannotResume { file: PathBuf, reason: String },
+    #[error("cannot merge: {0}")]
+    CannotMerge(String),
+    #[error("{}: it covers {found} moves, but the book being made covers {expected}", file.display())]
+    BookLength { file: PathBuf, found: u32, expected: u32 },
+    #[error("{} is saved analysis and {} is not; give one kind", saved.display(), games.display())]
+    MixedInput { saved: PathBuf, games: PathBuf },
+    #[error(
+        "the saved analysis was made with {saved}, and {wanted} needs a new search of the games"
+    )]
+    OtherSearch { saved: String, wanted: String },
+    #[error("the analysis is of two kinds, which cannot be compared: {0}; and {1}")]
+    MixedMethods(String, String),
+    #[error("there are both {0} and {1} games, in which a rating means different things")]
+    MixedPools(Pool, Pool),
+    #[error("there are both {0} and {1} games, in which a rating means different things")]
+    MixedSpeeds(&'static str, &'static str),
+    #[error("{training} of {all} choices are not held out, and a fit needs {needed}")]
+    TooFewChoices { training: usize, all: usize, needed: usize },
+    #[error("no game but the position {0}")]
+    NotAGame(String),
+    /// The input has too little for the job.
+    #[error("{0}")]
+    TooLittle(String),
+}
+
+pub fn require(holds: bool, name: &'static str, allowed: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Setting { name, allowed }) }
+}
+
+/// The same kind of error, with the file's name.
+pub fn named(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
+}

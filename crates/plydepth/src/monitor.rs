@@ -1,0 +1,138 @@
+//! How a job reports its progress, and how it is cancelled.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use plydepth_engine::search::Signals;
+
+use crate::{Counts, Error, Warning};
+
+/// Hears of a job's progress, and cancels it. Its clones are the same monitor.
+///
+/// ```
+/// use plydepth::{Error, Monitor, Progress, Settings, Source, analysis};
+///
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+/// let monitor = Monitor::new(|progress| {
+///     if let Progress::Notice(notice) = progress {
+///         eprintln!("{notice}");
+///     }
+/// });
+/// let games = Source::open(["examples/opera.pgn"])?;
+/// let outcome = analysis::analyze(&games, &Settings::default(), &monitor, |_| Ok(monitor.cancel()));
+/// assert!(matches!(outcome, Err(Error::Stopped)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Monitor {
+    listener: Arc<dyn Fn(Progress) + Send + Sync>,
+    pub(crate) signals: Arc<Signals>,
+    pub(crate) counts_ahead: bool,
+}
+
+/// What a job tells its [`Monitor`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Progress {
+    /// A stage begins. Its steps are of this unit, such as "positions" or "games".
+    Stage(&'static str),
+    /// How many steps the stage has, once that is known.
+    Total(u64),
+    /// One is done.
+    Step,
+    /// The reading of games has ended.
+    Read(Counts),
+    /// Something that the user should be warned of.
+    Notice(Notice),
+}
+
+/// A trouble that a job goes on from. It displays as a warning.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Notice {
+    #[error("{0}")]
+    Input(Warning),
+    #[error("{0}; restarting it")]
+    Restarted(Error),
+    #[error("{0}; the position is left out")]
+    Lost(Error),
+    #[error("game {game}: {fault}; it forfeits and is restarted")]
+    Forfeit { game: u64, fault: String },
+    /// Why a result deserves less trust.
+    #[error("{0}")]
+    Caveat(String),
+    #[error("only the first {0} positions are compared")]
+    Limited(usize),
+    #[error("{}: saved analysis is not read from a folder that has games", .0.display())]
+    PassedOver(PathBuf),
+    #[error("{}: the run that wrote it has not finished", .0.display())]
+    Unfinished(PathBuf),
+    #[error("{}: another run is writing it; waiting for that", .0.display())]
+    Waiting(PathBuf),
+    #[error("an unfinished run was set aside as {}", .0.display())]
+    SetAside(PathBuf),
+    #[error("what was done so far is in {}", .0.display())]
+    Kept(PathBuf),
+}
+
+impl Monitor {
+    /// `listener` may be called from any thread.
+    pub fn new(listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), signals: Arc::default(), counts_ahead: false }
+    }
+
+    /// Whether an analysis reads its files a second time, to give a [`Progress::Total`].
+    pub fn count_ahead(self, counts_ahead: bool) -> Self {
+        Self { counts_ahead, ..self }
+    }
+
+    /// Makes every job with this monitor end soon, with [`Error::Stopped`].
+    pub fn cancel(&self) {
+        self.signals.stop();
+    }
+
+    /// Whether [`Self::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.signals.is_stopped()
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Stopped) } else { Ok(()) }
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        (self.listener)(progress);
+    }
+
+    pub(crate) fn stage(&self, unit: &'static str, total: Option<usize>) {
+        self.report(Progress::Stage(unit));
+        total.inspect(|&total| self.report(Progress::Total(total as u64)));
+    }
+
+    pub(crate) fn step(&self) {
+        self.report(Progress::Step);
+    }
+
+    pub(crate) fn notice(&self, notice: Notice) {
+        self.report(Progress::Notice(notice));
+    }
+
+    pub(crate) fn caveats(&self, caveats: impl IntoIterator<Item = String>) {
+        caveats.into_iter().for_each(|caveat| self.notice(Notice::Caveat(caveat)));
+    }
+}
+
+/// One that listens to nothing.
+impl Default for Monitor {
+    fn default() -> Self {
+        Self::new(drop)
+    }
+}
+
+impl fmt::Debug for Monitor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Monitor").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,152 @@
+//! What people chose, gathered for a model.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::Response;
+
+use super::exclusions::{Games, PositionCounts};
+use super::facts::FACT_NAMES;
+use super::model::Origin;
+use crate::{Error, Model, Pool, Record};
+
+/// What a fit leaves out, to be judged on.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Deserialize,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum HoldOut {
+    /// The model is then not judged.
+    Nothing,
+    /// A fifth of the games, or of the items.
+    #[default]
+    Games,
+    /// A fifth of the players as well. It is judged where both are held out.
+    Players,
+}
+
+pub struct Choice {
+    /// Its rating is NaN if none is known.
+    pub response: Response,
+    pub person: String,
+    /// Or, in a test, the item.
+    pub game: usize,
+    pub is_game_held_out: bool,
+    pub is_person_held_out: bool,
+}
+
+impl Choice {
+    pub fn is_trained_on(&self, hold_out: HoldOut) -> bool {
+        match hold_out {
+            HoldOut::Nothing => true,
+            HoldOut::Games => !self.is_game_held_out,
+            HoldOut::Players => !self.is_game_held_out && !self.is_person_held_out,
+        }
+    }
+
+    pub fn is_judged(&self, hold_out: HoldOut) -> bool {
+        match hold_out {
+            HoldOut::Nothing => false,
+            HoldOut::Games => self.is_game_held_out,
+            HoldOut::Players => self.is_game_held_out && self.is_person_held_out,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Choices {
+    pub all: Vec<Choice>,
+    pub origin: Origin,
+    /// Whether some table was made in knowledge of the move played.
+    pub has_seen_moves: bool,
+    /// The model that the choices are for; none if one is to be fitted.
+    pub model: Option<Model>,
+    /// None for the answers to a test.
+    pub counts: Option<PositionCounts>,
+    pub games: Games,
+    pub time_controls: BTreeSet<&'static str>,
+}
+
+impl Choices {
+    pub fn new(model: Option<Model>) -> Self {
+        Self { model, ..Self::default() }
+    }
+
+    /// Takes a record that a screen has admitted. If `model` is wanted and none,
+    /// the first record's pool chooses an embedded one.
+    pub fn add(
+        &mut self,
+        record: &Record,
+        wants_model: bool,
+        pools_time_controls: bool,
+    ) -> Result<(), Error> {
+        let (tags, mover) = (&record.tags, record.mover());
+        let (pool, speed) = (Pool::of(tags), tags.speed().into());
+        let first_pool = *self.origin.pool.get_or_insert(pool);
+        if first_pool != pool {
+            return Err(Error::MixedPools(first_pool, pool));
+        }
+        if let Some(other) =
+            self.time_controls.iter().find(|&&other| other != speed && !pools_time_controls)
+        {
+            return Err(Error::MixedSpeeds(other, speed));
+        }
+        if self.time_controls.insert(speed) {
+            self.origin.time_controls =
+                self.time_controls.iter().map(|&name| name.to_owned()).collect();
+            self.origin.tables = record.search_method();
+        }
+        self.has_seen_moves |= record.net.is_some()
+            && !record.settings.as_ref().is_some_and(|own| own.blind || own.exact);
+        let item = if wants_model {
+            let model = self.model.get_or_insert_with(|| Model::embedded(pool));
+            record.item(model.choice().depths, model.fact_names())
+        } else {
+            record.item(record.depth.get() as usize, &FACT_NAMES)
+        };
+        let choice = record.moves.iter().position(|row| Some(&row.uci) == record.played.as_ref());
+        let (item, choice) = item.zip(choice).ok_or_else(|| {
+            Error::TooLittle(format!("the record of {} has an illegal move", record.fen))
+        })?;
+        self.all.push(Choice {
+            response: Response {
+                item: Arc::new(item),
+                rating: tags.rating(mover).map_or(f64::NAN, f64::from),
+                choice,
+            },
+            person: tags.player(mover).unwrap_or(mover.fold_wb("White", "Black")).to_owned(),
+            game: self.games.index(record),
+            is_game_held_out: tags.is_held_out(),
+            is_person_held_out: tags.is_held_out_player(mover),
+        });
+        Ok(())
+    }
+
+    /// Each way in which these choices are not of the kind that the model was fitted to.
+    pub fn caveats(&self) -> Vec<String> {
+        let mut caveats = Vec::new();
+        if let Some(model) = &self.model {
+            let (fitted, ours) = (model.origin(), &self.origin);
+            caveats.extend(model.caveat_for(&ours.tables));
+            let pools = fitted.pool.zip(ours.pool).filter(|(fitted, ours)| fitted != ours);
+            caveats.extend(pools.map(|(fitted, ours)| {
+                format!("the model is of {fitted} ratings, and the games are {ours}")
+            }));
+        }
+        caveats.extend(self.has_seen_moves.then(|| {
+            "the tables are not blind, so they tell a little of the move played".to_owned()
+        }));
+        caveats
+    }
+}

@@ -1,0 +1,162 @@
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use plydepth_input::Lines;
+use plydepth_metrics::choice::ChoiceModel;
+use serde::{Deserialize, Serialize};
+
+use super::facts::FACT_NAMES;
+use crate::{Error, Pool, Record};
+
+const FORMAT_VERSION: u32 = 1;
+const LARGEST_FILE: usize = 1 << 20;
+
+/// What a model was fitted to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// None for tables that are not of chess.
+    pub pool: Option<Pool>,
+    /// Of the games.
+    pub time_controls: Vec<String>,
+    /// The engine, network and depth; or the unit of other tables.
+    pub tables: String,
+    /// How many it learned from.
+    pub choices: usize,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Contents {
+    format_version: u32,
+    #[serde(flatten)]
+    origin: Origin,
+    fact_names: Vec<String>,
+    #[serde(flatten)]
+    choice: ChoiceModel,
+}
+
+/// How players of each rating choose their moves.
+///
+/// ```
+/// use plydepth::{Analyzer, Model, Pool, Position, Settings};
+///
+/// let position = Position::from_fen("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k -")?;
+/// let mut record = Analyzer::new(Settings::default())?.position(&position)?;
+/// let [novice, master] = [1600, 2600].map(|rating| {
+///     Model::embedded(Pool::OverTheBoard).forecast(&mut record, rating);
+///     record.forecast.as_ref().map(|forecast| forecast.chance_of_best)
+/// });
+/// assert!(novice < master);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    contents: Arc<Contents>,
+    file: Option<PathBuf>,
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.contents == other.contents
+    }
+}
+
+impl Model {
+    /// The one that comes with plydepth, fitted to its default settings.
+    #[allow(clippy::missing_panics_doc, reason = "a test reads both")]
+    pub fn embedded(pool: Pool) -> Self {
+        static BOTH: LazyLock<[Model; 2]> = LazyLock::new(|| {
+            let texts = [plydepth_nets::OVER_THE_BOARD_MODEL, plydepth_nets::ONLINE_MODEL];
+            texts.map(|text| Model::parse(text).expect("the embedded models are whole"))
+        });
+        BOTH[pool as usize].clone()
+    }
+
+    /// Reads one that `plydepth fit` wrote.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no model, or is from a later release.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut lines, mut text) = (Lines::open(path.as_ref())?, String::new());
+        while text.len() < LARGEST_FILE
+            && let Some(line) = lines.next_line()?
+        {
+            text.extend([&line, "\n"]);
+        }
+        let model = Self::parse(&text)
+            .map_err(|cause| Error::Model { file: lines.name().to_owned(), cause })?;
+        Ok(Self { file: Some(path.as_ref().to_owned()), ..model })
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let refusal = |cause| format!("not a whole model from `plydepth fit`: {cause}");
+        let fields: serde_json::Value = serde_json::from_str(text).map_err(refusal)?;
+        if let Some(version) =
+            fields["format_version"].as_u64().filter(|&own| own > FORMAT_VERSION.into())
+        {
+            return Err(format!("format version {version} is newer than this release"));
+        }
+        let contents: Contents = serde_json::from_value(fields).map_err(refusal)?;
+        if let Some(name) =
+            contents.fact_names.iter().find(|name| !FACT_NAMES.contains(&name.as_str()))
+        {
+            return Err(format!("this release does not know the fact {name:?}"));
+        }
+        if !contents.choice.is_sound() || contents.fact_names.len() != contents.choice.facts.len() {
+            return Err("its numbers are out of range, or do not fit each other".to_owned());
+        }
+        Ok(Self { contents: contents.into(), file: None })
+    }
+
+    /// Why its forecasts for a record of these settings deserve less trust, if they do.
+    pub fn caveat(&self, record: &Record) -> Option<String> {
+        self.caveat_for(&record.search_method())
+    }
+
+    /// Its facts are the first of [`FACT_NAMES`].
+    pub(crate) fn new(origin: Origin, choice: ChoiceModel) -> Self {
+        let fact_names =
+            FACT_NAMES.iter().take(choice.facts.len()).map(|&name| name.to_owned()).collect();
+        Self {
+            contents: Contents { format_version: FORMAT_VERSION, origin, fact_names, choice }
+                .into(),
+            file: None,
+        }
+    }
+
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub(crate) fn choice(&self) -> &ChoiceModel {
+        &self.contents.choice
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.contents.origin
+    }
+
+    pub(crate) fn fact_names(&self) -> &[String] {
+        &self.contents.fact_names
+    }
+
+    /// The JSON of its file, which [`Self::open`] reads.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(&*self.contents).unwrap_or_default() + "\n"
+    }
+
+    pub(crate) fn checksum(&self) -> String {
+        format!("{:08x}", crc32fast::hash(self.to_json().as_bytes()))
+    }
+
+    pub(crate) fn caveat_for(&self, tables: &str) -> Option<String> {
+        let own = &self.origin().tables;
+        (own != tables).then(|| format!("the model was fitted with {own}, not with {tables}"))
+    }
+
+    pub(crate) fn caveat_at(&self, rating: u16) -> Option<String> {
+        let [low, high] = self.choice().ratings;
+        (!(low..=high).contains(&rating.into())).then(|| {
+            format!("the model was fitted to ratings from {low:.0} to {high:.0}, not to {rating}")
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! Each player's strength, as a model sees it in their choices.
+
+use std::collections::BTreeMap;
+
+use plydepth_metrics::scoring::weighted_mean;
+use serde::{Deserialize, Serialize};
+
+use super::choices::Choice;
+use super::exclusions::PositionCounts;
+use super::sampling::{Purpose, Sampling};
+use crate::study::table::{StudyTable, Value};
+use crate::{Error, Model, Monitor, Settings, Source};
+
+/// How players are rated.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RateOptions {
+    /// By default the embedded one of the games' pool.
+    #[serde(skip)]
+    pub model: Option<Model>,
+    /// Players with fewer choices are left out.
+    pub min_choices: usize,
+    /// Which choices count.
+    pub sampling: Sampling,
+}
+
+/// What a model makes of each player. None of it is evidence of cheating.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Ratings {
+    /// A row for each, by name.
+    pub players: StudyTable,
+    /// The least and the greatest intrinsic rating that the model can give.
+    pub limits: [f64; 2],
+    /// None for the answers to a test.
+    pub positions: Option<PositionCounts>,
+}
+
+/// Estimates each player's intrinsic rating, depth of thinking and liability to traps.
+///
+/// # Errors
+/// If the source cannot be read or searched, mixes pools or speeds, or nobody has enough choices.
+pub fn rate(
+    source: &Source,
+    settings: &Settings,
+    options: &RateOptions,
+    monitor: &Monitor,
+) -> Result<Ratings, Error> {
+    let RateOptions { model, min_choices, sampling } = options;
+    let model = model.clone().or(sampling.pool.map(Model::embedded));
+    let choices = sampling.choices(Purpose::Rating(model), source, settings, monitor)?;
+    let mut people = BTreeMap::<&str, Vec<&Choice>>::new();
+    choices.all.iter().for_each(|choice| people.entry(&choice.person).or_default().push(choice));
+    let row = |(name, own): (&str, Vec<&Choice>)| {
+        let responses: Vec<_> = own.iter().map(|choice| (choice.game, &choice.response)).collect();
+        let person = choices.model.as_ref()?.choice().person(&responses);
+        let ratings = own
+            .iter()
+            .map(|choice| (0, choice.response.rating))
+            .filter(|(_, rating)| !rating.is_nan());
+        Some(vec![
+            name.into(),
+            Value::Count(own.len()),
+            Value::Number(weighted_mean(ratings, &[1.0]), 0),
+            Value::Estimate(person.rating, 0),
+            Value::Estimate(person.depth, 1),
+            Value::Count(person.traps_taken),
+            Value::Number(Some(person.traps_expected), 1),
+            Value::Estimate(person.trap_liability, 2),
+        ])
+    };
+    let columns = [
+        "player",
+        "choices",
+        "rating",
+        "intrinsic_rating",
+        "depth_of_thinking",
+        "traps",
+        "traps_expected",
+        "trap_liability",
+    ];
+    people.retain(|_, own| own.len() >= *min_choices);
+    monitor.stage("players", Some(people.len()));
+    let people = people.into_iter().take_while(|_| !monitor.is_cancelled());
+    let players = StudyTable::new(&columns, people.filter_map(row).inspect(|_| monitor.step()));
+    monitor.check()?;
+    let Some(model) = choices.model.as_ref().filter(|_| !players.rows.is_empty()) else {
+        return Err(Error::TooLittle(format!("nobody has {min_choices} choices or more")));
+    };
+    Ok(Ratings { players, limits: model.choice().reach(), positions: choices.counts.clone() })
+}

@@ -1,0 +1,123 @@
+//! Answers to the items of a test: a CSV of person, item and choice, and perhaps rating.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use plydepth_input::{Lines, Rows, is_held_out};
+use plydepth_metrics::choice::{Item, Response};
+use plydepth_metrics::statistics::{mean, population_deviation};
+use plydepth_metrics::{Accumulator, Parameters};
+
+use super::choices::{Choice, Choices, HoldOut};
+use crate::analysis::saved::refusal;
+use crate::analysis::table_file::TableFile;
+use crate::analysis::value_table::ValueTable;
+use crate::{Error, Model};
+
+const COLUMNS: [&str; 3] = ["person", "item", "choice"];
+/// The mean and deviation of ratings that are made from scores.
+const SCALE: (f64, f64) = (1500.0, 200.0);
+
+struct Known {
+    place: usize,
+    table: ValueTable,
+    item: Arc<Item>,
+}
+
+/// For `model`, or else for one that is to be fitted with `hold_out`.
+pub fn read_responses(
+    (tables, unit): (&Path, f64),
+    file: &Path,
+    model: Option<Model>,
+    hold_out: HoldOut,
+) -> Result<Choices, Error> {
+    let items = items(TableFile::open(tables, unit)?, model.as_ref())?;
+    let (mut rows, header) =
+        Rows::below_header(Lines::open(file)?, &COLUMNS)?.map_err(|lines| {
+            refusal(&lines, "expected CSV with the columns person, item and choice".to_owned())
+        })?;
+    let (mut choices, is_rated) = (Choices::new(model), header.iter().any(|name| name == "rating"));
+    while let Some(row) = rows.next_row()? {
+        let read = || {
+            let [person, item, choice] = rows.named_cells(&header, &row, COLUMNS)?;
+            let known = items
+                .get(item)
+                .ok_or_else(|| format!("there is no item {item:?} in {}", tables.display()))?;
+            let place = (0..known.table.rows.len())
+                .find(|&option| known.table.option_name(option) == choice);
+            let choice = place.ok_or_else(|| format!("item {item:?} has no option {choice:?}"))?;
+            let mut rating = f64::NAN;
+            if is_rated {
+                let [text] = rows.named_cells(&header, &row, ["rating"])?;
+                let number =
+                    Some(rows.number(text)?).filter(|own| (0.0..=u16::MAX.into()).contains(own));
+                rating =
+                    number.ok_or_else(|| format!("the rating {text:?} is not from 0 to 65535"))?;
+            }
+            Ok(Choice {
+                response: Response { item: Arc::clone(&known.item), rating, choice },
+                person: person.to_owned(),
+                game: known.place,
+                is_game_held_out: is_held_out(item),
+                is_person_held_out: is_held_out(person),
+            })
+        };
+        choices.all.push(read().map_err(|cause| refusal(rows.lines(), cause))?);
+    }
+    if choices.all.is_empty() {
+        return Err(refusal(rows.lines(), "there is no response".to_owned()));
+    }
+    if !is_rated && choices.model.is_none() {
+        rate_by_score(&mut choices.all, hold_out);
+    }
+    choices.origin.tables = TableFile::method(unit);
+    Ok(choices)
+}
+
+/// By name, or else by their place from 1.
+fn items(mut tables: TableFile, model: Option<&Model>) -> Result<HashMap<String, Known>, Error> {
+    let mut all = Vec::new();
+    while let Some(table) = tables.next_table()? {
+        Accumulator::from_rows(&table.rows, &Parameters::default())
+            .map_err(|cause| tables.fault(table.line, &cause))?;
+        if table.rows.first().is_none_or(Vec::is_empty) {
+            return Err(tables.fault(table.line, &"the table has no value"));
+        }
+        all.push(table);
+    }
+    let deepest = all.iter().map(|table| table.rows[0].len()).max().unwrap_or(1);
+    let (depths, mut items) =
+        (model.map_or(deepest, |model| model.choice().depths), HashMap::new());
+    for (place, table) in all.into_iter().enumerate() {
+        let text = |name: &serde_json::Value| {
+            name.as_str().map_or_else(|| name.to_string(), str::to_owned)
+        };
+        let (name, line) =
+            (table.names.get("item").map_or_else(|| (place + 1).to_string(), text), table.line);
+        let item = Arc::new(Item::new(&table.rows, depths, |_| Vec::new()));
+        if items.insert(name.clone(), Known { place, table, item }).is_some() {
+            return Err(tables.fault(line, &format_args!("there is a second item {name:?}")));
+        }
+    }
+    Ok(items)
+}
+
+/// From each person's share of best answers. Held-out items have no part in it, or the model would
+/// be judged on what it was told.
+fn rate_by_score(choices: &mut [Choice], hold_out: HoldOut) {
+    let mut marks = BTreeMap::<String, Vec<f64>>::new();
+    for choice in choices.iter().filter(|one| hold_out == HoldOut::Nothing || !one.is_game_held_out)
+    {
+        let is_best = choice.response.item.is_best(choice.response.choice);
+        marks.entry(choice.person.clone()).or_default().push(f64::from(is_best));
+    }
+    let scores: BTreeMap<&str, f64> =
+        marks.iter().map(|(person, marks)| (person.as_str(), mean(marks))).collect();
+    let all: Vec<f64> = scores.values().copied().collect();
+    let (centre, spread) = (mean(&all), population_deviation(&all).max(f64::EPSILON));
+    for choice in choices {
+        let score = scores.get(choice.person.as_str()).unwrap_or(&centre);
+        choice.response.rating = SCALE.0 + SCALE.1 * (score - centre) / spread;
+    }
+}

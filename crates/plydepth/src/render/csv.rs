@@ -1,0 +1,136 @@
+//! Flat rows, and CSV that a spreadsheet opens without running anything.
+
+use serde::{Serialize, Serializer};
+
+use crate::Record;
+use crate::analysis::record::{MEASURE_NAMES, measure_values};
+
+/// A result as named plain values: the columns of its CSV. It serialises to an object of them.
+#[derive(Clone, Debug)]
+pub struct Row(pub(super) Vec<(String, Option<Cell>)>);
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Text(String),
+    Whole(i128),
+    Number(f64),
+    Truth(bool),
+}
+
+pub fn text(text: Option<impl Into<String>>) -> Option<Cell> {
+    text.map(|text| Cell::Text(text.into()))
+}
+
+pub fn whole(number: Option<impl Into<i128>>) -> Option<Cell> {
+    number.map(|number| Cell::Whole(number.into()))
+}
+
+pub fn number(number: Option<f64>) -> Option<Cell> {
+    number.map(Cell::Number)
+}
+
+impl Row {
+    /// A record without its table. `loss` and `swing` are those of the move played.
+    pub fn of(record: &Record) -> Self {
+        let (best, played, method) =
+            (record.moves.first(), record.played_move(), record.settings.as_ref());
+        let mut cells = vec![
+            ("game", whole(record.game)),
+            ("ply", whole(record.ply.map(|ply| ply.0))),
+            ("id", text(record.tags.get("id"))),
+            ("white", text(record.tags.get("White"))),
+            ("black", text(record.tags.get("Black"))),
+            ("fen", text(Some(&record.fen))),
+            ("depth", whole(Some(record.depth.get()))),
+            ("nodes", whole(Some(record.nodes))),
+            ("legal_moves", whole(Some(record.moves.len() as u64))),
+            ("best", text(record.best.as_ref())),
+            ("best_san", text(best.map(|row| &row.san))),
+            ("best_value", whole(best.map(|row| row.value().0))),
+            ("best_swing", number(best.map(|row| row.swing))),
+            ("played", text(record.played.as_ref())),
+            ("played_san", text(played.map(|row| &row.san))),
+            ("played_value", whole(played.map(|row| row.value().0))),
+            ("loss", number(played.map(|row| row.loss))),
+            ("swing", number(played.map(|row| row.swing))),
+        ];
+        cells.extend(MEASURE_NAMES.into_iter().zip(measure_values(record.measures).map(number)));
+        cells.extend([
+            ("engine", text(Some(&record.engine))),
+            ("net", text(record.net.as_ref())),
+            ("format_version", whole(Some(record.format_version))),
+            ("settings", text(method.map(|method| method.departures().join(", ")))),
+            ("steady_difficulty", number(record.steady_difficulty)),
+        ]);
+        if method.is_some_and(|method| method.rating.is_some()) {
+            let forecast = record.forecast.as_ref();
+            cells.extend([
+                ("rating", whole(forecast.map(|all| all.rating))),
+                ("chance_of_played", number(played.and_then(|row| row.chance))),
+                ("chance_of_best", number(forecast.map(|all| all.chance_of_best))),
+                ("expected_loss", number(forecast.map(|all| all.expected_loss))),
+                ("trap", text(forecast.and_then(|all| all.trap.as_ref()))),
+                ("chance_of_trap", number(forecast.and_then(|all| all.chance_of_trap))),
+                ("difficulty_rating", number(forecast.and_then(|all| all.difficulty_rating))),
+                ("slope", number(forecast.map(|all| all.slope))),
+            ]);
+        }
+        if method.is_some_and(|method| method.book.is_some()) {
+            let mark = played.and_then(|row| row.book);
+            cells.extend([
+                ("book_games", whole(mark.map(|mark| mark.games))),
+                ("book_bonus", whole(mark.map(|mark| mark.bonus))),
+                ("novelty", Some(Cell::Truth(record.novelty))),
+            ]);
+        }
+        let mut row = Self::new(cells);
+        for (name, _) in
+            record.named_measures().filter(|_| method.is_some_and(|own| own.repeats.is_some()))
+        {
+            let spread = record.repeats.as_ref().and_then(|repeats| repeats.get(name));
+            row.0.push((format!("{name}_mean"), number(spread.map(|spread| spread.mean))));
+            row.0.push((
+                format!("{name}_standard_error"),
+                number(spread.map(|spread| spread.standard_error)),
+            ));
+        }
+        row
+    }
+
+    pub(super) fn new(cells: impl IntoIterator<Item = (&'static str, Option<Cell>)>) -> Self {
+        Self(cells.into_iter().map(|(name, cell)| (name.to_owned(), cell)).collect())
+    }
+
+    pub(super) fn csv(&self, with_header: bool) -> String {
+        let header = with_header.then(|| csv_line(self.0.iter().map(|(name, _)| name)));
+        let shown = self.0.iter().map(|(_, cell)| match cell {
+            None => String::new(),
+            Some(Cell::Text(text)) => spreadsheet_text(text),
+            Some(Cell::Whole(number)) => number.to_string(),
+            Some(Cell::Number(number)) => number.to_string(),
+            Some(Cell::Truth(truth)) => truth.to_string(),
+        });
+        header.unwrap_or_default() + &csv_line(shown)
+    }
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, cell)| (name, cell)))
+    }
+}
+
+/// One line, quoted where it must be.
+pub fn csv_line(cells: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(cells.into_iter().map(|cell| cell.as_ref().to_owned()))
+        .expect("memory takes it");
+    String::from_utf8(csv.into_inner().expect("memory takes it")).expect("the cells are text")
+}
+
+/// An apostrophe keeps a spreadsheet from taking a user's text for a formula.
+pub fn spreadsheet_text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{text}")
+}

@@ -1,0 +1,72 @@
+//! A line for each position of a game or a list.
+
+use super::text::{decimal, percent, printable};
+use crate::Record;
+
+const MEASURES: &str = "complexity  difficulty  discrimination  steady";
+
+fn has_forecasts(record: &Record) -> bool {
+    record.settings.as_ref().is_some_and(|method| method.rating.is_some())
+}
+
+pub fn heading(record: &Record) -> String {
+    let method = printable(&record.method());
+    let measures = format!("{MEASURES}{}", if has_forecasts(record) { "  finds" } else { "" });
+    let Some(game) = record.game else {
+        return format!("Positions ({method})\nbest      value   swing  {measures}  position\n");
+    };
+    let tag =
+        |name| record.tags.get(name).filter(|value| !value.chars().all(|c| "?.*".contains(c)));
+    let players =
+        format!("{} – {}", tag("White").unwrap_or("White"), tag("Black").unwrap_or("Black"));
+    let date = tag("Date").map(|date| date.trim_end_matches(['?', '.']));
+    let facts: Vec<&str> =
+        [Some(&*players), tag("Event"), date, tag("Result")].into_iter().flatten().collect();
+    format!(
+        "Game {game}: {} ({method})\n      played    value  best      value   loss   swing  {measures}\n",
+        printable(&facts.join(", "))
+    )
+}
+
+pub fn line(record: &Record) -> String {
+    let best = record.moves.first();
+    let [played_text, best_text] = [record.played_move(), best].map(|row| match row {
+        Some(row) => format!("{:<8}{:>7}", row.san, row.value()),
+        None => format!("{:<8}{:>7}", "-", "-"),
+    });
+    let chance = record.forecast.as_ref().map(|forecast| forecast.chance_of_best);
+    let measures = format!(
+        "{:>10}  {:>10}  {:>14}  {:>6}{}",
+        decimal(record.measures.map(|measures| measures.complexity)),
+        decimal(record.measures.map(|measures| measures.difficulty)),
+        decimal(record.measures.map(|measures| measures.discrimination)),
+        decimal(record.steady_difficulty),
+        if has_forecasts(record) { format!("{:>7}", percent(chance)) } else { String::new() },
+    );
+    let measures = match record.repeats.as_ref().and_then(|repeats| repeats.get("difficulty")) {
+        Some(spread) => {
+            format!("{measures}  (difficulty {:.2} ± {:.2})", spread.mean, spread.standard_error)
+        }
+        None => measures,
+    };
+    if record.game.is_none() {
+        let name = printable(record.tags.get("id").unwrap_or(&record.fen));
+        return format!(
+            "{best_text}  {:>6}  {measures}  {name}\n",
+            decimal(best.map(|row| row.swing))
+        );
+    }
+    let dots = if record.mover().is_white() { ".  " } else { "..." };
+    let number = record.fen.rsplit(' ').next().unwrap_or_default();
+    let (loss, swing) = record.played_move().map(|row| (row.loss, row.swing)).unzip();
+    let theory = match record.played_move().and_then(|row| row.book) {
+        Some(mark) => format!("  book {:+}", mark.bonus),
+        None if record.novelty => "  novelty".to_owned(),
+        None => String::new(),
+    };
+    format!(
+        "{number:>3}{dots}{played_text}  {best_text}  {:>5}  {:>6}  {measures}{theory}\n",
+        decimal(loss),
+        decimal(swing)
+    )
+}

@@ -1,0 +1,26 @@
+//! Results as text, JSON, CSV, PGN and HTML. Records go through a [`Writer`](crate::Writer), and
+//! other results display as text for people.
+
+mod book;
+mod crosscheck;
+mod csv;
+mod engine_match;
+mod figure;
+mod game_text;
+mod page;
+mod pgn;
+mod players;
+mod position_text;
+mod puzzles;
+pub(crate) mod study;
+mod table;
+mod text;
+mod tune;
+pub(crate) mod writer;
+
+pub use book::{opening_book_table, probe_table};
+pub use csv::Row;
+pub use players::CAUTION;
+pub use position_text::position_table;
+pub use puzzles::PuzzleFormat;
+pub use text::{game_json, json_line, printable};

@@ -1,0 +1,138 @@
+//! The user's game with our notes added. Ours carry a tag, so that annotating again replaces them.
+
+use plydepth_input::prelude::*;
+use plydepth_input::{Annotation, Glyph, Line};
+use shakmaty::{Color, Position as _};
+
+use crate::analysis::entry::{self, Entry};
+use crate::analysis::record::{MEASURE_NAMES, measure_values};
+use crate::review::verdict::mark;
+use crate::{Centipawns, Error, Game, Position, Record};
+
+const SIGNATURE: &str = "[%plydepth ";
+const BEST_LINE: &str = "[%plydepth best]";
+const BEST_LINE_PLIES: usize = 8;
+
+/// `entries` are of one game, or the one of a listed position.
+pub fn annotated(entries: &[Entry]) -> Result<String, Error> {
+    entry::fragments(entries).map(annotated_fragment).collect()
+}
+
+fn annotated_fragment(entries: &[Entry]) -> Result<String, Error> {
+    let (first, (mut game, missing)) = (&entries[0].record, entry::game_of(entries)?);
+    if first.game.is_some() && entries[0].game_text.is_none() {
+        // The tags then stand as in a game that came with its text.
+        game = entry::read_game(&game.pgn())?;
+    }
+    let mut line = game.line().clone();
+    remove_our_notes(&mut line);
+    let mut notes = Vec::new();
+    for Entry { record, .. } in entries {
+        let position = record.position()?;
+        let ply = record.ply.filter(|_| record.played.is_some());
+        let place = ply.map_or(0, |ply| (ply.0 as usize).saturating_sub(missing));
+        notes.extend(
+            notes_on(record, &position, line.after(place)).into_iter().map(|note| (place, note)),
+        );
+    }
+    // Ours come first, since readers take a move's first `[%eval]`.
+    let (mut annotations, variations): (Vec<_>, Vec<_>) =
+        notes.into_iter().partition(|(_, note)| !matches!(note, Annotation::Variation(_)));
+    annotations.extend(line.annotations.into_iter().chain(variations));
+    annotations.sort_by_key(|&(place, _)| place);
+    let mut tags = game.tags().clone();
+    tags.set("Result", game.outcome().map_or("*", shakmaty::KnownOutcome::as_str));
+    tags.set("Plydepth", &first.method());
+    Ok(Game::new(1, tags, game.start().clone(), Line { annotations, ..line }).pgn())
+}
+
+fn notes_on<'a>(
+    record: &Record,
+    position: &Position,
+    mut users: impl Iterator<Item = &'a Annotation> + Clone,
+) -> Vec<Annotation> {
+    let judges =
+        |note: &Annotation| matches!(note, Annotation::Glyph(glyph) if glyph.suffix().is_some());
+    let glyph = mark(record).filter(|_| !users.clone().any(judges));
+    let mut best = Line { moves: record.expected_moves(position), ..Line::default() };
+    best.moves.truncate(BEST_LINE_PLIES);
+    let mut facts = facts(record);
+    facts.extend(glyph.map(|glyph| format!("mark={}", glyph.0)));
+    if record.played.is_none() && !best.moves.is_empty() {
+        facts.push(format!("line={}", position.sans(&best.moves).join(",")));
+    }
+    let comment =
+        format!("{}{SIGNATURE}{}]", eval(record, position).unwrap_or_default(), facts.join(" "));
+
+    let mut notes: Vec<_> = glyph.map(Annotation::Glyph).into_iter().collect();
+    notes.push(Annotation::Comment(comment));
+    // One of ours that the user has written in was not removed.
+    let is_there =
+        users.any(|note| matches!(note, Annotation::Variation(line) if line.moves == best.moves));
+    if record.played.is_some() && record.played != record.best && !is_there {
+        best.annotate(Annotation::Comment(BEST_LINE.to_owned()));
+        notes.push(Annotation::Variation(best));
+    }
+    notes
+}
+
+/// The value for White after the move played; none after mate.
+fn eval(record: &Record, position: &Position) -> Option<String> {
+    let value = record.played_move().or(record.moves.first())?.value();
+    let for_white = if position.chess().turn() == Color::White { value.0 } else { -value.0 };
+    let plies_left = Centipawns::MATE.0 - value.0.abs() - i32::from(record.played.is_some());
+    let text = match value.mate_in_moves() {
+        Some(_) if plies_left == 0 => return None,
+        Some(_) => format!("#{}", (plies_left + 1) / 2 * for_white.signum()),
+        None => format!("{:.2}", f64::from(for_white) / 100.0),
+    };
+    Some(format!("[%eval {text}] "))
+}
+
+fn facts(record: &Record) -> Vec<String> {
+    let (played, forecast) = (record.played_move(), record.forecast.as_ref());
+    let own = [
+        ("loss", played.map(|row| row.loss)),
+        ("swing", played.map(|row| row.swing)),
+        ("steady_difficulty", record.steady_difficulty),
+    ];
+    let measures = MEASURE_NAMES.into_iter().zip(measure_values(record.measures)).take(4);
+    let chance = ("chance_of_best", forecast.map(|forecast| forecast.chance_of_best));
+    let numbers = own.into_iter().chain(measures).chain([chance]);
+    let mut facts: Vec<_> =
+        numbers.filter_map(|(name, value)| Some(format!("{name}={:.2}", value?))).collect();
+    facts.extend(played.and_then(|row| row.book).map(|mark| format!("book={:+}", mark.bonus)));
+    facts.extend(record.novelty.then(|| "novelty".to_owned()));
+    facts
+}
+
+fn remove_our_notes(line: &mut Line) {
+    let mut our_glyphs = Vec::new();
+    line.annotations.retain_mut(|(place, annotation)| match annotation {
+        Annotation::Comment(text) if text.contains(SIGNATURE) => {
+            our_glyphs.extend(remove_our_commands(text).map(|glyph| (*place, Annotation::Glyph(glyph))));
+            !text.trim().is_empty()
+        }
+        Annotation::Variation(variation) => {
+            !matches!(&variation.annotations[..], [(_, Annotation::Comment(text))] if text == BEST_LINE)
+        }
+        _ => true,
+    });
+    line.annotations.retain(|note| !our_glyphs.contains(note));
+}
+
+/// Other programs join neighbouring comments, so the user's text may stand around ours. Gives the
+/// mark that we added.
+fn remove_our_commands(text: &mut String) -> Option<Glyph> {
+    let start = text.find(SIGNATURE)?;
+    let end = start + text[start..].find(']')?;
+    let number = text[start..end]
+        .split_whitespace()
+        .find_map(|fact| fact.strip_prefix("mark=")?.parse().ok());
+    let is_just_before = |&eval: &usize| {
+        text[eval..start].split_once(']').is_some_and(|(_, rest)| rest.trim().is_empty())
+    };
+    let start = text[..start].rfind("[%eval ").filter(is_just_before).unwrap_or(start);
+    text.replace_range(start..=end, "");
+    number.map(Glyph)
+}

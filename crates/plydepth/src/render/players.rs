@@ -1,0 +1,34 @@
+use std::fmt;
+
+use super::text::printable;
+use crate::players::{Fit, Ratings};
+
+/// To be shown with any rating of a player.
+pub const CAUTION: &str = "None of these figures is evidence of cheating. Chance, preparation and the kind of \
+    position move them by hundreds of points, and among many players some will always stand out.";
+
+impl fmt::Display for Ratings {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (players, [least, most]) = (&self.players, self.limits);
+        writeln!(
+            out,
+            "{players}\nIntervals are 95%. Intrinsic ratings stop at {least:.0} and {most:.0}.\n{CAUTION}"
+        )
+    }
+}
+
+impl fmt::Display for Fit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([low, high], origin) = (self.model.choice().ratings, self.model.origin());
+        let (choices, tables) = (origin.choices, printable(&origin.tables));
+        writeln!(
+            out,
+            "Fitted to {choices} choices at ratings from {low:.0} to {high:.0}, with {tables}.\n"
+        )?;
+        writeln!(out, "{}", self.by_rating)?;
+        if self.judged == 0 {
+            return writeln!(out, "Nothing was held out, so the model has not been judged.");
+        }
+        write!(out, "On {} held-out choices, with 95% intervals:\n{}", self.judged, self.judgement)
+    }
+}

@@ -1,0 +1,142 @@
+//! The files of a study: CSV tables, SVG figures, and one page with all of them.
+
+use std::fmt;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::figure::figure;
+use super::text::printable;
+use crate::Error;
+use crate::study::job::{BINNED_TABLES, OTHER_TABLES, Study};
+use crate::study::observation::MEASURES;
+
+pub const REPORT: &str = "report.html";
+/// Of the first figure of a measure, and of its second if it has two.
+const FIGURE_ENDINGS: [&str; 2] = [".svg", "-quantiles.svg"];
+
+/// For each binned table: the name of its figure, and what they show.
+const FIGURES: [(&str, &str); 5] = [
+    (
+        "figure-1-swing",
+        "The paper's table 1 and figure 1. A best move with a high swing shows its merit late.",
+    ),
+    ("figure-2-complexity", "The paper's table 3 and figure 2."),
+    ("figure-3-difficulty", "The paper's table 4 and figure 3."),
+    (
+        "figure-4-discrimination",
+        "The paper's figure 4. It gives no counts, and the measure has a heavy tail, so the bins are quantiles.",
+    ),
+    ("figure-5-steady-difficulty", "plydepth's own measure, which search noise moves less."),
+];
+
+/// The name, title and note of each table that follows the figures.
+const SECTIONS: [(&str, &str, &str); 6] = [
+    (
+        "table-2-ties",
+        "Moves tied for best",
+        "The paper's table 2. Tied moves are listed by their values at earlier depths. \"First chosen\" is among the times that one of them was played. The paper's figures are for all its games.",
+    ),
+    (
+        "blitz",
+        "Fast games against classical",
+        "The classical rating that does as well on an equally hard mix of positions, from a straight line through two mileposts or more. The paper's blitz players, rated 2611, played like 1800 to 2100.",
+    ),
+    (
+        "auc",
+        "Each measure alone",
+        "The AUC for \"best move missed\"; 0.5 is no better than chance. The paper's comes from its five bins. The baselines are the number of legal moves and the narrowness of the gap between the two best.",
+    ),
+    (
+        "added",
+        "What each measure adds",
+        "The AUC of a logistic regression on the two baselines, then on those and the rest of the paper's four measures, each with the gain from adding this measure. Every game is scored by a fit to other games. It needs 200 positions.",
+    ),
+    (
+        "retest",
+        "Search noise",
+        "Each measure against itself under two independent disturbances of the search. It needs --repeats.",
+    ),
+    (
+        "thinking-time",
+        "Thinking time",
+        "Each measure against the time spent on the move. It needs games with clock comments.",
+    ),
+];
+
+/// All that [`study_files`] may give.
+pub fn file_names() -> impl Iterator<Item = String> {
+    let tables =
+        BINNED_TABLES.into_iter().chain(OTHER_TABLES.map(|(name, _)| name)).chain(["exclusions"]);
+    let figures = FIGURES
+        .into_iter()
+        .flat_map(|(name, _)| FIGURE_ENDINGS.map(|ending| format!("{name}{ending}")));
+    tables.map(|name| format!("{name}.csv")).chain(figures)
+}
+
+/// Each table's and figure's name and text; and the page.
+pub fn study_files(study: &Study) -> Result<(Vec<(String, String)>, String), Error> {
+    let mut files: Vec<_> =
+        study.tables.iter().map(|(name, table)| (format!("{name}.csv"), table.csv())).collect();
+    let mut by_bin = Vec::new();
+    for ((all, (name, note)), measure) in study.binned.iter().zip(FIGURES).zip(MEASURES) {
+        by_bin.push(
+            html! { h2 { "Best move played, by " (measure.replace('_', " ")) } p { (note) } },
+        );
+        for (binned, ending) in all.iter().zip(FIGURE_ENDINGS) {
+            let svg = figure(binned).map_err(std::io::Error::other)?;
+            by_bin.push(html! { (PreEscaped(&svg)) (binned.wide_table().html()) });
+            files.push((format!("{name}{ending}"), svg));
+        }
+    }
+    Ok((files, page(study, &by_bin).into_string()))
+}
+
+fn page(study: &Study, by_bin: &[Markup]) -> Markup {
+    let section = |name, title, note: &str| {
+        html! {
+            h2 { (title) }
+            p { (note) }
+            @match study.table(name).filter(|table| !table.rows.is_empty()) {
+                Some(table) => (table.html()),
+                None => p { "These games give none." },
+            }
+        }
+    };
+    let groups = format!(
+        "A milepost holds the games whose players are both within {} points of it. Loss is the scaled loss of the move played.",
+        study.tolerance
+    );
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+                link rel="icon" href="data:,";
+                title { "plydepth study" }
+                style { (PreEscaped(include_str!("study.css"))) }
+            }
+            body {
+                h1 { "How people cope with hard decisions" }
+                p {
+                    "After Biswas and Regan, \"Quantifying Depth and Complexity of Thinking and Knowledge\" (ICAART 2015), "
+                    "who used Stockfish 2.3.1 and 3 at depth 19. These tables are from " (printable(&study.method)) ". "
+                    "Any move tied for best counts as the best. Intervals are 95%, by bootstrap over games, "
+                    "or over positions where there are under eight games."
+                }
+                (section("groups", "Groups", &groups))
+                (section("exclusions", "What was left out", "A position counts under the first reason that applies."))
+                @for part in by_bin { (part) }
+                @for (name, title, note) in SECTIONS { (section(name, title, note)) }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Study {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.table("groups").map_or(Ok(()), |groups| writeln!(out, "{groups}"))?;
+        writeln!(out, "{}", self.positions)
+    }
+}

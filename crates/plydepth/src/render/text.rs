@@ -1,0 +1,35 @@
+//! Small pieces that several formats share.
+
+use serde::Serialize;
+
+use crate::{Game, Tags};
+
+/// Any result as one line of JSON.
+pub fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default() + "\n"
+}
+
+/// A game's number, tags and moves as one line of JSON.
+pub fn game_json(game: &Game) -> String {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        game: u64,
+        tags: &'a Tags,
+        moves: Vec<String>,
+    }
+    json_line(&Line { game: game.number(), tags: game.tags(), moves: game.uci_moves() })
+}
+
+/// A user's text without the characters that would command a terminal, or that XML forbids.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}")
+}
+
+/// Two decimals, and a dash for none.
+pub fn decimal(value: Option<f64>) -> String {
+    value.map_or("-".to_owned(), |value| format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0))
+}
+
+pub fn percent(chance: Option<f64>) -> String {
+    chance.map_or("-".to_owned(), |chance| format!("{:.0}%", 100.0 * chance))
+}

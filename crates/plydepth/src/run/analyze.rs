@@ -1,0 +1,234 @@
+//! One analysis, from what is read to what is written.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::claim::Claim;
+use super::framed;
+use super::identity::{Identity, Provenance, StudyFilter};
+use super::manifest::Manifest;
+use super::output::{Output, Target};
+use super::replay::Replay;
+use super::shard::{Census, Marker, Shard};
+use super::store::{self, Earlier, Store};
+use crate::analysis::entry::Entry;
+use crate::analysis::job;
+use crate::analysis::task::{Planner, Task};
+use crate::error::require;
+use crate::render::writer::Renderer;
+use crate::source::Input;
+use crate::{Analyzer, Error, Format, Monitor, Reader, Settings, Source};
+
+/// How an analysis is written.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// By default that of the run being resumed, or else the one that the file's name ends in, or
+    /// else text.
+    pub format: Option<Format>,
+    /// Goes on from where an earlier run into the same file stopped.
+    pub resume: bool,
+    /// Does only this part, as JSON lines for [`merge`](super::merge).
+    pub shard: Option<Shard>,
+}
+
+/// Writes what [`analyze`](crate::analysis::analyze) gives. A search into a file can be resumed
+/// after any interruption, and then ends with the bytes of an unbroken one.
+///
+/// # Errors
+/// Those of `analyze` and of [`Output`]; and if the file is of another run than the one to resume.
+pub fn analyze_to(
+    source: &Source,
+    settings: &Settings,
+    options: &RunOptions,
+    target: impl Into<Target>,
+    monitor: &Monitor,
+) -> Result<(), Error> {
+    let target = target.into();
+    let file = target.plain_file().map(Path::to_owned);
+    require(
+        file.is_some() || !options.resume,
+        "the output of a run that is resumed",
+        "a plain file",
+    )?;
+    let source = file.as_ref().map_or_else(|| source.clone(), |file| source.without_output(file));
+    let inputs = [source.files(), settings.files()].concat();
+    let claim = file.as_ref().map(|file| Claim::new(file, &inputs, monitor)).transpose()?;
+
+    let resumed = claim.as_ref().filter(|_| options.resume).and_then(resumed_format);
+    // A shard is JSON lines whatever its name.
+    let named = target.format().filter(|_| options.shard.is_none());
+    let format = options.format.or(resumed).or(named).unwrap_or(Format::Text);
+
+    let (input, file) = (source.read(monitor)?, claim.zip(file));
+    let plain = |file: Option<(Claim, PathBuf)>| match file {
+        Some((claim, name)) => Output::staged(claim, &name),
+        None => Output::create(target, &inputs, monitor),
+    };
+    match input {
+        Input::Saved(saved) => {
+            require(options.shard.is_none(), "the input of a shard", "games, not saved analysis")?;
+            let (mut output, mut renderer) = (plain(file)?, Renderer::new(format));
+            job::rework(*saved, &source, settings, monitor, |entry| {
+                output.write(renderer.add(&entry)?)
+            })?;
+            output.finish_with(renderer.finish()?)
+        }
+        Input::Games(reader) => {
+            let run =
+                Run { source: &source, settings, options: *options, format, monitor, study: None };
+            let destination = match file {
+                Some((claim, name)) => Destination::File(claim, name),
+                None => Destination::Stream(plain(None)?),
+            };
+            if run.search(*reader, destination, &|_| true)? == Ending::Empty {
+                return Err(Error::TooLittle(format!(
+                    "{}: no game has a move to analyse",
+                    source.name()
+                )));
+            }
+            Ok(())
+        }
+    }
+}
+
+fn resumed_format(claim: &Claim) -> Option<Format> {
+    Manifest::read(&store::resumed_path(claim))
+        .ok()??
+        .settings
+        .0
+        .get("format")?
+        .as_str()?
+        .parse()
+        .ok()
+}
+
+pub struct Run<'a> {
+    pub source: &'a Source,
+    pub settings: &'a Settings,
+    pub options: RunOptions,
+    pub format: Format,
+    pub monitor: &'a Monitor,
+    pub study: Option<StudyFilter>,
+}
+
+pub enum Destination {
+    /// With its name as it was given.
+    File(Claim, PathBuf),
+    Stream(Output),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Written,
+    /// An earlier run had finished the output, so nothing was read.
+    WasFinished,
+    /// There was no position, and nothing was written.
+    Empty,
+}
+
+enum Sink {
+    Store(Box<Store>),
+    Stream(Output),
+}
+
+impl Run<'_> {
+    /// `is_wanted` is asked about each selected position.
+    pub fn search(
+        &self,
+        reader: Reader,
+        destination: Destination,
+        is_wanted: &dyn Fn(&Task) -> bool,
+    ) -> Result<Ending, Error> {
+        let Self {
+            source,
+            settings,
+            options: RunOptions { resume, shard, .. },
+            format,
+            monitor,
+            ..
+        } = *self;
+        let mut analyzer = Analyzer::with_monitor(settings.clone(), monitor)?;
+        let provenance = Provenance::of(&analyzer.blank_record()?);
+        let (mut sink, earlier, name) = match destination {
+            Destination::Stream(output) => (Sink::Stream(output), Earlier::none(), PathBuf::new()),
+            Destination::File(claim, name) => {
+                let (identity, is_compressed) =
+                    (self.identity(&provenance), framed::is_compressed(&name));
+                let (store, earlier) =
+                    Store::open(claim, &identity, &source.files(), is_compressed, resume)?;
+                (Sink::Store(store.into()), earlier, name)
+            }
+        };
+        let Earlier::Entries(saved, is_sure) = earlier else { return Ok(Ending::WasFinished) };
+        let mut replay = Replay::new(saved, is_sure, provenance, name);
+
+        let planner = Planner::new(&source.selection, settings.book.clone(), format == Format::Pgn);
+        monitor.stage("positions", None);
+        if self.study.is_none() {
+            job::count_ahead(source, &planner, monitor, move |all| {
+                shard.map_or(all, |shard| shard.share_of(all))
+            });
+        }
+        let mut renderer = Renderer::new(if shard.is_some() { Format::Jsonl } else { format });
+        let (mut marker, mut census) =
+            (shard.map(|shard| Marker::new(shard, format)), Census::default());
+        let choose = |task: Box<Task>| {
+            let is_ours = is_wanted(&task)
+                && shard.is_none_or(|shard| shard.takes(&mut census, &task, format));
+            is_ours.then(|| replay.work(task)).transpose()
+        };
+        let outcome = job::search((reader, planner), &mut analyzer, choose, |entry| {
+            let due = if let Some(marker) = &mut marker { marker.pass(entry) } else { entry };
+            due.map_or(Ok(()), |entry| sink.write(&entry, &mut renderer))
+        });
+        let is_idle = census.positions > 0;
+        let outcome = outcome.and_then(|totals| {
+            replay.require_end()?;
+            totals.require_none_lost()?;
+            marker
+                .and_then(|mut marker| marker.last(census))
+                .map_or(Ok(()), |last| sink.write(&last, &mut renderer))?;
+            Ok(totals.all > 0 || is_idle)
+        });
+        match outcome {
+            Ok(true) => sink.finish(&renderer.finish()?, true).map(|()| Ending::Written),
+            Ok(false) => Ok(Ending::Empty),
+            Err(error @ (Error::Stopped | Error::Output(_) | Error::CannotResume { .. })) => {
+                Err(error)
+            }
+            Err(error) => sink.finish(&renderer.finish()?, false).and(Err(error)),
+        }
+    }
+
+    fn identity<'a>(&'a self, provenance: &'a Provenance) -> Identity<'a> {
+        Identity {
+            provenance,
+            format: self.format,
+            shard: self.options.shard.map(|shard| shard.to_string()),
+            language: self.source.language,
+            selection: &self.source.selection,
+            study: self.study.as_ref(),
+        }
+    }
+}
+
+impl Sink {
+    fn write(&mut self, entry: &Entry, renderer: &mut Renderer) -> Result<(), Error> {
+        let text = renderer.add(entry)?;
+        match self {
+            Self::Store(store) => Ok(store.write(entry, text.as_bytes())?),
+            Self::Stream(output) => output.write(text),
+        }
+    }
+
+    fn finish(self, last: &str, is_whole: bool) -> Result<(), Error> {
+        match self {
+            Self::Store(store) if is_whole => Ok(store.finish(last.as_bytes())?),
+            Self::Store(store) => Ok(store.salvage(last.as_bytes())?),
+            Self::Stream(output) => output.finish_with(last),
+        }
+    }
+}

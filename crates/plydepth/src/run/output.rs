@@ -1,0 +1,168 @@
+//! The one way to write a result.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::claim::{self, Claim};
+use super::framed::{self, Framed};
+use super::paths;
+use crate::error::named;
+use crate::{Error, Monitor, Notice};
+
+/// Where a result goes.
+#[non_exhaustive]
+pub enum Target {
+    /// A name that ends in `.zst` is compressed.
+    File(PathBuf),
+    /// Such as standard output. It is flushed after each record.
+    Stream(Box<dyn Write>),
+}
+
+impl<P: AsRef<Path>> From<P> for Target {
+    fn from(path: P) -> Self {
+        Self::File(path.as_ref().to_owned())
+    }
+}
+
+impl Target {
+    /// The format, of any kind, that the file's name ends in: CSV for `out.csv` or `out.csv.zst`.
+    pub fn format<F: std::str::FromStr>(&self) -> Option<F> {
+        let Self::File(path) = self else { return None };
+        let name = if framed::is_compressed(path) { Path::new(path.file_stem()?) } else { path };
+        name.extension()?.to_str()?.to_lowercase().parse().ok()
+    }
+
+    /// None unless it is, or will be, a plain file.
+    pub(super) fn plain_file(&self) -> Option<&Path> {
+        if let Self::File(path) = self {
+            Some(path.as_path()).filter(|path| !paths::is_special(path))
+        } else {
+            None
+        }
+    }
+}
+
+/// A result on its way to a [`Target`]. A file appears, or is replaced, only at [`Self::finish`].
+///
+/// ```
+/// use plydepth::Monitor;
+/// use plydepth::run::Output;
+///
+/// let folder = tempfile::tempdir()?;
+/// let file = folder.path().join("notes.txt");
+/// let mut output = Output::create(&file, &[], &Monitor::default())?;
+/// output.write("first\n")?;
+/// assert!(!file.exists());
+/// output.finish()?;
+/// assert_eq!(std::fs::read_to_string(&file)?, "first\n");
+/// assert!(Output::create(&file, &[file.clone()], &Monitor::default()).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Output {
+    frames: Framed<Box<dyn Write>>,
+    name: Option<PathBuf>,
+    /// With its staging file; none for a stream or a device.
+    claim: Option<(Claim, File)>,
+    keeps_unfinished: bool,
+}
+
+impl Output {
+    /// Call it before the work. `inputs` are all files that the job reads.
+    ///
+    /// # Errors
+    /// If the target is one of `inputs` or cannot be written.
+    pub fn create(
+        target: impl Into<Target>,
+        inputs: &[PathBuf],
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        match target.into() {
+            Target::Stream(stream) => Ok(Self::new(stream, None, None)),
+            Target::File(path) if paths::is_special(&path) => {
+                let device = File::options().write(true).open(&path).map_err(named(&path))?;
+                Ok(Self::new(Box::new(BufWriter::new(device)), Some(&path), None))
+            }
+            Target::File(path) => Self::staged(Claim::new(&path, inputs, monitor)?, &path),
+        }
+    }
+
+    pub(super) fn staged(claim: Claim, name: &Path) -> Result<Self, Error> {
+        claim.start_anew()?;
+        let file = File::create(claim.staging()).map_err(named(name))?;
+        Ok(Self::new(Box::new(BufWriter::new(file.try_clone()?)), Some(name), Some((claim, file))))
+    }
+
+    fn new(bytes: Box<dyn Write>, name: Option<&Path>, claim: Option<(Claim, File)>) -> Self {
+        let frames = Framed::new(bytes, name.is_some_and(framed::is_compressed));
+        Self { frames, name: name.map(Path::to_owned), claim, keeps_unfinished: false }
+    }
+
+    /// For results that are slow to get: if it is dropped unfinished, what was written is kept
+    /// under another name, which the monitor is told.
+    pub fn keep_if_unfinished(mut self) -> Self {
+        self.keeps_unfinished = true;
+        self
+    }
+
+    /// Adds one whole record of text, such as a line or a game.
+    ///
+    /// # Errors
+    /// If the output fails.
+    pub fn write(&mut self, record: impl AsRef<[u8]>) -> Result<(), Error> {
+        let outcome = self.frames.write_record(record.as_ref());
+        self.checked(outcome)
+    }
+
+    /// # Errors
+    /// If the output fails. What the file held before then stays.
+    pub fn finish(self) -> Result<(), Error> {
+        self.finish_with("")
+    }
+
+    /// Adds the last text, and finishes.
+    ///
+    /// # Errors
+    /// As [`Self::finish`].
+    pub fn finish_with(mut self, last: impl AsRef<[u8]>) -> Result<(), Error> {
+        let outcome = self.frames.end_frame(last.as_ref());
+        self.checked(outcome)?;
+        if let Some((claim, file)) = &self.claim {
+            self.checked(file.sync_all())?;
+            claim.publish()?;
+        }
+        Ok(())
+    }
+
+    /// For a file such as a book or a network, which is never compressed.
+    ///
+    /// # Errors
+    /// As [`Self::finish`], or that of `write`.
+    pub fn finish_binary(
+        mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let outcome = write(&mut self.frames.inner);
+        self.checked(outcome).and_then(|()| self.finish())
+    }
+
+    fn checked(&self, outcome: io::Result<()>) -> Result<(), Error> {
+        Ok(match &self.name {
+            Some(name) => outcome.map_err(named(name)),
+            None => outcome,
+        }?)
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        let Some((claim, _)) = &self.claim else { return };
+        let staging = claim.staging();
+        if self.keeps_unfinished && self.frames.end_frame(&[]).is_ok() && paths::has_bytes(&staging)
+        {
+            claim.monitor.notice(Notice::Kept(staging));
+        } else {
+            let _ = claim::remove(&staging);
+        }
+    }
+}

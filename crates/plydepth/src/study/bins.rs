@@ -1,0 +1,176 @@
+//! How often the best move is played, by group and by bin of a measure.
+
+use plydepth_metrics::scoring::{bootstrap_clusters, ratio};
+use plydepth_metrics::statistics::Estimate;
+
+use super::groups::Group;
+use super::observation::{MEASURES, Observation};
+use super::published;
+use super::sample::{Sample, clusters, row_of};
+use super::table::{StudyTable, Value};
+
+pub const BINS: usize = 5;
+/// Of the paper's bins for the first of [`MEASURES`].
+const WIDTHS: [f64; 3] = [1.0, 0.2, 1.0];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Binning {
+    pub measure: usize,
+    pub is_papers: bool,
+    /// Where each bin but the first starts.
+    edges: [f64; BINS - 1],
+}
+
+impl Binning {
+    pub fn papers(measure: usize) -> Option<Self> {
+        let width = WIDTHS.get(measure)?;
+        Some(Self {
+            measure,
+            is_papers: true,
+            edges: [1.0, 2.0, 3.0, 4.0].map(|edge| edge * width),
+        })
+    }
+
+    /// The same for every group, so that they can be compared.
+    pub fn quantiles(measure: usize, sample: &Sample) -> Self {
+        let mut values: Vec<f64> =
+            sample.observations.iter().map(|one| one.measures[measure]).collect();
+        values.sort_by(f64::total_cmp);
+        Self {
+            measure,
+            is_papers: false,
+            edges: [1, 2, 3, 4].map(|edge| values[values.len() * edge / BINS]),
+        }
+    }
+
+    pub fn bin(&self, observation: &Observation) -> usize {
+        let value = observation.measures[self.measure];
+        // Many best moves have no swing at all, and those make the first quantile.
+        self.edges
+            .partition_point(|&edge| if self.is_papers { edge <= value } else { edge < value })
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.is_papers { "paper" } else { "quantile" }
+    }
+
+    fn bounds(&self, bin: usize) -> [Option<f64>; 2] {
+        [bin.checked_sub(1).map(|below| self.edges[below]), self.edges.get(bin).copied()]
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        let short = |edge: f64| format!("{edge:.*}", if edge.abs() < 10.0 { 2 } else { 0 });
+        let label = |bin| match self.bounds(bin).map(|edge| edge.map(short)) {
+            [Some(from), Some(to)] => format!("{from} to {to}"),
+            [Some(from), None] => {
+                format!("{} {from}", if self.is_papers { "from" } else { "over" })
+            }
+            [None, to] => format!(
+                "{} {}",
+                if self.is_papers { "below" } else { "up to" },
+                to.unwrap_or_default()
+            ),
+        };
+        (0..BINS).map(label).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Curve {
+    pub group: Group,
+    /// Missed and found.
+    counts: [[f64; 2]; BINS],
+    pub shares: Vec<Option<Estimate>>,
+    pub papers: Vec<(f64, f64)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Binned {
+    pub binning: Binning,
+    pub curves: Vec<Curve>,
+}
+
+impl Binned {
+    pub fn new(sample: &Sample, binning: Binning) -> Self {
+        let curve = |(group, members): (&Group, Vec<&Observation>)| {
+            let (games, clusters) = clusters(&members);
+            let cells: Vec<_> =
+                members.iter().map(|one| (binning.bin(one), usize::from(one.found))).collect();
+            let counts = |weights: &[f64]| {
+                let mut counts = [[0.0; 2]; BINS];
+                for (&(bin, found), &cluster) in cells.iter().zip(&clusters) {
+                    counts[bin][found] += weights[cluster];
+                }
+                counts
+            };
+            let shares = bootstrap_clusters(games, |weights| {
+                counts(weights).map(|[missed, found]| ratio(found, missed + found)).to_vec()
+            });
+            let counts = counts(&vec![1.0; games]);
+            let share = |(share, [missed, found]): (Option<Estimate>, [f64; 2])| {
+                Some(share?.as_share_of(missed + found))
+            };
+            let shares = shares.into_iter().zip(counts).map(share).collect();
+            let papers =
+                binning.is_papers.then(|| published::counts(MEASURES[binning.measure], group));
+            Curve { group: group.clone(), counts, shares, papers: papers.unwrap_or_default() }
+        };
+        Self { binning, curves: sample.groups().map(curve).collect() }
+    }
+
+    /// A row for each bin of each group.
+    pub fn long_table(all: &[Self]) -> StudyTable {
+        let mut rows = Vec::new();
+        for Self { binning, curves } in all {
+            for (curve, bin) in
+                curves.iter().flat_map(|curve| (0..BINS).map(move |bin| (curve, bin)))
+            {
+                let ([missed, found], paper) = (curve.counts[bin], curve.papers.get(bin));
+                let mut row = row_of(&curve.group);
+                row.extend([binning.name().into(), Value::Count(bin + 1)]);
+                row.extend(binning.bounds(bin).map(|edge| Value::Number(edge, 2)));
+                row.extend([found, missed + found].map(|count| Value::Count(count as usize)));
+                row.push(Value::Estimate(curve.shares[bin], 3));
+                row.push(Value::Number(paper.map(|(found, all)| found / all), 3));
+                rows.push(row);
+            }
+        }
+        StudyTable::new(
+            &[
+                "group",
+                "time_control",
+                "binning",
+                "bin",
+                "from",
+                "to",
+                "best_played",
+                "total",
+                "share",
+                "paper_share",
+            ],
+            rows,
+        )
+    }
+
+    /// A row for each group, for people.
+    pub fn wide_table(&self) -> StudyTable {
+        let mut rows = Vec::new();
+        for curve in &self.curves {
+            let ours = curve.shares.iter().zip(curve.counts).map(|(share, [missed, found])| {
+                share.map_or("-".to_owned(), |share| format!("{share:.2} of {}", missed + found))
+            });
+            rows.push(std::iter::once(curve.group.label()).chain(ours).map(Value::Text).collect());
+            if !curve.papers.is_empty() {
+                let theirs =
+                    curve.papers.iter().map(|(found, all)| format!("{:.2} of {all}", found / all));
+                rows.push(
+                    std::iter::once("… in the paper".to_owned())
+                        .chain(theirs)
+                        .map(Value::Text)
+                        .collect(),
+                );
+            }
+        }
+        StudyTable::new(&[vec!["group".to_owned()], self.binning.labels()].concat(), rows)
+    }
+}

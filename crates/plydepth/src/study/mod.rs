@@ -1,0 +1,17 @@
+//! Biswas and Regan's tables, for any games: how each group copes with hard decisions.
+
+mod auc;
+pub(crate) mod bins;
+mod blitz;
+mod correlations;
+pub(crate) mod groups;
+pub(crate) mod job;
+pub(crate) mod observation;
+mod published;
+mod sample;
+pub(crate) mod table;
+mod ties;
+
+pub use groups::GroupRule;
+pub use job::{Study, StudyOptions, study};
+pub use table::StudyTable;

@@ -1,0 +1,69 @@
+//! What the study keeps of a position.
+
+use plydepth_input::prelude::*;
+
+use crate::analysis::record::MEASURE_NAMES;
+use crate::{MoveRecord, Record};
+
+/// The paper's four, ours, the paper's lesser ones, and two plain baselines.
+pub const MEASURES: [&str; 10] = [
+    "best_swing",
+    MEASURE_NAMES[0],
+    MEASURE_NAMES[2],
+    MEASURE_NAMES[3],
+    "steady_difficulty",
+    MEASURE_NAMES[1],
+    MEASURE_NAMES[4],
+    MEASURE_NAMES[5],
+    "legal_moves",
+    "narrow_gap",
+];
+pub const DIFFICULTY: usize = 2;
+pub const STEADY_DIFFICULTY: usize = 4;
+pub const BASELINES: [usize; 2] = [8, 9];
+
+pub struct Observation {
+    pub game: usize,
+    pub rating: Option<u16>,
+    /// Whether the move played is tied for best.
+    pub found: bool,
+    pub loss: f64,
+    pub thinking_time: Option<f64>,
+    /// In the order of [`MEASURES`]; the higher, the harder.
+    pub measures: [f64; MEASURES.len()],
+    /// Each measure, but for the baselines, under two independent disturbances.
+    pub retest: Vec<(f64, f64)>,
+    /// The swing of each move that is tied for best, as they are listed.
+    pub tied_swings: Vec<f64>,
+    pub chose_first: bool,
+}
+
+impl Observation {
+    /// None if the record has no measures.
+    pub fn new(record: &Record, game: usize) -> Option<Self> {
+        let [best, second, ..] = &record.moves[..] else { return None };
+        let baselines = [Some(record.moves.len() as f64), Some(-second.loss)];
+        let baselines = BASELINES.map(|place| MEASURES[place]).into_iter().zip(baselines);
+        let named: Vec<_> = record.named_measures().chain(baselines).collect();
+        let mut measures = [0.0; MEASURES.len()];
+        for (value, name) in measures.iter_mut().zip(MEASURES) {
+            *value = named.iter().find(|(own, _)| *own == name)?.1?;
+        }
+        let pair = |name: &&str| match record.repeats.as_ref()?.get(*name)?.values[..] {
+            [first, second, ..] => Some((first, second)),
+            _ => None,
+        };
+        let is_tied = |row: &&MoveRecord| row.value() == best.value();
+        Some(Self {
+            game,
+            rating: record.tags.rating(record.mover()),
+            found: record.found_best()?,
+            loss: record.played_move()?.loss,
+            thinking_time: record.thinking_time,
+            measures,
+            retest: MEASURES.iter().map_while(pair).collect(),
+            tied_swings: record.moves.iter().take_while(is_tied).map(|row| row.swing).collect(),
+            chose_first: record.played.as_ref() == Some(&best.uci),
+        })
+    }
+}

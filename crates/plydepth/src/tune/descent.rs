@@ -1,0 +1,148 @@
+//! Adam on the output weights, under a softmax over each comparison's candidates.
+
+use std::sync::Arc;
+
+use plydepth_engine::Board;
+use plydepth_engine::nnue::features::output_bucket;
+use plydepth_engine::nnue::kernel::Portable;
+use plydepth_engine::nnue::{
+    ACTIVATION_ONE, Evaluator, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, Weights,
+};
+use plydepth_metrics::optimise::{Adam, minimise_value, softmax};
+
+use super::comparison::Comparison;
+
+const EPOCHS: usize = 3;
+const BATCH: usize = 256;
+/// In steps of a stored weight.
+const LEARNING_RATE: f32 = 0.15;
+/// Draws each weight back to the original, as a normal prior with this deviation would.
+const PRIOR_DEVIATION: f32 = 4.0;
+const ADAM: Adam = Adam { momentum_decay: 0.9, variance_decay: 0.99 };
+
+pub struct Descent {
+    original: Weights,
+    /// What is added to each output weight, before rounding.
+    changes: Vec<f32>,
+    evaluator: Evaluator,
+    rng: fastrand::Rng,
+}
+
+impl Descent {
+    pub fn new(network: &Arc<Network>, seed: u64) -> Self {
+        let original = network.weights();
+        Self {
+            changes: vec![0.0; original.outputs.len()],
+            original,
+            evaluator: Evaluator::new(Arc::clone(network), 0),
+            rng: fastrand::Rng::with_seed(seed),
+        }
+    }
+
+    /// `comparisons` were searched with `searched_with`.
+    pub fn improve(
+        &mut self,
+        searched_with: &Network,
+        mut comparisons: Vec<Comparison>,
+    ) -> Weights {
+        let temperature = temperature(&comparisons);
+        let pairs = searched_with.weights().outputs.into_iter().zip(&self.original.outputs);
+        let in_values: Vec<f32> = pairs.map(|(now, original)| f32::from(now - original)).collect();
+        let size = self.changes.len();
+        let mut means = [vec![0.0; size], vec![0.0; size]];
+        let (steps, mut step) = (EPOCHS * comparisons.len().div_ceil(BATCH), 0);
+        for _ in 0..EPOCHS {
+            self.rng.shuffle(&mut comparisons);
+            for batch in comparisons.chunks(BATCH) {
+                let pull = batch.len() as f32 / comparisons.len() as f32 / PRIOR_DEVIATION.powi(2);
+                let mut gradient: Vec<f32> =
+                    self.changes.iter().map(|change| pull * change).collect();
+                let pending: Vec<f32> =
+                    self.changes.iter().zip(&in_values).map(|(a, b)| a - b).collect();
+                for comparison in batch {
+                    self.add_gradient(comparison, &pending, temperature, &mut gradient);
+                }
+                let rate = LEARNING_RATE * (1.0 - step as f32 / steps as f32);
+                step += 1;
+                ADAM.steps(
+                    &mut gradient,
+                    &mut means,
+                    1.0 - libm::powf(ADAM.variance_decay, step as f32),
+                );
+                self.changes
+                    .iter_mut()
+                    .zip(gradient)
+                    .for_each(|(change, step)| *change -= rate * step);
+            }
+        }
+        let changed = |(&weight, change): (&i16, &f32)| {
+            weight
+                .saturating_add(change.round() as i16)
+                .clamp(-MAX_OUTPUT_WEIGHT, MAX_OUTPUT_WEIGHT)
+        };
+        let outputs = self.original.outputs.iter().zip(&self.changes).map(changed).collect();
+        Weights { outputs, ..self.original.clone() }
+    }
+
+    /// `pending` are the changes that the candidates' values do not hold yet.
+    fn add_gradient(
+        &mut self,
+        comparison: &Comparison,
+        pending: &[f32],
+        temperature: f64,
+        gradient: &mut [f32],
+    ) {
+        let (mut slopes, mut chances) = (Vec::new(), Vec::new());
+        for candidate in &comparison.candidates {
+            let (first, own) = match &candidate.leaf {
+                Some(leaf) => self.slopes(leaf, candidate.sign),
+                None => (0, Vec::new()),
+            };
+            let change: f32 = own.iter().zip(&pending[first..]).map(|(slope, by)| slope * by).sum();
+            chances.push((f64::from(candidate.value) + f64::from(change)) / temperature);
+            slopes.push((first, own));
+        }
+        softmax(&mut chances);
+        chances[0] -= 1.0;
+        for ((first, own), error) in slopes.into_iter().zip(chances) {
+            let error = (error / temperature) as f32;
+            gradient[first..].iter_mut().zip(own).for_each(|(sum, slope)| *sum += error * slope);
+        }
+    }
+
+    /// The first of the output weights that a position uses, and the centipawns for a step of each.
+    fn slopes(&mut self, leaf: &Board, sign: f32) -> (usize, Vec<f32>) {
+        let unit = sign * self.original.scale as f32
+            / f32::from(OUTPUT_ONE)
+            / f32::from(ACTIVATION_ONE).powi(2);
+        self.evaluator.reset(Portable, leaf);
+        let mut slopes = Vec::with_capacity(2 * self.original.width);
+        for side in [leaf.turn(), !leaf.turn()] {
+            let clipped = self
+                .evaluator
+                .accumulator(side)
+                .iter()
+                .map(|neuron| *neuron.clamp(&0, &ACTIVATION_ONE));
+            slopes.extend(clipped.map(|neuron| unit * f32::from(neuron) * f32::from(neuron)));
+        }
+        (output_bucket(leaf.occupied().count()) * slopes.len(), slopes)
+    }
+}
+
+/// The softmax's scale that fits best as things stand, so that merely stretching values gains nothing.
+fn temperature(comparisons: &[Comparison]) -> f64 {
+    const ENOUGH: usize = 5000;
+    const USUAL: f64 = 20.0;
+    let some = &comparisons[..comparisons.len().min(ENOUGH)];
+    let cost = |point: &[f64]| {
+        let temperature = USUAL * libm::exp(point[0]);
+        let log_loss = |comparison: &Comparison| {
+            let values = comparison.candidates.iter().map(|candidate| f64::from(candidate.value));
+            let mut chances: Vec<f64> = values.map(|value| value / temperature).collect();
+            softmax(&mut chances);
+            -libm::log(chances[0].max(f64::MIN_POSITIVE))
+        };
+        (some.iter().map(log_loss).sum::<f64>() + point[0] * point[0]) / (some.len() + 1) as f64
+    };
+    USUAL * libm::exp(minimise_value(vec![0.0], cost)[0])
+}

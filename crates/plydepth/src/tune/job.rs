@@ -1,0 +1,150 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use plydepth_engine::nnue::Network;
+use plydepth_engine::search::AllMoves;
+use serde::Deserialize;
+
+use super::comparison::Comparison;
+use super::descent::Descent;
+use super::report::TuneReport;
+use super::sample::{Example, Sample};
+use crate::compare::{Control, Match, Score};
+use crate::parallel::map_in_order;
+use crate::{Depth, Error, ExternalEngine, Item, Monitor, Position, Settings, Source};
+
+/// How a network is tuned.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TuneOptions {
+    /// How many to tune on, 200,000 by default; a quarter as many are held out.
+    pub positions: usize,
+    /// Of the search that is to predict the moves; 1 by default.
+    pub depth: Depth,
+    /// How often the positions are searched and the weights fitted; 1 by default.
+    pub rounds: u32,
+}
+
+impl Default for TuneOptions {
+    fn default() -> Self {
+        Self { positions: 200_000, depth: Depth::clamped(1), rounds: 1 }
+    }
+}
+
+/// A tuned network.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tuned {
+    /// What changed, on held-out games.
+    pub report: TuneReport,
+    /// The tuned one and the original.
+    networks: [Arc<Network>; 2],
+    /// From held-out games, shuffled.
+    openings: Vec<Position>,
+    threads: usize,
+}
+
+/// Tunes the network of `settings` on the selected games.
+///
+/// # Errors
+/// If the source cannot be read, or has too few games.
+pub fn tune(
+    source: &Source,
+    settings: &Settings,
+    options: &TuneOptions,
+    monitor: &Monitor,
+) -> Result<Tuned, Error> {
+    let (TuneOptions { positions, depth, rounds }, seed) = (*options, source.selection.seed);
+    let mut sample = Sample::new(positions, seed);
+    source.items(monitor, |item| {
+        if let Item::Game(game) = item {
+            sample.offer(&game, &source.selection);
+        }
+        Ok(true)
+    })?;
+    let (training, held_out) = (sample.training().len(), sample.held_out().len());
+    if training == 0 || held_out == 0 {
+        return Err(Error::TooLittle(format!(
+            "{}: too few games: {training} positions to tune on and {held_out} to hold out; \
+             the players' names decide which games are held out",
+            source.name()
+        )));
+    }
+
+    monitor.stage("searches", Some(rounds as usize * training + 2 * held_out));
+    let compare =
+        |network: &Arc<Network>, examples| compare(network, examples, depth, settings, monitor);
+    let original = settings.loaded_network();
+    let (mut network, mut descent) = (Arc::clone(&original), Descent::new(&original, seed));
+    for _ in 0..rounds {
+        let mut comparisons = compare(&network, sample.training())?;
+        comparisons.retain(Comparison::is_instructive);
+        network = Arc::new(Network::from(descent.improve(&network, comparisons)));
+    }
+    let (before, after) =
+        (compare(&original, sample.held_out())?, compare(&network, sample.held_out())?);
+    let report = TuneReport::new(&sample, depth, [&before, &after], [&original, &network]);
+
+    let (mut openings, mut known) = (sample.openings, HashSet::new());
+    openings.retain(|opening| known.insert(opening.fen()));
+    fastrand::Rng::with_seed(seed).shuffle(&mut openings);
+    Ok(Tuned { report, networks: [network, original], openings, threads: settings.thread_count() })
+}
+
+impl Tuned {
+    /// The bytes of its file, which [`Settings::network`] reads.
+    pub fn network(&self) -> Vec<u8> {
+        self.networks[0].weights().to_bytes()
+    }
+
+    /// Plays it against the original at so many nodes a move, in up to so many games; none if
+    /// there is no game to play.
+    ///
+    /// # Errors
+    /// If there is no memory or no thread, or the job is cancelled.
+    pub fn play(
+        &self,
+        games: usize,
+        nodes: u64,
+        monitor: &Monitor,
+    ) -> Result<Option<Score>, Error> {
+        let mut contest = Match::new(
+            self.networks.clone().map(ExternalEngine::with_network),
+            Control::Nodes(nodes),
+        );
+        (contest.games, contest.concurrency, contest.adjudicate) =
+            (games.min(2 * self.openings.len()), self.threads, true);
+        (contest.games > 0)
+            .then(|| contest.play_from(self.openings.clone(), monitor, |_| Ok(())))
+            .transpose()
+    }
+}
+
+fn compare(
+    network: &Arc<Network>,
+    examples: &[Example],
+    depth: Depth,
+    settings: &Settings,
+    monitor: &Monitor,
+) -> Result<Vec<Comparison>, Error> {
+    /// A search is so short that a job holds many.
+    const JOB: usize = 64;
+    let searcher = |_| {
+        let mut searcher =
+            AllMoves::new(Arc::clone(network), settings.instructions).map_err(Error::Resources)?;
+        searcher.set_signals(&monitor.signals);
+        Ok(searcher)
+    };
+    let mut searchers =
+        (0..settings.thread_count()).map(searcher).collect::<Result<Vec<_>, Error>>()?;
+    let search = |searcher: &mut AllMoves, job: &[Example]| {
+        job.iter().map(|example| Comparison::new(searcher, example, depth)).collect::<Vec<_>>()
+    };
+    let mut comparisons = Vec::with_capacity(examples.len());
+    map_in_order(&mut searchers, examples.chunks(JOB).map(Some), monitor, search, |found| {
+        comparisons.extend(found.into_iter().inspect(|_| monitor.step()));
+        Ok::<(), Error>(())
+    })?;
+    Ok(comparisons)
+}

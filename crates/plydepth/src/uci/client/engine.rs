@@ -1,0 +1,214 @@
+use std::sync::Arc;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use plydepth_engine::search::Signals;
+use plydepth_input::Position;
+use plydepth_input::prelude::*;
+use shakmaty::fen::Fen;
+use shakmaty::uci::UciMove;
+use shakmaty::{CastlingMode, EnPassantMode, Move};
+
+use super::error::{EngineError, Fault};
+use super::external::ExternalEngine;
+use super::info::Info;
+use super::process::Process;
+
+const LONGEST_GREETING: Duration = Duration::from_secs(15);
+const BETWEEN_CANCEL_CHECKS: Duration = Duration::from_millis(50);
+const MOST_OPTIONS: usize = 1000;
+/// Set where the engine has them, unless the user says otherwise: one thread repeats itself, and a
+/// book move has no value.
+const DEFAULT_OPTIONS: [(&str, &str); 2] = [("Threads", "1"), ("OwnBook", "false")];
+
+/// The end of a search.
+pub struct Reply {
+    pub best_move: Move,
+    pub last_info: Option<Info>,
+}
+
+/// A running engine. After an error its state is unknown: drop it and start another.
+pub struct Client {
+    process: Process,
+    spec: ExternalEngine,
+    name: String,
+    /// Each option's name, and its maximum if it has one.
+    options: Vec<(String, Option<usize>)>,
+    plays_960: bool,
+    signals: Arc<Signals>,
+}
+
+impl Client {
+    /// # Errors
+    /// If the program does not start, does not speak UCI, or lacks an option that was set.
+    pub fn start(spec: &ExternalEngine) -> Result<Self, EngineError> {
+        Self::start_under(spec, &Arc::default())
+    }
+
+    /// A stop from `signals` ends any wait for it.
+    pub(crate) fn start_under(
+        spec: &ExternalEngine,
+        signals: &Arc<Signals>,
+    ) -> Result<Self, EngineError> {
+        let process = match &spec.network {
+            Some(network) => Process::own_thread(Arc::clone(network)),
+            None => Process::start(&spec.program, &spec.arguments),
+        };
+        let process = process.map_err(|cause| EngineError {
+            program: spec.program.clone(),
+            fault: Fault::Start(cause),
+        })?;
+        let name = spec.program.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut engine = Self {
+            process,
+            spec: spec.clone(),
+            name,
+            options: Vec::new(),
+            plays_960: false,
+            signals: Arc::clone(signals),
+        };
+        engine.greet()?;
+        for (name, value) in DEFAULT_OPTIONS {
+            engine.set_if_known(name, value);
+        }
+        for (name, value) in &spec.options {
+            if value.contains(char::is_control) {
+                return Err(engine.error(Fault::BrokenValue(value.clone())));
+            }
+            if !engine.set_if_known(name, value) {
+                return Err(engine.error(Fault::UnknownOption(name.clone())));
+            }
+        }
+        engine.synchronise()?;
+        Ok(engine)
+    }
+
+    /// As it gave it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Makes the engine forget what it has searched.
+    pub(crate) fn new_game(&mut self) -> Result<(), EngineError> {
+        self.process.send("ucinewgame");
+        if let Some((name, _)) = self.option("Clear Hash") {
+            self.process.send(&format!("setoption name {name}"));
+        }
+        self.synchronise()
+    }
+
+    /// Searches with the given arguments of `go`, for at most `allowed` or else the timeout.
+    pub(crate) fn best_move(
+        &mut self,
+        position: &Position,
+        go: &str,
+        allowed: Option<Duration>,
+    ) -> Result<Reply, EngineError> {
+        self.go(position, go)?;
+        let (since, mut last_info) = (Instant::now(), None);
+        loop {
+            let line = self.receive(since, allowed.unwrap_or(self.spec.timeout), "its move")?;
+            if let Some(rest) = line.strip_prefix("bestmove") {
+                let best_move =
+                    self.legal_move(position, rest.split_whitespace().next().unwrap_or_default())?;
+                return Ok(Reply { best_move, last_info });
+            }
+            last_info = Info::parse(&line).or(last_info);
+        }
+    }
+
+    pub(super) fn go(&mut self, position: &Position, arguments: &str) -> Result<(), EngineError> {
+        if position.is_chess960() != self.plays_960 {
+            if !self.set_if_known("UCI_Chess960", &position.is_chess960().to_string()) {
+                return Err(self.error(Fault::NoChess960));
+            }
+            self.plays_960 = position.is_chess960();
+        }
+        let (start, moves) = position.history();
+        let mut command =
+            format!("position fen {}", Fen::from_position(start, EnPassantMode::Legal));
+        if !moves.is_empty() {
+            let mode = CastlingMode::from_chess960(self.plays_960);
+            command.push_str(" moves");
+            command.extend(moves.iter().map(|chess_move| format!(" {}", chess_move.to_uci(mode))));
+        }
+        self.process.send(&format!("{command}\ngo {arguments}"));
+        Ok(())
+    }
+
+    pub(super) fn legal_move(&self, position: &Position, text: &str) -> Result<Move, EngineError> {
+        let legal = text.parse::<UciMove>().ok().and_then(|uci| uci.to_move(position.chess()).ok());
+        legal.ok_or_else(|| self.error(Fault::IllegalMove(text.chars().take(20).collect())))
+    }
+
+    pub(super) fn most_lines(&self) -> usize {
+        self.option("MultiPV").map_or(1, |(_, maximum)| maximum.unwrap_or(1).max(1))
+    }
+
+    pub(super) fn timeout(&self) -> Duration {
+        self.spec.timeout
+    }
+
+    pub(super) fn set_if_known(&self, name: &str, value: &str) -> bool {
+        let set = |(name, _): &(String, _)| {
+            self.process.send(&format!("setoption name {name} value {value}"));
+        };
+        self.option(name).map(set).is_some()
+    }
+
+    pub(super) fn receive(
+        &self,
+        since: Instant,
+        waited: Duration,
+        awaited: &'static str,
+    ) -> Result<String, EngineError> {
+        let deadline = since + waited;
+        let fault = loop {
+            if self.signals.is_stopped() {
+                break Fault::Cancelled;
+            }
+            match self.process.receive(deadline.min(Instant::now() + BETWEEN_CANCEL_CHECKS)) {
+                Ok(line) => return Ok(line),
+                Err(RecvTimeoutError::Disconnected) => break Fault::Exited { awaited },
+                Err(_) if Instant::now() >= deadline => break Fault::Hung { awaited, waited },
+                Err(_) => {}
+            }
+        };
+        Err(self.error(fault))
+    }
+
+    pub(super) fn error(&self, fault: Fault) -> EngineError {
+        EngineError { program: self.spec.program.clone(), fault }
+    }
+
+    fn option(&self, name: &str) -> Option<&(String, Option<usize>)> {
+        self.options.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))
+    }
+
+    fn greet(&mut self) -> Result<(), EngineError> {
+        self.process.send("uci");
+        let since = Instant::now();
+        loop {
+            let line = self.receive(since, self.spec.timeout.min(LONGEST_GREETING), "`uciok`")?;
+            if line == "uciok" {
+                return Ok(());
+            } else if let Some(name) = line.strip_prefix("id name ") {
+                name.trim().clone_into(&mut self.name);
+            } else if let Some((name, rest)) =
+                line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
+                && self.options.len() < MOST_OPTIONS
+            {
+                let maximum = rest.split_whitespace().skip_while(|&word| word != "max").nth(1);
+                self.options
+                    .push((name.trim().to_owned(), maximum.and_then(|number| number.parse().ok())));
+            }
+        }
+    }
+
+    fn synchronise(&mut self) -> Result<(), EngineError> {
+        self.process.send("isready");
+        let since = Instant::now();
+        while self.receive(since, self.spec.timeout, "`readyok`")? != "readyok" {}
+        Ok(())
+    }
+}

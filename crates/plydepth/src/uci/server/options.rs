@@ -1,0 +1,128 @@
+//! The options that a GUI can set.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::book::{AUTOMATIC_BONUS, Books, OpeningBook};
+use crate::{Book, BookError};
+
+/// Name, default, minimum and maximum.
+const NUMBERS: [(&str, usize, usize, usize); 6] = [
+    ("Hash", 16, 1, 65_536),
+    ("Threads", 1, 1, 256),
+    ("MultiPV", 1, 1, 256),
+    ("Move Overhead", 10, 0, 5000),
+    ("AutomaticBonus", AUTOMATIC_BONUS as usize, 1, 51),
+    ("BookSeed", 0, 0, i32::MAX as usize),
+];
+/// `Ponder` only tells the GUI that it may send `go ponder`.
+const SWITCHES: [(&str, bool); 3] = [("UCI_Chess960", false), ("Ponder", false), ("OwnBook", true)];
+const FILES: [&str; 3] = ["BookFile", "ExtendedBook", "EvalFile"];
+const NO_FILE: &str = "<empty>";
+
+pub struct Options {
+    numbers: [usize; NUMBERS.len()],
+    switches: [bool; SWITCHES.len()],
+    books: Books,
+    /// The opening book, while `OwnBook` is off.
+    shelved: Option<OpeningBook>,
+    pub network: Option<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            numbers: NUMBERS.map(|(_, default, ..)| default),
+            switches: SWITCHES.map(|(_, default)| default),
+            books: Books::default(),
+            shelved: None,
+            network: None,
+        }
+    }
+}
+
+impl Options {
+    pub fn declarations() -> impl Iterator<Item = String> {
+        let number = |(name, default, min, max)| {
+            format!("option name {name} type spin default {default} min {min} max {max}")
+        };
+        let switch = |(name, default)| format!("option name {name} type check default {default}");
+        let file = |name| format!("option name {name} type string default {NO_FILE}");
+        NUMBERS.map(number).into_iter().chain(SWITCHES.map(switch)).chain(FILES.map(file))
+    }
+
+    /// The text after `setoption`, whose spaces may be part of a file's name.
+    pub fn set(&mut self, text: &str) -> Result<(), String> {
+        let named = text.trim().strip_prefix("name").ok_or("setoption needs `name`")?;
+        let (name, value) = named.split_once("value").unwrap_or((named, ""));
+        let (name, value) = (name.split_whitespace().collect::<Vec<_>>().join(" "), value.trim());
+        let is_named = |own: &str| own.eq_ignore_ascii_case(&name);
+        if let Some(index) = NUMBERS.iter().position(|(own, ..)| is_named(own)) {
+            let (_, _, min, max) = NUMBERS[index];
+            let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+            self.numbers[index] =
+                number.ok_or(format!("{name} is a number from {min} to {max}, not {value:?}"))?;
+        } else if let Some(index) = SWITCHES.iter().position(|(own, _)| is_named(own)) {
+            let switch = value.to_lowercase().parse();
+            self.switches[index] =
+                switch.map_err(|_| format!("{name} is true or false, not {value:?}"))?;
+        } else if let Some(own) = FILES.into_iter().find(|own| is_named(own)) {
+            let path = (!["", NO_FILE].contains(&value)).then(|| Path::new(value));
+            self.load(own, path).map_err(|error| error.to_string())?;
+        } else {
+            return Err(format!("there is no option {name:?}"));
+        }
+        let ([.., automatic, _], [.., own_book]) = (self.numbers, self.switches);
+        self.books.automatic = automatic as i32;
+        let opening = self.books.opening.take().or(self.shelved.take());
+        *(if own_book { &mut self.books.opening } else { &mut self.shelved }) = opening;
+        Ok(())
+    }
+
+    /// A book that is refused leaves none, rather than the one before.
+    fn load(&mut self, option: &str, path: Option<&Path>) -> Result<(), BookError> {
+        match option {
+            "BookFile" => {
+                (self.books.opening, self.shelved) = (None, None);
+                self.shelved = path.map(OpeningBook::open).transpose()?;
+            }
+            "ExtendedBook" => {
+                self.books.extended = None;
+                self.books.extended = path.map(Book::open).transpose()?.map(Into::into);
+            }
+            _ => self.network = path.map(Path::to_owned),
+        }
+        Ok(())
+    }
+
+    pub fn books(&self) -> &Books {
+        &self.books
+    }
+
+    /// None if each game is to differ.
+    pub fn book_seed(&self) -> Option<u64> {
+        let [.., seed] = self.numbers;
+        (seed > 0).then_some(seed as u64)
+    }
+
+    /// The hash table's megabytes, and the threads.
+    pub fn memory_and_threads(&self) -> (usize, usize) {
+        let [megabytes, threads, ..] = self.numbers;
+        (megabytes, threads)
+    }
+
+    pub fn lines(&self) -> usize {
+        let [_, _, lines, ..] = self.numbers;
+        lines
+    }
+
+    pub fn move_overhead(&self) -> Duration {
+        let [_, _, _, milliseconds, ..] = self.numbers;
+        Duration::from_millis(milliseconds as u64)
+    }
+
+    pub fn chess960(&self) -> bool {
+        let [chess960, ..] = self.switches;
+        chess960
+    }
+}

@@ -1,0 +1,18 @@
+use std::io::Write;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Where both threads write, a whole line at a time.
+#[derive(Clone)]
+pub struct Output(pub Arc<Mutex<dyn Write + Send>>);
+
+impl Output {
+    /// A GUI that has gone shows as the end of the input, so errors here need no handling.
+    pub fn say(&self, line: &str) {
+        let mut output = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let _ = output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush());
+    }
+
+    pub fn complain(&self, message: &str) {
+        self.say(&format!("info string error: {message}"));
+    }
+}

@@ -1,0 +1,102 @@
+//! The thread that searches and says `info` and `bestmove`.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+use plydepth_engine::search::{Player, Report, Signals};
+use plydepth_engine::{Board, Move, Root};
+use plydepth_input::Position;
+use plydepth_input::prelude::*;
+
+use super::commands::Go;
+use super::output::Output;
+
+pub struct Search {
+    signals: Arc<Signals>,
+    /// Lets a search that must not end by itself give its move.
+    release: Sender<()>,
+    is_infinite: bool,
+    has_limit: bool,
+    thread: JoinHandle<Player>,
+}
+
+impl Search {
+    pub fn start(mut player: Player, position: Position, go: Go, output: Output) -> Self {
+        let Go { limits, infinite, ponder, book_move } = go;
+        let signals = Arc::new(Signals::default());
+        if !ponder {
+            signals.start_clock();
+        }
+        let has_limit = limits.depth.is_some() || limits.nodes.is_some() || limits.time.is_some();
+        let (release, released) = mpsc::channel();
+        let thread_signals = Arc::clone(&signals);
+        let thread = thread::spawn(move || {
+            let root = Root::after(position.history());
+            let mut tell = |report: Report| output.say(&info_line(&position, &report));
+            let think = || player.think(&root, &limits, &thread_signals, &mut tell);
+            let line = book_move.map_or_else(think, |chess_move| vec![chess_move]);
+            if line.is_empty() {
+                output.say(if root.board().in_check() {
+                    "info depth 0 score mate 0"
+                } else {
+                    "info depth 0 score cp 0"
+                });
+            }
+            if infinite || ponder {
+                let _ = released.recv();
+            }
+            output.say(&match &written(&position, &line)[..] {
+                [] => "bestmove 0000".to_owned(),
+                [best] => format!("bestmove {best}"),
+                [best, reply, ..] => format!("bestmove {best} ponder {reply}"),
+            });
+            player
+        });
+        Self {
+            signals,
+            release,
+            is_infinite: infinite,
+            has_limit: has_limit && !infinite && !ponder,
+            thread,
+        }
+    }
+
+    pub fn stop(&self) {
+        self.signals.stop();
+        let _ = self.release.send(());
+    }
+
+    pub fn ponder_hit(&self) {
+        self.signals.start_clock();
+        if !self.is_infinite {
+            let _ = self.release.send(());
+        }
+    }
+
+    /// Waits for a search that has a limit, so that scripts can pipe commands in; stops any other.
+    pub fn finish(self) -> Option<Player> {
+        if !self.has_limit {
+            self.stop();
+        }
+        self.thread.join().ok()
+    }
+}
+
+fn written(position: &Position, line: &[Move]) -> Vec<String> {
+    let line = Board::from(position.chess()).export_line(line.iter().copied());
+    line.into_iter().map(|chess_move| position.uci(chess_move)).collect()
+}
+
+fn info_line(position: &Position, report: &Report) -> String {
+    let Report { depth, seldepth, rank, value, is_bound, line, nodes, elapsed } = *report;
+    let score =
+        value.mate_in_moves().map_or(format!("cp {}", value.0), |moves| format!("mate {moves}"));
+    let bound = if is_bound { " lowerbound" } else { "" };
+    let speed = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
+    format!(
+        "info depth {depth} seldepth {seldepth} multipv {rank} score {score}{bound} nodes {nodes} nps {speed} time {} pv {}",
+        elapsed.as_millis(),
+        written(position, line).join(" ")
+    )
+}

@@ -1,0 +1,126 @@
+"""Runs a job of the library, with its warnings, its progress and Ctrl-C."""
+
+import json
+import warnings
+from collections.abc import Callable, Generator, Mapping
+from os import PathLike
+from typing import Any
+
+from . import _native
+from ._options import Batch, Excluding, File, Files, Progress, Reading
+
+LIMITS = {"depth": 64, "threads": 4096, "repeats": 1000, "repeat_seed": 2**64 - 1, "rating": 65535}
+LISTS = {"player": "players", "event": "events", "time_control": "time_controls"}
+SELECTION = Reading.__annotations__.keys() - {"progress", "language", "strict"}
+EXCLUSIONS = Excluding.__annotations__.keys() - Batch.__annotations__.keys()
+DEFAULTS: dict[str, Any] = {
+    **dict.fromkeys(("output", "depth", "rating", "pool", "model", "net", "book")),
+    "place": ("startpos", [], False),
+    "language": "en",
+    "strict": False,
+    "exact": False,
+    "blind": False,
+    "threads": 0,
+    "repeats": 0,
+    "repeat_seed": 1,
+}
+
+
+class InputWarning(UserWarning):
+    """A fault in the input that reading went on from, or a model that does not suit."""
+
+
+class Job:
+    """Its arguments are checked at once, and it runs outside the interpreter lock."""
+
+    def __init__(
+        self,
+        name: str,
+        kind: type,
+        keywords: Mapping[str, Any],
+        files: Files = (),
+        options: object = None,
+        **more: Any,
+    ) -> None:
+        known = kind.__annotations__
+        for key, value in keywords.items():
+            if key not in known:
+                raise TypeError(f"there is no setting {key!r}; there are {', '.join(known)}")
+            if key in LIMITS and isinstance(value, int) and not 0 <= value <= LIMITS[key]:
+                raise _native.InputError(
+                    f"{key} is {value}, which is negative or above {LIMITS[key]}"
+                )
+        get = keywords.get
+        own = (
+            [engine(keywords["engine"], get("engine_options"), get("engine_timeout"))]
+            if get("engine")
+            else []
+        )
+        arguments = {
+            **DEFAULTS,
+            **keywords,
+            "files": [files] if isinstance(files, str | PathLike) else list(files),
+            "engines": own,
+            "constants": (get("scale"), get("damping"), get("weights")),
+            "selection": json.dumps(_selection(keywords)),
+            "options": json.dumps(options, default=str),
+            **more,
+        }
+        self._progress: Callable[[Progress], object] | None = get("progress")
+        self._native = _native.Job(name, arguments, self._progress is not None)
+
+    def items(self, stacklevel: int = 3) -> Generator[Any, None, Any]:
+        """Yields what the job sends, and returns its result."""
+        try:
+            while message := self._native.next_message():
+                kind, text = message
+                if self._progress and (stage := self._native.progress()):
+                    self._progress(Progress(*stage))
+                if kind == "warning":
+                    warnings.warn(text, InputWarning, stacklevel=stacklevel)
+                elif kind == "item":
+                    yield json.loads(text)
+                elif kind == "result":
+                    return json.loads(text)
+            return None
+        finally:
+            self._native.close()
+
+    def result(self, on_item: Callable[[Any], object] = id) -> Any:
+        items = self.items(stacklevel=4)
+        try:
+            while True:
+                on_item(next(items))
+        except StopIteration as end:
+            return end.value
+        finally:
+            items.close()
+
+
+def engine(
+    program: File | None, options: Mapping[str, object] | None, timeout: float | None
+) -> tuple[File | None, dict[str, str], float | None]:
+    texts = {
+        name: str(value).lower() if isinstance(value, bool) else str(value)
+        for name, value in (options or {}).items()
+    }
+    return program, texts, timeout
+
+
+def exclusions(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keywords.items() if name in EXCLUSIONS}
+
+
+def text(value: object) -> str | None:
+    """A year may be given as a number, and a day as a date."""
+    return None if value is None else str(value)
+
+
+def _selection(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    selection: dict[str, Any] = {}
+    for name, value in keywords.items():
+        if name in LISTS:
+            selection[LISTS[name]] = [value] if isinstance(value, str) else list(value)
+        elif name in SELECTION:
+            selection[name] = text(value) if name in ("since", "until", "plies") else value
+    return selection

@@ -1,0 +1,138 @@
+"""How people cope with hard decisions: studies, models of players, and puzzles."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from ._analysis import Analysis
+from ._job import Job, exclusions
+from ._options import Batch, Excluding, File, Files, Pool
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Table = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Study:
+    """`tables` has the rows of each CSV file, by its name; `positions` counts what was left out."""
+
+    method: str
+    tables: dict[str, Table]
+    positions: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The model by rating, and how it did on so many held-out choices."""
+
+    by_rating: Table
+    judged: int
+    judgement: Table
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """`row` has the columns of the command's CSV, and `analysis` is from the deeper search."""
+
+    row: dict[str, Any]
+    analysis: Analysis
+    pgn: str
+    epd: str
+
+
+def study(
+    files: Files,
+    output: File | None = None,
+    *,
+    group: str | int | Iterable[str | int] = "rating",
+    tolerance: int = 25,
+    cut_to_depth: int | None = None,
+    resume: bool = False,
+    **keywords: "Unpack[Excluding]",
+) -> Study:
+    """The paper's tables. A folder as `output` also gets the figures, the page and the search."""
+    if resume and output is None:
+        raise ValueError("only a study into a folder can be resumed")
+    groups = [str(rule) for rule in ([group] if isinstance(group, str | int) else group)]
+    options = {
+        "groups": groups,
+        "tolerance": tolerance,
+        "cut_to_depth": cut_to_depth,
+        "exclusions": exclusions(keywords),
+    }
+    method, tables, positions = Job(
+        "study", Excluding, keywords, files, (options, resume), output=output
+    ).result()
+    return Study(method, dict(tables), dict(positions))
+
+
+def fit(
+    files: Files,
+    output: File,
+    *,
+    hold_out: Literal["nothing", "games", "players"] = "games",
+    pool: Pool | None = None,
+    responses: File | None = None,
+    unit: float = 100.0,
+    **keywords: "Unpack[Excluding]",
+) -> Fit:
+    """Fits a model of how players of each rating choose, and writes it for `model=`."""
+    sampling = {
+        "pool": pool,
+        "responses": responses,
+        "unit": unit,
+        "exclusions": exclusions(keywords),
+    }
+    options = {"hold_out": hold_out, "sampling": sampling}
+    found = Job("fit", Excluding, keywords, files, options, output=output).result()
+    return Fit(found["by_rating"], found["judged"], found["judgement"])
+
+
+def players(
+    files: Files,
+    *,
+    model: File | None = None,
+    pool: Pool | None = None,
+    min_choices: int = 1,
+    responses: File | None = None,
+    unit: float = 100.0,
+    **keywords: "Unpack[Excluding]",
+) -> Table:
+    """A row for each player, with an intrinsic rating. None of it is evidence of cheating."""
+    sampling = {
+        "pool": pool,
+        "responses": responses,
+        "unit": unit,
+        "exclusions": exclusions(keywords),
+    }
+    options = {"min_choices": min_choices, "sampling": sampling}
+    rows: Table = Job("players", Excluding, keywords, files, options, model=model).result()[
+        "players"
+    ]
+    return rows
+
+
+def puzzles(
+    files: Files,
+    *,
+    confirm_depth: int | None = None,
+    min_difficulty: float | None = None,
+    max_difficulty: float | None = None,
+    min_puzzle_rating: int | None = None,
+    max_puzzle_rating: int | None = None,
+    model: File | None = None,
+    pool: Pool | None = None,
+    **keywords: "Unpack[Batch]",
+) -> Iterator[Puzzle]:
+    """Late finds and traps out of games, as exercises."""
+    options = {
+        "confirm_depth": confirm_depth,
+        "min_difficulty": min_difficulty,
+        "max_difficulty": max_difficulty,
+        "min_puzzle_rating": min_puzzle_rating,
+        "max_puzzle_rating": max_puzzle_rating,
+    }
+    found = Job("puzzles", Batch, keywords, files, options, model=model, pool=pool).items()
+    return (Puzzle(row, Analysis(record), pgn, epd) for row, record, pgn, epd in found)
