@@ -6,6 +6,13 @@ use super::{Color, Square};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bitboard(pub u64);
 
+impl Square {
+    #[inline(always)]
+    pub const fn bit(self) -> Bitboard {
+        Bitboard(1 << self.index())
+    }
+}
+
 impl Bitboard {
     pub const EMPTY: Self = Self(0);
     pub const ALL: Self = Self(!0);

@@ -1,4 +1,4 @@
-use super::{Bitboard, Color};
+use super::Color;
 
 /// a1 is 0, h1 is 7, h8 is 63.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,11 +29,6 @@ impl Square {
     #[inline(always)]
     pub const fn rank(self) -> u8 {
         (self.0 >> 3) & 7
-    }
-
-    #[inline(always)]
-    pub const fn bit(self) -> Bitboard {
-        Bitboard(1 << self.index())
     }
 
     /// The same file, seen from the other side.
