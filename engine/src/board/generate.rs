@@ -5,8 +5,9 @@ use arrayvec::ArrayVec;
 use super::{Board, attacks};
 use crate::types::{Bitboard, Move, MoveKind, PieceKind, Square};
 
-/// No position has more than 218 moves.
-pub type MoveList = ArrayVec<Move, 256>;
+/// A game's positions have at most 218 moves, and no arrangement of pieces has more than this.
+pub const MOST_MOVES: usize = 288;
+pub type MoveList = ArrayVec<Move, MOST_MOVES>;
 
 const UNDERPROMOTIONS: [PieceKind; 3] = [PieceKind::Knight, PieceKind::Rook, PieceKind::Bishop];
 

@@ -10,7 +10,7 @@ mod see;
 mod threats;
 mod zobrist;
 
-pub use generate::{MoveList, perft};
+pub use generate::{MOST_MOVES, MoveList, perft};
 pub use root::Root;
 pub(crate) use threats::Threats;
 

@@ -166,7 +166,7 @@ impl Evaluator {
     #[inline(always)]
     fn refresh<K: Kernel>(&mut self, kernel: K, board: &Board, color: Color, view: View) {
         let (network, blocks) = (&*self.network, self.network.blocks);
-        let (mut gone, mut come) = (ArrayVec::<_, 32>::new(), ArrayVec::<_, 32>::new());
+        let (mut gone, mut come) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
         for (piece, seen) in Piece::ALL.into_iter().zip(&mut self.cached_pieces[view.id()]) {
             let now = board.pieces(piece.color(), piece.kind());
             let before = std::mem::replace(seen, now);

@@ -16,7 +16,7 @@ pub fn king_bucket_count(buckets: &KingBuckets) -> usize {
 /// The output layer for a position with so many pieces, kings included.
 #[inline(always)]
 pub fn output_bucket(pieces: u32) -> usize {
-    (pieces as usize - 1) / 4 % OUTPUT_BUCKETS
+    ((pieces as usize - 1) / 4).min(OUTPUT_BUCKETS - 1)
 }
 
 /// One side's view: it plays up the board, mirrored so that its king is on files a to d.

@@ -12,6 +12,7 @@ use super::parameters as tuned;
 use super::score::{self, Window};
 use super::transposition::TranspositionTable;
 use super::worker::{Line, Worker};
+use crate::board::MOST_MOVES;
 use crate::board::{Board, Root};
 use crate::nnue::Network;
 use crate::nnue::kernel::{InstructionSet, Kernel};
@@ -120,7 +121,7 @@ impl AllMoves {
         let request = Request { played: request.played.map(Move::flipped), ..request };
         self.search_as_white(&root.flipped(), request, &mut |column, nodes| {
             let unflip = |cell: &Cell| Cell { chess_move: cell.chess_move.flipped(), ..*cell };
-            sink(&column.iter().map(unflip).collect::<ArrayVec<Cell, 256>>(), nodes);
+            sink(&column.iter().map(unflip).collect::<ArrayVec<Cell, MOST_MOVES>>(), nodes);
         })
     }
 
@@ -153,9 +154,9 @@ impl Worker {
         let board = root.board();
         self.set_root(kernel, root);
         let unsearched = |chess_move| Cell { chess_move, value: Centipawns(0), is_coarse: false };
-        let mut column: ArrayVec<Cell, 256> =
+        let mut column: ArrayVec<Cell, MOST_MOVES> =
             board.legal_moves().into_iter().map(unsearched).collect();
-        let mut order: ArrayVec<usize, 256> = (0..column.len()).collect();
+        let mut order: ArrayVec<usize, MOST_MOVES> = (0..column.len()).collect();
         let mut shuffler = request.order_seed.map(fastrand::Rng::with_seed);
         for depth in 1..=request.depth.get() as i32 {
             self.root_depth = depth;

@@ -6,7 +6,7 @@ use super::history::{Context, History};
 use super::parameters::{
     GOOD_CAPTURE_DIVISOR, ORDER_CHECK, ORDER_ESCAPE, ORDER_FORWARD, ORDER_VICTIM,
 };
-use crate::board::{Board, MoveList, Threats};
+use crate::board::{Board, MOST_MOVES, MoveList, Threats};
 use crate::types::{Move, PieceKind, Square};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ enum Stage {
 
 /// Moves with their priority in the high half, so that the largest number is the next move.
 #[derive(Default)]
-struct Queue(ArrayVec<i32, 256>);
+struct Queue(ArrayVec<i32, MOST_MOVES>);
 
 impl Queue {
     #[inline(always)]

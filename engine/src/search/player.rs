@@ -90,7 +90,8 @@ impl Player {
                 helper.tt = main.tt.clone();
                 let (limits, signals, instructions) =
                     (&helper_limits, &helper_signals, *instructions);
-                scope.spawn(move || {
+                // Without a helper that cannot start, the search is only weaker.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                     with_kernel!(instructions, |kernel| helper.play(
                         kernel,
                         root,
