@@ -3,7 +3,7 @@ use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crate::command::{command, run_on};
+use crate::command::{command, path, run, run_on};
 
 /// Only a hang takes this long.
 const HANG: Duration = Duration::from_mins(2);
@@ -172,4 +172,19 @@ fn bad_lines_are_named_and_survived() {
         );
     }
     assert!(answer("position startpos moves e2e5\ngo depth 1\n").ends_with("bestmove 0000\n"));
+}
+
+#[test]
+fn a_book_may_be_overwritten_while_it_is_in_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let (book, polyglot) = (path(folder.path(), "book"), path(folder.path(), "bin"));
+    run(&["book", "build", "examples", "-o", &book]).clean();
+    run(&["book", "export", &book, "--min-games=1", "-o", &polyglot]).clean();
+    for (option, file) in [("ExtendedBook", book), ("BookFile", polyglot)] {
+        let mut gui = Gui::start();
+        let set = format!("setoption name {option} value {file}\nisready");
+        assert_eq!(gui.ask(&set, "readyok"), "readyok\n");
+        std::fs::write(file, "").unwrap();
+        assert!(!gui.ask("go depth 2", "bestmove").contains("error"));
+    }
 }

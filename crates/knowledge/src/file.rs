@@ -2,11 +2,11 @@
 //! and laid out as in memory. docs/books.md lists the fields.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use bytemuck::{bytes_of, cast_slice};
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapMut};
 
 use crate::header::{Header, Mapped};
 use crate::knowledge::Contents;
@@ -34,14 +34,14 @@ pub enum Error {
 }
 
 impl Knowledge {
-    /// Maps a file into memory, after checking all of it.
+    /// Reads a file into memory, and checks all of it.
     ///
     /// # Errors
     /// If it cannot be read, is of another kind or a later version, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let file = || path.as_ref().to_owned();
         let damaged = |cause| Error::Damaged { file: file(), cause };
-        let bytes = map(path.as_ref()).map_err(|cause| Error::Io { file: file(), cause })?;
+        let bytes = load(path.as_ref()).map_err(|cause| Error::Io { file: file(), cause })?;
         if !bytes.starts_with(&MAGIC) {
             return Err(Error::NotABook { file: file() });
         }
@@ -110,12 +110,17 @@ impl Knowledge {
     }
 }
 
-fn map(path: &Path) -> io::Result<Mmap> {
-    let file = File::open(path)?;
-    if !file.metadata()?.is_file() {
+/// A copy, since a mapping of the file would kill the process if the file were overwritten. Only
+/// the start is read of a file that is no book.
+fn load(path: &Path) -> io::Result<Mmap> {
+    if !path.metadata()?.is_file() {
         return Err(io::Error::other("not a plain file"));
     }
-    // SAFETY: the bytes must not change while they are mapped. Books are only ever replaced by
-    // renaming, which leaves a mapping with the old file.
-    unsafe { Mmap::map(&file) }
+    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    (&mut file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    let length = if start == MAGIC { file.metadata()?.len() as usize } else { start.len() };
+    let mut bytes = MmapMut::map_anon(length)?;
+    file.rewind()?;
+    file.read_exact(&mut bytes)?;
+    bytes.make_read_only()
 }

@@ -2,11 +2,9 @@
 //! sorted by key.
 
 use std::cmp::Reverse;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use memmap2::Mmap;
 use plydepth_input::prelude::*;
 use plydepth_knowledge::{Formula, Tally};
 use shakmaty::{Chess, Move};
@@ -21,7 +19,7 @@ const TOP_WEIGHT: f64 = 10_000.0;
 
 /// A Polyglot opening book.
 #[derive(Debug)]
-pub struct OpeningBook(Mmap);
+pub struct OpeningBook(Vec<u8>);
 
 /// A move of an [`OpeningBook`].
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -46,10 +44,13 @@ impl OpeningBook {
     /// If the file cannot be read, or is not whole entries in the order of their keys.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, BookError> {
         let path = path.as_ref();
-        // SAFETY: the bytes must not change while they are mapped. plydepth only ever replaces a
-        // book by renaming, which leaves a mapping with the old file.
-        let mapped = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
-        let book = Self(mapped.map_err(|cause| BookError::Io { file: path.to_owned(), cause })?);
+        // A device may never end.
+        let bytes = if path.metadata().is_ok_and(|own| !own.is_file()) {
+            Err(io::Error::other("not a plain file"))
+        } else {
+            std::fs::read(path)
+        };
+        let book = Self(bytes.map_err(|cause| BookError::Io { file: path.to_owned(), cause })?);
         let refusal = |cause: &str| {
             let cause = io::Error::other(format!("not a Polyglot book, or a damaged one: {cause}"));
             Err(BookError::Io { file: path.to_owned(), cause })
