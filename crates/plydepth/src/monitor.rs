@@ -69,6 +69,8 @@ pub enum Notice {
     PassedOver(PathBuf),
     #[error("{}: the run that wrote it has not finished", .0.display())]
     Unfinished(PathBuf),
+    #[error("{}: it has been damaged since it was finished; mending it", .0.display())]
+    Damaged(PathBuf),
     #[error("{}: another run is writing it; waiting for that", .0.display())]
     Waiting(PathBuf),
     #[error("an unfinished run was set aside as {}", .0.display())]

@@ -1,6 +1,7 @@
 //! Records into whole writes. The same records give the same writes, which resuming relies on.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::Path;
 
 const LEVEL: i32 = 6;
@@ -9,13 +10,26 @@ const RECORDS_IN_A_FRAME: usize = 64;
 /// Compressed output is independent zstd frames, so that a file cut at a frame is whole.
 pub struct Framed<W> {
     pub inner: W,
-    is_compressed: bool,
+    pub is_compressed: bool,
     pending: Vec<u8>,
     records: usize,
 }
 
 pub fn is_compressed(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zst"))
+}
+
+/// The length of a compressed file up to its first frame that is damaged or cut short.
+pub fn sound_length(path: &Path) -> io::Result<u64> {
+    let (mut file, mut length) = (BufReader::new(File::open(path)?), 0);
+    while !file.fill_buf()?.is_empty() {
+        let mut frame = zstd::Decoder::with_buffer(&mut file)?.single_frame();
+        if io::copy(&mut frame, &mut io::sink()).is_err() {
+            break;
+        }
+        length = file.stream_position()?;
+    }
+    Ok(length)
 }
 
 impl<W: Write> Framed<W> {

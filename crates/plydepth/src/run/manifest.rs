@@ -43,6 +43,9 @@ pub struct Manifest {
     inputs: Vec<Input>,
     /// The output's length, once the run is done.
     pub finished: Option<u64>,
+    /// The finished output's CRC-32. Version 1 has none.
+    #[serde(default)]
+    checksum: Option<u32>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -60,7 +63,7 @@ impl Manifest {
             Ok(Input { name: path.display().to_string(), content })
         };
         let inputs = files.iter().map(input).collect::<io::Result<_>>()?;
-        Ok(Self { format_version: VERSION, settings, inputs, finished: None })
+        Ok(Self { format_version: VERSION, settings, inputs, finished: None, checksum: None })
     }
 
     /// That of an output; none if it has none.
@@ -92,6 +95,18 @@ impl Manifest {
             Ok(file.persist(&path).map(drop)?)
         };
         replace().map_err(named(&path))
+    }
+
+    pub fn finish(&mut self, output: &Path) -> io::Result<()> {
+        let (length, checksum) = content(output).map_err(named(output))?;
+        (self.finished, self.checksum) = (Some(length), Some(checksum));
+        Ok(())
+    }
+
+    /// Whether the output of a finished run is as it was written.
+    pub fn describes(&self, output: &Path) -> io::Result<bool> {
+        let (length, checksum) = content(output).map_err(named(output))?;
+        Ok(self.finished == Some(length) && self.checksum.is_none_or(|own| own == checksum))
     }
 
     /// Whether every input is known by its content.

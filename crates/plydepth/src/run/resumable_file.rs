@@ -36,13 +36,12 @@ impl ResumableFile {
         self.old_length.saturating_sub(self.place)
     }
 
-    /// Drops what is left of the old bytes, and gives the length once all is on the disk.
-    pub fn finish(&mut self) -> io::Result<u64> {
+    /// Drops what is left of the old bytes, and waits until all is on the disk.
+    pub fn finish(&mut self) -> io::Result<()> {
         if self.old_bytes_ahead() > 0 {
             self.drop_old_bytes().map_err(named(&self.path))?;
         }
-        self.file.sync_all().map_err(named(&self.path))?;
-        Ok(self.place)
+        self.file.sync_all().map_err(named(&self.path))
     }
 
     fn drop_old_bytes(&mut self) -> io::Result<()> {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use plydepth_input::{Content, Lines, content_of};
 
 use super::claim::{Claim, remove};
-use super::framed::Framed;
+use super::framed::{self, Framed};
 use super::identity::Identity;
 use super::manifest::{Manifest, Stamp};
 use super::paths;
@@ -84,6 +84,7 @@ impl Store {
 
     fn resume(&mut self, identity: &Identity) -> Result<Earlier, Error> {
         let refusal = |reason| Error::CannotResume { file: self.path.clone(), reason };
+        let is_compressed = self.file.is_compressed;
         let (journal, file) = (paths::journal(&self.path), &mut self.file.inner);
         if file.old_bytes_ahead() == 0 && !journal.exists() {
             return Ok(Earlier::none());
@@ -100,11 +101,25 @@ impl Store {
                 .map_or(Ok(()), |reason| Err(refusal(reason)))?;
         }
         let is_sure = earlier.as_ref().is_some_and(Manifest::has_checksums);
-        if is_sure
-            && earlier.as_ref().and_then(|earlier| earlier.finished) == Some(file.old_bytes_ahead())
+        let length = file.old_bytes_ahead();
+        let sound = if is_compressed {
+            framed::sound_length(&self.path).map_err(named(&self.path))?
+        } else {
+            length
+        };
+        if let Some(earlier) =
+            earlier.as_ref().filter(|earlier| is_sure && earlier.finished.is_some())
         {
-            self.close()?;
-            return Ok(Earlier::Finished);
+            if sound == length && earlier.describes(&self.path)? {
+                self.close()?;
+                return Ok(Earlier::Finished);
+            }
+            self.claim.monitor.notice(Notice::Damaged(self.path.clone()));
+            // Nothing shows which of a plain file's bytes have changed.
+            if sound == length && earlier.finished == Some(length) {
+                file.old = Old::Repaired;
+                return Ok(Earlier::none());
+            }
         }
         if is_sure {
             file.old = Old::Repaired;
@@ -121,7 +136,9 @@ impl Store {
             }
             (true, _) => return Ok(Earlier::none()),
         };
-        Ok(Earlier::Entries(whole_entries(source, identity.provenance.is_external())?, is_sure))
+        let length = if self.needs_journal { u64::MAX } else { sound };
+        let entries = whole_entries(source, length, identity.provenance.is_external())?;
+        Ok(Earlier::Entries(entries, is_sure))
     }
 
     /// `rendered` is what the entry adds to the output.
@@ -148,7 +165,8 @@ impl Store {
     /// A run that resumes keeps its manifest, so that it can be repeated at no cost.
     pub fn finish(mut self, last: &[u8]) -> io::Result<()> {
         self.file.end_frame(last)?;
-        self.manifest.finished = Some(self.file.inner.finish()?);
+        self.file.inner.finish()?;
+        self.manifest.finish(&self.path)?;
         self.manifest.write(&self.path)?;
         self.close()?;
         if self.resumes { Ok(()) } else { remove(&paths::manifest(&self.claim.target)) }
@@ -193,9 +211,13 @@ impl Drop for Store {
 
 /// Those that the file holds now, up to the first that is torn. Where a lost position may be filled
 /// in, which moves all that follows it, they are read from a copy.
-fn whole_entries(path: &Path, needs_copy: bool) -> io::Result<Box<dyn Iterator<Item = Entry>>> {
+fn whole_entries(
+    path: &Path,
+    most_bytes: u64,
+    needs_copy: bool,
+) -> io::Result<Box<dyn Iterator<Item = Entry>>> {
     let mut file = File::open(path).map_err(named(path))?;
-    let length = file.metadata()?.len();
+    let length = file.metadata()?.len().min(most_bytes);
     if needs_copy {
         let mut copy = tempfile::tempfile()?;
         io::copy(&mut file, &mut copy).and_then(|_| copy.rewind())?;
