@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 use super::identity::Provenance;
 use super::output::{Output, Target};
 use super::paths;
+use super::spool::Spool;
 use crate::analysis::entry::{Entry, ShardMark};
 use crate::analysis::saved::Saved;
 use crate::render::writer::Renderer;
 use crate::{Error, Format, Monitor};
+
+/// More shards go through a temporary file.
+const MOST_OPEN_SHARDS: usize = 100;
 
 /// What a first reading of a whole shard found.
 struct Survey<'a> {
@@ -67,9 +71,19 @@ pub fn merge(
     let mut renderer =
         Renderer::new(format.or(named.filter(|_| asked == Format::Text)).unwrap_or(asked));
     let mut readers: Vec<Saved> = shards.values().map(|shard| Saved::open(shard.path)).collect();
+    let mut spool = (readers.len() > MOST_OPEN_SHARDS).then(Spool::new).transpose()?;
+    if let Some(spool) = &mut spool {
+        for reader in readers.drain(..) {
+            spool.add_shard(reader.map(|entry| monitor.check().and(entry)))?;
+        }
+    }
     monitor.stage("positions", Some(positions as usize));
-    for turn in (0..readers.len()).cycle().take(positions as usize) {
-        let Some(entry) = readers[turn].next() else {
+    for turn in (0..shards.len()).cycle().take(positions as usize) {
+        let next = match &mut spool {
+            Some(spool) => spool.next_of(turn)?.map(Ok),
+            None => readers[turn].next(),
+        };
+        let Some(entry) = next else {
             return refuse(format!("shard {}/{parts} lacks positions", turn + 1));
         };
         output.write(renderer.add(&Entry { shard: None, ..monitor.check().and(entry)? })?)?;

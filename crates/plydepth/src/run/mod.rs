@@ -18,6 +18,7 @@ pub(crate) mod paths;
 mod replay;
 mod resumable_file;
 mod shard;
+mod spool;
 mod store;
 mod study;
 
