@@ -125,13 +125,7 @@ fn running_out_of_room_is_an_error_and_what_was_written_stays_usable() {
     let folder = tempfile::tempdir().unwrap();
     let file = path(folder.path(), "out");
     let arguments = with(&["-fjsonl", "-o", &file, "--resume"]);
-    let mut limited = Command::new("sh");
-    limited
-        .current_dir(ROOT)
-        .args(["-c", "ulimit -f 60; exec \"$@\"", "sh"])
-        .arg(&*BINARY)
-        .args(&arguments);
-    assert_eq!(limited.output().unwrap().status.code(), Some(1));
+    assert_eq!(limited("-f 60", &arguments).status.code(), Some(1));
     assert!((3..30).contains(&run(&["measure", &file]).json().len()));
     run(&arguments).clean();
     assert!(fs::read_to_string(&file).unwrap() == run(&with(&["-fjsonl"])).clean());
@@ -197,4 +191,48 @@ fn shards_that_do_not_make_one_run_are_refused() {
         .complains(1, &["not finished"]);
     run(&["merge", &first, &second, "-o", &second]).complains(1, &["overwrite"]);
     run(&with(&["--shard", "0/2"])).complains(2, &["K/N"]);
+}
+
+#[test]
+fn a_finished_file_that_was_damaged_is_mended() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.jsonl.zst", "b.jsonl", "c.csv"] {
+        let file = path(folder.path(), name);
+        let arguments = with(&["-o", &file, "--resume"]);
+        run(&arguments).clean();
+        let whole = fs::read(&file).unwrap();
+        let mut damaged = whole.clone();
+        damaged[whole.len() * 3 / 4] ^= 1;
+        fs::write(&file, damaged).unwrap();
+        run(&arguments).complains(0, &[&file, "damaged"]);
+        assert!(fs::read(&file).unwrap() == whole, "{name}");
+    }
+}
+
+/// The command under a shell's `ulimit`.
+#[cfg(target_os = "linux")]
+fn limited(limit: &str, arguments: &[&str]) -> std::process::Output {
+    let script = format!("ulimit {limit}; exec \"$@\"");
+    let mut shell = Command::new("sh");
+    shell.current_dir(ROOT).args(["-c", &script, "sh"]).arg(&*BINARY).args(arguments);
+    shell.output().unwrap()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn more_shards_are_merged_than_files_can_be_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let shards: Vec<_> =
+        (1..=110).map(|part| shard(folder.path(), &format!("{part}/110"), &["-t1"])).collect();
+    let arguments: Vec<_> =
+        ["merge"].into_iter().chain(shards.iter().map(String::as_str)).collect();
+    assert!(limited("-n 64", &arguments).stdout == run(&GAMES).clean().into_bytes());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn too_little_memory_for_the_threads_is_an_error() {
+    let output = limited("-v 400000", &with(&["-t64"]));
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && error.contains("threads"), "{error}");
 }

@@ -73,9 +73,10 @@ pub fn fit(
         ChoiceModel::fit(&flat, &is_cancelled).zip(Baseline::fit(&flat, &is_cancelled))
     };
     let fitted = std::thread::scope(|scope| {
-        let rivals = scope.spawn(rivals);
-        ChoiceModel::fit(&training, &is_cancelled).zip(rivals.join().ok()?)
+        let rivals = std::thread::Builder::new().spawn_scoped(scope, rivals)?;
+        Ok(ChoiceModel::fit(&training, &is_cancelled).zip(rivals.join().ok().flatten()))
     });
+    let fitted = fitted.map_err(Error::Resources)?;
     monitor.check()?;
     let Some((full, (flat, baseline))) = fitted.filter(|_| training.len() >= FEWEST_CHOICES) else {
         return Err(Error::TooFewChoices {

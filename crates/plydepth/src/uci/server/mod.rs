@@ -166,7 +166,8 @@ impl Server {
         if !go.infinite {
             self.consult_books(&position, &mut go);
         }
-        self.search = Some(Search::start(self.take_player()?, position, go, self.output.clone()));
+        let search = Search::start(self.take_player()?, position, go, self.output.clone());
+        self.search = Some(search.map_err(|cause| format!("cannot start a thread: {cause}"))?);
         Ok(())
     }
 

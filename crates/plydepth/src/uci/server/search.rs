@@ -22,7 +22,12 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn start(mut player: Player, position: Position, go: Go, output: Output) -> Self {
+    pub fn start(
+        mut player: Player,
+        position: Position,
+        go: Go,
+        output: Output,
+    ) -> std::io::Result<Self> {
         let Go { limits, infinite, ponder, book_move } = go;
         let signals = Arc::new(Signals::default());
         if !ponder {
@@ -31,7 +36,7 @@ impl Search {
         let has_limit = limits.depth.is_some() || limits.nodes.is_some() || limits.time.is_some();
         let (release, released) = mpsc::channel();
         let thread_signals = Arc::clone(&signals);
-        let thread = thread::spawn(move || {
+        let thread = thread::Builder::new().spawn(move || {
             let root = Root::after(position.history());
             let mut tell = |report: Report| output.say(&info_line(&position, &report));
             let think = || player.think(&root, &limits, &thread_signals, &mut tell);
@@ -52,14 +57,14 @@ impl Search {
                 [best, reply, ..] => format!("bestmove {best} ponder {reply}"),
             });
             player
-        });
-        Self {
+        })?;
+        Ok(Self {
             signals,
             release,
             is_infinite: infinite,
             has_limit: has_limit && !infinite && !ponder,
             thread,
-        }
+        })
     }
 
     pub fn stop(&self) {
