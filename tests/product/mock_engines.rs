@@ -237,3 +237,11 @@ fn resuming_tries_lost_positions_again_and_no_others() {
         assert_eq!(read(&out), run(&arguments).clean());
     }
 }
+
+#[test]
+fn an_engine_that_grows_a_tree_is_named_as_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = read(&engine(folder.path(), 9, ANSWER))
+        .replace("echo uciok", "echo 'option name CPuct type string default 1.7'; echo uciok");
+    analyse(&script(folder.path(), &text), 1).complains(0, &["does not search depth by depth"]);
+}

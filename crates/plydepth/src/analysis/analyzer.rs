@@ -50,6 +50,7 @@ impl Analyzer {
     /// As [`Self::new`].
     pub fn with_monitor(settings: Settings, monitor: &Monitor) -> Result<Self, Error> {
         let searchers = vec![Searcher::new(&settings, monitor)?];
+        monitor.caveats(searchers[0].caveat());
         let mut analyzer = Self { settings, monitor: monitor.clone(), searchers };
         if let Some(forecasting) = analyzer.settings.forecasting.clone() {
             monitor.caveats(forecasting.caveats(&analyzer.blank_record()?));

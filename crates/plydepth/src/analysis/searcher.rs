@@ -49,6 +49,16 @@ impl Searcher {
         Ok(Self { settings: settings.clone(), monitor: monitor.clone(), name, engine })
     }
 
+    pub fn caveat(&self) -> Option<String> {
+        let Engine::External(_, Some(client)) = &self.engine else { return None };
+        client.grows_a_tree().then(|| {
+            format!(
+                "{} does not search depth by depth: its depth is a mean over a growing tree, so the columns and the measures do not mean what they do for other engines, and a search may not end",
+                self.name
+            )
+        })
+    }
+
     pub fn for_each_thread(settings: &Settings, monitor: &Monitor) -> Result<Vec<Self>, Error> {
         (0..settings.thread_count()).map(|_| Self::new(settings, monitor)).collect()
     }

@@ -88,6 +88,16 @@ impl Client {
         &self.name
     }
 
+    /// Whether it grows a tree as Lc0 does, by its name or the options of such a search. Its depth
+    /// is a mean over that tree, and no iteration.
+    pub(crate) fn grows_a_tree(&self) -> bool {
+        let is_sign = |text: &str| {
+            let text = text.to_lowercase();
+            ["lc0", "leela", "cpuct", "minibatchsize"].iter().any(|sign| text.starts_with(sign))
+        };
+        is_sign(&self.name) || self.options.iter().any(|(name, _)| is_sign(name))
+    }
+
     /// Makes the engine forget what it has searched.
     pub(crate) fn new_game(&mut self) -> Result<(), EngineError> {
         self.process.send("ucinewgame");
