@@ -15,6 +15,9 @@ use crate::error::require;
 /// What says which table a line is of, and so goes on to the results.
 const NAMES: [&str; 4] = ["item", "fen", "game", "ply"];
 
+/// Complexity is a sum over all pairs of options, so its time grows with their square.
+const MOST_OPTIONS: usize = 10_000;
+
 /// The tables of a file.
 pub struct TableFile {
     name: String,
@@ -58,6 +61,12 @@ impl TableFile {
         {
             let parsed = (!line.trim().is_empty()).then(|| parse(&line, lines.number()));
             table = parsed.transpose().map_err(|cause| refusal(lines, cause))?;
+        }
+        if let Some(wide) = table.as_ref().filter(|table| table.rows.len() > MOST_OPTIONS) {
+            return Err(self.fault(
+                wide.line,
+                &format!("the table has more than the limit of {MOST_OPTIONS} options"),
+            ));
         }
         for value in table.iter_mut().flat_map(|table| &mut table.rows).flatten() {
             *value *= Self::CENTIPAWNS / self.unit;

@@ -118,7 +118,10 @@ fn remove_our_notes(line: &mut Line) {
         }
         _ => true,
     });
-    line.annotations.retain(|note| !our_glyphs.contains(note));
+    line.annotations.retain(|note| {
+        let here = &our_glyphs[our_glyphs.partition_point(|(place, _)| *place < note.0)..];
+        !here.iter().take_while(|(place, _)| *place == note.0).any(|ours| ours == note)
+    });
 }
 
 /// Other programs join neighbouring comments, so the user's text may stand around ours. Gives the
