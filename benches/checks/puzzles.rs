@@ -54,7 +54,7 @@ pub fn agreement(sample: &Sample, peer: &Peer, depth: u32) -> Result<()> {
     Ok(())
 }
 
-/// Of Lichess's CSV, whose first move is the opponent's.
+/// Of Lichess's CSV.
 pub fn ratings(sample: &Sample) -> Result<()> {
     const MEASURES: [&str; 8] = [
         "complexity",
@@ -68,10 +68,7 @@ pub fn ratings(sample: &Sample) -> Result<()> {
     ];
     const RATING: u16 = 1700;
     let (mut decisions, mut ratings) = (Vec::new(), Vec::new());
-    for (mut position, tags) in sample.draw()? {
-        position.play(
-            tags.get("Moves").and_then(|moves| moves.split(' ').next()).context("no Moves")?,
-        )?;
+    for (position, tags) in sample.draw()? {
         ratings.push(tags.get("Rating").context("no Rating")?.parse::<f64>()?);
         decisions.push(Decision { position, ..Decision::default() });
     }

@@ -5,10 +5,21 @@ use crate::command::{json_lines, run};
 #[test]
 fn every_kind_of_saved_file_reads_as_it_should() {
     let cases = json_lines(include_str!("../cases/expected.jsonl"));
-    assert_eq!(cases.len(), 23);
+    assert_eq!(cases.len(), 37);
     for case in cases {
         let file = format!("tests/cases/{}", case["file"].as_str().unwrap());
-        let run = run(&["games", &file, "--format", "jsonl"]);
+        let flags = case["flags"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        if let Some(expected) = case["thinking_times"].as_array() {
+            let records = run(&["analyze", &file, "-d1", "-fjsonl"]).json();
+            let times = records.iter().filter_map(|record| record["thinking_time"].as_f64());
+            assert!(
+                times
+                    .collect::<Vec<_>>()
+                    .ends_with(&expected.iter().filter_map(Value::as_f64).collect::<Vec<_>>()),
+                "{file}"
+            );
+        }
+        let run = run(&["games", &file, "-fjsonl"].into_iter().chain(flags).collect::<Vec<_>>());
         let outcome = match (run.code, run.err.is_empty()) {
             (0, true) => "ok",
             (0, false) => "warning",

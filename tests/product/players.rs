@@ -206,7 +206,7 @@ fn faults_in_a_test_are_named_with_their_line() {
         run_on(&format!("item,option,depth,value\n{rows}"), &["measure", "-"])
             .complains(1, &[line, cause]);
     }
-    let mixed = "item;option;depth;value\nq;a;1;0,5\nq;a;2;1.200";
+    let mixed = "item;option;depth;value\nq;a;1;0,5\nq;a;2;1.25";
     run_on(mixed, &["measure", "-"]).complains(1, &["line 3", "one decimal mark"]);
     let folder = tempfile::tempdir().unwrap();
     let ([items, _], model) = (simulated_test(folder.path()), write(folder.path(), "model", ""));

@@ -98,6 +98,10 @@ fn measure_names_the_bad_line() {
         run_on(&format!("{{\"values\":[]}}\n{line}"), &["measure", "-"])
             .complains(1, &["line 2", cause]);
     }
+    let wide = format!("{{\"values\":[{}[0]]}}", "[0],".repeat(10_000));
+    run_on(&wide, &["measure", "-"]).complains(1, &["line 1", "limit of 10000"]);
+    run_on("item,option,depth,value\na,x,1,1.234\na,y,1,950\n", &["measure", "-"])
+        .complains(1, &["line 2", "thousands or decimals"]);
     run_on("", &["measure", "-"]).complains(1, &["no table"]);
     run(&["measure", "-", "--damping", "0"]).complains(2, &["above 0"]);
 }

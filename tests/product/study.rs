@@ -126,7 +126,7 @@ fn names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let game = fs::read_to_string(Path::new(ROOT).join(OPERA))
         .unwrap()
-        .replace("[White \"", "[White \"=<b>&");
+        .replace("[White \"", "[White \"=<b>&\u{FFFF}\u{1}");
     run_on(&game, &["study", "-", "-d2", "--group=player", "-o", folder.path().to_str().unwrap()])
         .clean();
     let read = |file| fs::read_to_string(folder.path().join(file)).unwrap();
@@ -134,4 +134,6 @@ fn names_stay_text() {
     for file in ["report.html", "figure-1-swing.svg"] {
         assert!(read(file).contains("=&lt;b&gt;&amp;") && !read(file).contains("<b>"));
     }
+    // XML has no way to write these.
+    assert!(!read("figure-1-swing.svg").contains(['\u{FFFF}', '\u{1}']));
 }

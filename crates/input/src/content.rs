@@ -3,8 +3,8 @@
 use crate::position_list::starts_with_board;
 use crate::prelude::*;
 use crate::spreadsheet::Columns;
-use crate::tag_pair::read_tag;
-use crate::{InputError, Lines, Position};
+use crate::tag_pair::{read_tag, read_unquoted_tag};
+use crate::{InputError, Lines, Position, Tags};
 
 const LINES_TO_RECOGNISE: usize = 100;
 const BYTES_TO_RECOGNISE: usize = 1 << 20;
@@ -22,7 +22,10 @@ pub enum Kind {
 pub fn peek(lines: &mut Lines) -> Result<Option<Kind>, InputError> {
     let (mut seen, mut kind, mut bytes) = (Vec::new(), None, 0);
     while kind.is_none() && seen.len() < LINES_TO_RECOGNISE && bytes < BYTES_TO_RECOGNISE {
-        let Some(line) = lines.next_line()? else { break };
+        let mut line = String::new();
+        if !lines.read_line(&mut line)? {
+            break;
+        }
         bytes += line.len();
         if is_record(&line) && seen.iter().all(|above: &String| above.trim().is_empty()) {
             kind = Some(Kind::Analysis);
@@ -51,5 +54,6 @@ fn starts_game(line: &str) -> bool {
     let line = line.trim_start();
     let first_move = line.strip_prefix("1.").and_then(|rest| rest.split_whitespace().next());
     read_tag(line).is_some()
+        || read_unquoted_tag(line).is_some_and(|(name, _)| Tags::is_known(name))
         || first_move.is_some_and(|text| Position::default().read_move(text).is_ok())
 }

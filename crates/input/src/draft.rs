@@ -1,5 +1,6 @@
 //! A game's lines while they are read. Variations nest on a stack, not by recursion.
 
+use shakmaty::san::San;
 use shakmaty::{Chess, Move, Position as _};
 
 use crate::{Annotation, Line};
@@ -69,6 +70,24 @@ impl Draft {
         branch.before_last_move.clone_from(&branch.position);
         branch.position.play_unchecked(chess_move);
         branch.line.moves.push(chess_move);
+    }
+
+    pub fn last_move(&self) -> Option<Move> {
+        self.innermost().line.moves.last().copied()
+    }
+
+    /// Turns the last move into text, as which its line then goes on.
+    pub fn take_back(&mut self) -> String {
+        let Branch { line, position, before_last_move, .. } = self.innermost_mut();
+        position.clone_from(before_last_move);
+        let san = line.moves.pop().map(|last| San::from_move(position, last).to_string());
+        let kept = line.annotations.partition_point(|&(place, _)| place <= line.moves.len());
+        let (notes, san) = (line.annotations.split_off(kept), san.unwrap_or_default());
+        self.keep_as_text(&san);
+        for (_, note) in notes {
+            self.annotate(note);
+        }
+        san
     }
 
     /// From here on the innermost line is only text.

@@ -3,13 +3,15 @@
 use shakmaty::{Color, KnownOutcome};
 
 use crate::date::DateExt as _;
-use crate::{Date, Tags, tokens};
+use crate::time_control::{Control, Venue};
+use crate::{Date, Tags, result};
 
 const RATINGS: std::ops::RangeInclusive<u16> = 100..=4500;
-/// FIDE sorts time controls by the time for so many moves.
-const TYPICAL_MOVES: f64 = 60.0;
-const ONLINE_SITES: [&str; 7] =
-    ["lichess", "chess.com", "chess24", "playchess", "freechess", "fics", "internet"];
+const SERVERS: [&str; 6] =
+    ["lichess", "chess.com", "chess24", "playchess", "freechess", "internet"];
+/// In these a word of a speed is none.
+const PLACES: [&str; 6] =
+    ["rapids", "rapid city", "rapid river", "interactive", "attractive", "simulat"];
 /// The first of these words in an event's name decides, where no time control is given.
 const SPEED_WORDS: [(&str, Speed); 11] = [
     ("bullet", Speed::Bullet),
@@ -48,6 +50,52 @@ pub enum Speed {
     Correspondence,
 }
 
+impl Speed {
+    /// By lichess's rule online, and by FIDE's over the board.
+    fn of(control: &Control, is_online: bool) -> Self {
+        match (is_online, control.seconds_for(if is_online { 40 } else { 60 })) {
+            _ if control.is_by_days() => Self::Correspondence,
+            (_, ..180.0) => Self::Bullet,
+            (true, ..480.0) | (false, ..=600.0) => Self::Blitz,
+            (true, ..1500.0) | (false, ..3600.0) => Self::Rapid,
+            _ => Self::Classical,
+        }
+    }
+
+    /// The town of `site` is not read as a speed.
+    fn named_in(text: &str, site: &str) -> Option<Self> {
+        let site = site.to_lowercase();
+        let town = site.split(',').next().filter(|town| town.trim().contains(' '));
+        let text = PLACES
+            .into_iter()
+            .chain(town)
+            .fold(text.to_lowercase(), |text, place| text.replace(place, " "));
+        SPEED_WORDS.into_iter().find(|(word, _)| text.contains(word)).map(|(_, speed)| speed)
+    }
+}
+
+pub fn control(tags: &Tags) -> Option<Control> {
+    Control::read(tags.known("TimeControl")?, venue(tags))
+}
+
+/// Lichess also relays games from a board, as broadcasts and studies with itself as their site.
+pub fn venue(tags: &Tags) -> Venue {
+    let site = tags.known("Site").unwrap_or_default().to_lowercase();
+    let is_relayed = |(name, value): (&str, &str)| {
+        name.starts_with("Broadcast") || value.contains("lichess.org/broadcast/")
+    };
+    let is_server = site.ends_with(" int")
+        || SERVERS.iter().any(|server| site.contains(server))
+        || site.split(|c: char| !c.is_alphanumeric()).any(|word| word == "fics");
+    match site.contains("lichess") {
+        true if tags.iter().any(is_relayed) => Venue::OverTheBoard,
+        true if site.contains("/study/") && tags.get("WhiteRatingDiff").is_none() => Venue::Unknown,
+        _ if is_server => Venue::Online,
+        _ if site.is_empty() => Venue::Unknown,
+        _ => Venue::OverTheBoard,
+    }
+}
+
 #[easy_ext::ext(TagFacts)]
 pub impl Tags {
     /// A tag's value, unless it only says that it is unknown.
@@ -62,7 +110,10 @@ pub impl Tags {
     fn rating(&self, color: Color) -> Option<u16> {
         let names = color.fold_wb(["WhiteElo", "WhiteRating"], ["BlackElo", "BlackRating"]);
         let text = names.into_iter().find_map(|name| self.known(name))?;
-        let digits = text.split(|c: char| !c.is_ascii_digit()).next()?;
+        // No rating is below 100, so a mark after the first digit parts thousands.
+        let (first, rest) = text.split_at_checked(1)?;
+        let rest = rest.strip_prefix(['.', ',', '\'', ' ', '\u{A0}', '\u{202F}']).unwrap_or(rest);
+        let digits = first.to_owned() + rest.split(|c: char| !c.is_ascii_digit()).next()?;
         digits.parse().ok().filter(|rating| RATINGS.contains(rating))
     }
 
@@ -71,41 +122,19 @@ pub impl Tags {
     }
 
     fn result(&self) -> Option<KnownOutcome> {
-        tokens::outcome(self.get("Result")?.trim())?.known()
+        result::outcome(self.get("Result")?.trim())?.known()
     }
 
-    /// The first period's seconds, and those added for each move.
-    fn clock(&self) -> Option<(f64, f64)> {
-        let period = self.known("TimeControl")?.split(':').next()?.rsplit('/').next()?;
-        let (base, increment) = period.split_once('+').unwrap_or((period, "0"));
-        let seconds = |text: &str| text.trim().parse().ok().filter(|time: &f64| time.is_finite());
-        seconds(base).zip(seconds(increment))
-    }
-
-    /// From the time control or else the event's name, if either tells.
-    fn stated_speed(&self) -> Option<Speed> {
-        let by_clock =
-            self.clock().map(|(base, increment)| match base + TYPICAL_MOVES * increment {
-                ..180.0 => Speed::Bullet,
-                ..=600.0 => Speed::Blitz,
-                ..3600.0 => Speed::Rapid,
-                ..86_400.0 => Speed::Classical,
-                _ => Speed::Correspondence,
-            });
-        by_clock.or_else(|| {
-            let event = self.get("Event")?.to_lowercase();
-            SPEED_WORDS.into_iter().find(|(word, _)| event.contains(word)).map(|(_, speed)| speed)
-        })
-    }
-
-    /// Databases leave classical games unmarked.
+    /// From the time control or else the event's name. Databases leave classical games unmarked.
     fn speed(&self) -> Speed {
-        self.stated_speed().unwrap_or(Speed::Classical)
+        let by_clock = control(self).map(|control| Speed::of(&control, self.is_online()));
+        let by_name = || Speed::named_in(self.known("TimeControl")?, "");
+        let by_event = || Speed::named_in(self.get("Event")?, self.get("Site").unwrap_or_default());
+        by_clock.or_else(by_name).or_else(by_event).unwrap_or(Speed::Classical)
     }
 
     fn is_online(&self) -> bool {
-        let site = self.get("Site").unwrap_or_default().to_lowercase();
-        site.ends_with(" int") || ONLINE_SITES.iter().any(|server| site.contains(server))
+        venue(self) == Venue::Online
     }
 
     /// Whether the game is among the fifth that nothing is trained on: those whose White and Black

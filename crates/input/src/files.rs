@@ -9,11 +9,13 @@ use walkdir::WalkDir;
 
 use crate::archive::{self, Member};
 use crate::content::{self, Kind};
-use crate::decoding::{self, Bytes};
+use crate::decoding::{self, Bytes, CutShort};
 use crate::{InputError, Lines};
 
 const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
-/// An archive from a pipe is first copied to a temporary file, up to this size.
+/// An archive may hold itself.
+const DEEPEST_ARCHIVE: usize = 4;
+/// An archive from a pipe or within another is first copied to a temporary file, up to this size.
 const LARGEST_PIPED_ARCHIVE: u64 = 64 << 30;
 /// In the name of an output that is still being written, or was set aside.
 pub const UNFINISHED: &str = ".unfinished";
@@ -125,9 +127,20 @@ fn failure(path: &Path) -> impl Fn(io::Error) -> InputError {
 #[derive(Default)]
 pub struct Streams {
     files: VecDeque<PathBuf>,
-    /// Its name, its file and the members that are still to come.
-    archive: Option<(String, File, VecDeque<Member>)>,
+    /// Each is within the one before it.
+    archives: Vec<OpenArchive>,
+    /// How many more archives lie around those.
+    depth: usize,
     next: Option<Lines>,
+}
+
+struct OpenArchive {
+    name: String,
+    file: File,
+    /// Those still to come.
+    members: VecDeque<Member>,
+    /// Whether it is cut short, and none of those members shows that.
+    hides_cut: bool,
 }
 
 impl Streams {
@@ -150,10 +163,15 @@ impl Streams {
     /// The stream before it must not be read any further.
     pub fn next_stream(&mut self) -> Result<Option<Lines>, InputError> {
         while self.next.is_none() {
-            if let Some((name, file, members)) = &mut self.archive
-                && let Some(member) = members.pop_front()
-            {
-                return open_member(name, file, &member).map(Some);
+            if let Some(archive) = self.archives.last_mut() {
+                if let Some(member) = archive.members.pop_front() {
+                    let name = format!("{}/{}", archive.name, member.name);
+                    let bytes = member.open(&archive.file).map_err(failure(Path::new(&name)))?;
+                    self.enter(&name, bytes, None)?;
+                } else if let Some(archive) = self.archives.pop().filter(|own| own.hides_cut) {
+                    self.next = Some(Lines::new(&archive.name, CutShort)?);
+                }
+                continue;
             }
             let Some(path) = self.files.pop_front() else { break };
             if path == Path::new("-") {
@@ -179,23 +197,41 @@ impl Streams {
             self.next = Some(Lines::new(name, bytes)?);
             return Ok(());
         }
-        let spool = || {
-            let mut file = tempfile::tempfile()?;
-            io::copy(&mut bytes.take(LARGEST_PIPED_ARCHIVE), &mut file).map(|_| file)
-        };
-        let file = seekable.map_or_else(spool, Ok).map_err(&failure)?;
-        let mut members = archive::members(&file).map_err(&failure)?;
+        let depth = self.depth + self.archives.len() + 1;
+        if depth > DEEPEST_ARCHIVE {
+            let cause = format!("archives nest deeper than the limit of {DEEPEST_ARCHIVE}");
+            return Err(failure(io::Error::other(cause)));
+        }
+        let file = seekable.map_or_else(|| spool(bytes), Ok).map_err(&failure)?;
+        let (mut members, is_whole) = archive::members(&file).map_err(&failure)?;
         members.retain(|member| !is_hidden(&member.name));
         let (members, _) = games_or_else_analysis(members, |member| {
-            let by_content = || content(&mut open_member(name, &file, member).ok()?).ok()?;
+            let by_content = || member_content(&file, member, depth);
             is_named_as_chess(&member.name).then_some(Content::Games).or_else(by_content)
         });
-        self.archive = Some((name.to_owned(), file, members.into()));
+        let hides_cut = !is_whole && !members.iter().any(Member::is_cut);
+        let (name, members) = (name.to_owned(), members.into());
+        self.archives.push(OpenArchive { name, file, members, hides_cut });
         Ok(())
     }
 }
 
-fn open_member(archive: &str, file: &File, member: &Member) -> Result<Lines, InputError> {
-    let name = format!("{archive}/{}", member.name);
-    Lines::new(&name, member.open(file).map_err(failure(Path::new(&name)))?)
+fn spool(bytes: Bytes) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    match io::copy(&mut bytes.take(LARGEST_PIPED_ARCHIVE + 1), &mut file) {
+        Ok(length) if length > LARGEST_PIPED_ARCHIVE => {
+            let limit = LARGEST_PIPED_ARCHIVE >> 30;
+            Err(io::Error::other(format!("over the limit of {limit} GiB; unpack it first")))
+        }
+        Err(error) if !decoding::is_cut(&error) => Err(error),
+        _ => Ok(file),
+    }
+}
+
+/// An inner archive that cannot be read counts as games, so that its fault is told.
+fn member_content(archive: &File, member: &Member, depth: usize) -> Option<Content> {
+    let (start, bytes) = member.open(archive).and_then(decoding::peek).ok()?;
+    let mut streams = Streams { depth, ..Streams::default() };
+    let content = streams.enter(&member.name, bytes, None).and_then(|()| streams.content());
+    content.unwrap_or((start == decoding::ZIP_START).then_some(Content::Games))
 }

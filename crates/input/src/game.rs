@@ -1,5 +1,6 @@
 use shakmaty::{KnownOutcome, Move, Outcome};
 
+use crate::clocks::{self, Timed};
 use crate::facts::TagFacts as _;
 use crate::position::PositionExt as _;
 use crate::{Line, Position, Tags};
@@ -36,6 +37,10 @@ impl Game {
         self.start.after(self.moves())
     }
 
+    pub(crate) fn timed(&self) -> Timed<'_> {
+        Timed { tags: &self.tags, start: &self.start, line: &self.line }
+    }
+
     /// The main line in UCI notation.
     pub fn uci_moves(&self) -> Vec<String> {
         self.moves().iter().map(|&chess_move| self.start.uci(chess_move)).collect()
@@ -63,19 +68,9 @@ pub impl Game {
         self.tags.result().or_else(|| self.result?.known())
     }
 
-    /// The seconds spent on a ply, counted from 1, where comments give them or the clocks.
-    fn thinking_time(&self, ply: usize) -> Option<f64> {
-        let seconds = |ply: usize, command: &str| {
-            let mut parts = self.line.command_after(ply, command)?.split(':');
-            let sum = parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?));
-            sum.filter(|seconds| seconds.is_finite())
-        };
-        let by_clocks = || {
-            let increment = self.tags.clock().map_or(0.0, |(_, increment)| increment);
-            Some(seconds(ply.checked_sub(2)?, "clk")? - seconds(ply, "clk")? + increment)
-        };
-        let time = seconds(ply, "emt").or_else(by_clocks).filter(|&time| time >= 0.0);
-        time.map(|time| (time * 1000.0).round() / 1000.0)
+    /// The seconds spent on each ply, where comments give them or the clocks.
+    fn thinking_times(&self) -> Vec<Option<f64>> {
+        clocks::thinking_times(self.timed())
     }
 
     /// Each move with the position that it was played in.

@@ -10,6 +10,7 @@
 
 mod archive;
 mod arrivals;
+mod clocks;
 mod content;
 mod date;
 mod decoding;
@@ -22,17 +23,21 @@ mod glyphs;
 mod item;
 mod language;
 mod lines;
+mod moves;
 mod movetext;
 mod notation;
+mod numbers;
 mod pgn;
 mod position;
 mod position_list;
 mod reader;
+mod result;
 mod rows;
 mod selection;
 mod spreadsheet;
 mod tag_pair;
 mod tags;
+mod time_control;
 mod tokens;
 mod writing;
 
@@ -46,6 +51,7 @@ pub use item::Item;
 pub use language::Language;
 pub use lines::Lines;
 pub use movetext::{Annotation, Line};
+pub use numbers::{NumberColumn, Quantity};
 pub use position::Position;
 pub use reader::{Counts, Reader};
 pub use rows::Rows;

@@ -7,6 +7,7 @@ use crate::decoding::{self, Bytes};
 use crate::{InputError, Warning};
 
 const LONGEST_LINE: usize = 16 << 20;
+const CUT: &str = "the file is cut short here, as by a download that did not finish";
 const DOS_END_MARK: char = '\u{1A}';
 /// Byte-order mark, zero-width space, direction marks, and the selectors that follow figurines.
 const INVISIBLE: [char; 7] =
@@ -19,6 +20,18 @@ pub struct Lines {
     number: u64,
     after_carriage_return: bool,
     put_back: VecDeque<String>,
+    ending: Ending,
+    /// Whether a cut is only the end of the lines, and no error.
+    pub(crate) forgives_cut: bool,
+}
+
+/// How the bytes ended, once they have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Whole,
+    WithinLine,
+    /// The compression shows that more was to come. The broken last line is dropped.
+    Cut,
 }
 
 impl Lines {
@@ -43,6 +56,8 @@ impl Lines {
             number: 0,
             after_carriage_return: false,
             put_back: VecDeque::new(),
+            ending: Ending::Whole,
+            forgives_cut: false,
         })
     }
 
@@ -57,10 +72,21 @@ impl Lines {
 
     pub fn next_line(&mut self) -> Result<Option<String>, InputError> {
         let mut line = String::new();
-        Ok(self.read_line(&mut line)?.then_some(line))
+        match self.read_line(&mut line)? {
+            false if self.ending == Ending::Cut && !self.forgives_cut => Err(self.unreadable(CUT)),
+            has_line => Ok(has_line.then_some(line)),
+        }
     }
 
-    /// Reuses the memory of `line`, and says whether there was another.
+    pub(crate) fn ending(&self) -> Ending {
+        self.ending
+    }
+
+    pub(crate) fn cut_warning(&self) -> Option<Warning> {
+        (self.ending == Ending::Cut).then(|| self.warning(CUT.to_owned()))
+    }
+
+    /// Reuses the memory of `line`, and says whether there was another. A cut is no error.
     pub(crate) fn read_line(&mut self, line: &mut String) -> Result<bool, InputError> {
         self.number += 1;
         let next = match self.put_back.pop_front() {
@@ -78,12 +104,12 @@ impl Lines {
     }
 
     pub(crate) fn warning(&self, cause: String) -> Warning {
-        Warning::new(self.name.clone(), self.number, cause)
+        Warning::new(self.name.clone(), self.number.max(1), cause)
     }
 
     pub(crate) fn unreadable(&self, cause: &str) -> InputError {
         let cause = io::Error::other(cause);
-        InputError::Read { file: self.name.clone(), line: self.number, cause }
+        InputError::Read { file: self.name.clone(), line: self.number.max(1), cause }
     }
 
     pub(crate) fn too_long(&self, what: &'static str, limit: usize) -> InputError {
@@ -92,10 +118,18 @@ impl Lines {
 
     fn read_bytes(&mut self, mut line: Vec<u8>) -> Result<Option<Vec<u8>>, InputError> {
         line.clear();
-        loop {
+        while self.ending != Ending::Cut {
             let available = match self.bytes.fill_buf() {
-                Ok([]) => return Ok((!line.is_empty()).then_some(line)),
+                Ok([]) if line.is_empty() => break,
+                Ok([]) => {
+                    self.ending = Ending::WithinLine;
+                    return Ok(Some(line));
+                }
                 Ok(available) => available,
+                Err(cause) if decoding::is_cut(&cause) => {
+                    self.ending = Ending::Cut;
+                    break;
+                }
                 Err(cause) => {
                     return Err(InputError::Read {
                         file: self.name.clone(),
@@ -120,16 +154,17 @@ impl Lines {
                 return Ok(Some(line));
             }
         }
+        Ok(None)
     }
 }
 
-/// UTF-8 where it is valid, else Windows-1252, which covers Latin-1.
+/// A line that is not UTF-8 is Windows-1252, which covers Latin-1. That holds for all of it, since
+/// pairs such as `É”` are valid UTF-8 by accident.
 fn decode(bytes: Vec<u8>) -> String {
     let mut line = String::from_utf8(bytes).unwrap_or_else(|error| {
-        error.as_bytes().utf8_chunks().fold(String::new(), |line, chunk| {
-            line + chunk.valid()
-                + &encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0
-        })
+        let bytes = error.as_bytes();
+        let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+        encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
     });
     if !line.is_ascii() || line.contains(DOS_END_MARK) {
         line.retain(|character| !INVISIBLE.contains(&character));

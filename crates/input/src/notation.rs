@@ -53,6 +53,12 @@ pub fn is_romance_king_move(position: &Chess, text: &str) -> bool {
     text.starts_with('R') && read_move(position, text, Language::French).is_ok()
 }
 
+/// Where the text takes a king, legally or not.
+pub fn king_destination(text: &str, language: Language) -> Option<Square> {
+    let pattern = Pattern::parse(&essential_letters(text, language))?;
+    (pattern.role == Some(Role::King)).then_some(pattern.to)
+}
+
 fn essential_letters(text: &str, language: Language) -> Letters {
     let text = text.trim_end_matches(is_decoration);
     let text = text.strip_suffix("e.p.").or_else(|| text.strip_suffix("ep")).unwrap_or(text);

@@ -9,7 +9,12 @@ use crate::{Language, PositionError, notation};
 
 type Refusal = shakmaty::PositionError<Chess>;
 
-const FAULTS: [(Fault, &str); 9] = [
+/// So that a list of moves has room for all: with 26 queens a side can have more than shakmaty's holds.
+const MOST_PIECES: usize = 20;
+/// Older positions than so many plies cannot matter, since the game is long drawn by then.
+const LONGEST_HISTORY: usize = 256;
+
+const FAULTS: [(Fault, &str); 8] = [
     (Fault::EMPTY_BOARD, "the board is empty"),
     (Fault::MISSING_KING, "a king is missing"),
     (Fault::TOO_MANY_KINGS, "a side has more than one king"),
@@ -18,7 +23,6 @@ const FAULTS: [(Fault, &str); 9] = [
     (Fault::INVALID_EP_SQUARE, "no pawn has just passed the en passant square"),
     (Fault::OPPOSITE_CHECK, "the side that is not to move is in check"),
     (Fault::IMPOSSIBLE_CHECK, "no move could have given this check"),
-    (Fault::TOO_MUCH_MATERIAL, "a side has more pieces than a game allows"),
 ];
 
 /// A legal position of chess or Chess960, with the moves that matter for repetitions.
@@ -45,7 +49,7 @@ impl Position {
     /// it a Chess960 position.
     ///
     /// # Errors
-    /// If the text is no FEN, or the position could not arise in a game.
+    /// If the text is no FEN, or the position is against the rules. A side may have up to 20 pieces.
     pub fn from_fen(fen: &str) -> Result<Self, PositionError> {
         Self::from_fen_as(fen, false)
     }
@@ -62,7 +66,7 @@ impl Position {
     fn read(
         fen: &str,
         chess960: bool,
-        tolerate: fn(Refusal) -> Result<Chess, Refusal>,
+        tolerate: impl FnOnce(Refusal) -> Result<Chess, Refusal>,
     ) -> Result<Self, PositionError> {
         let fields: Vec<&str> = fen.split_whitespace().collect();
         let unreadable = |cause: String| PositionError::UnreadableFen { fen: excerpt(fen), cause };
@@ -74,15 +78,47 @@ impl Position {
         if fields.len() < 2 {
             return Err(unreadable("it does not say whose move it is".to_owned()));
         }
+        let impossible = |cause| PositionError::ImpossibleFen { fen: excerpt(fen), cause };
+        let board = &parsed.as_setup().board;
+        if Color::ALL.iter().any(|&side| board.by_color(side).count() > MOST_PIECES) {
+            return Err(impossible(format!(
+                "a side has more than the limit of {MOST_PIECES} pieces"
+            )));
+        }
+        let set_up =
+            |mode| parsed.clone().into_position(mode).or_else(Refusal::ignore_too_much_material);
         let mode =
             if chess960 { CastlingMode::Chess960 } else { CastlingMode::detect(parsed.as_setup()) };
-        let now: Chess = parsed.into_position(mode).or_else(tolerate).map_err(|error| {
-            let found = FAULTS.iter().filter(|(fault, _)| error.kinds().contains(*fault));
-            let causes: Vec<&str> = found.map(|(_, cause)| *cause).collect();
-            let cause = if causes.is_empty() { error.to_string() } else { causes.join("; ") };
-            PositionError::ImpossibleFen { fen: excerpt(fen), cause }
-        })?;
+        let now: Chess = set_up(mode)
+            .or_else(|refusal| {
+                // Stale rights must not turn a rook that has moved into one of Chess960.
+                let is_stale = refusal.kinds().contains(Fault::INVALID_CASTLING_RIGHTS);
+                let is_plain =
+                    fields.get(2).is_some_and(|own| own.chars().all(|c| "KQkq".contains(c)));
+                if is_stale && is_plain && !chess960 {
+                    set_up(CastlingMode::Standard)
+                } else {
+                    Err(refusal)
+                }
+            })
+            .or_else(tolerate)
+            .map_err(|refusal| impossible(causes(&refusal)))?;
         Ok(Self { base: now.clone(), now, since_base: Vec::new(), last_move: None })
+    }
+
+    /// For a FEN in a file. Editors leave castling rights and en passant squares behind that the board
+    /// cannot have; those are dropped, and the warning for that comes with it.
+    #[allow(clippy::result_large_err, reason = "shakmaty's error holds the position")]
+    pub(crate) fn from_saved_fen(
+        fen: &str,
+        chess960: bool,
+    ) -> Result<(Self, Option<String>), PositionError> {
+        let mut warning = None;
+        let position = Self::read(fen, chess960, |refusal| {
+            warning = Some(format!("{}; what the board cannot have is dropped", causes(&refusal)));
+            refusal.ignore_invalid_castling_rights().or_else(Refusal::ignore_invalid_ep_square)
+        })?;
+        Ok((position, warning))
     }
 
     /// Plays a move given in SAN, long algebraic or UCI notation.
@@ -121,6 +157,12 @@ impl Position {
     }
 }
 
+fn causes(refusal: &Refusal) -> String {
+    let found = FAULTS.iter().filter(|(fault, _)| refusal.kinds().contains(*fault));
+    let causes: Vec<&str> = found.map(|(_, cause)| *cause).collect();
+    if causes.is_empty() { refusal.to_string() } else { causes.join("; ") }
+}
+
 /// For plydepth's own use: `plydepth` exports the type without this trait.
 #[easy_ext::ext(PositionExt)]
 pub impl Position
@@ -151,6 +193,9 @@ where
         } else {
             self.since_base.push(chess_move);
         }
+        if self.since_base.len() == 2 * LONGEST_HISTORY {
+            self.since_base.drain(..LONGEST_HISTORY).for_each(|old| self.base.play_unchecked(old));
+        }
     }
 
     /// Where a legal line leads.
@@ -163,11 +208,18 @@ where
     }
 
     /// With ranks reversed and colours exchanged, history included.
-    #[allow(clippy::missing_panics_doc, reason = "the rules treat both colours alike")]
+    #[allow(
+        clippy::missing_panics_doc,
+        clippy::result_large_err,
+        reason = "the rules treat both colours alike"
+    )]
     fn flipped(&self) -> Self {
         let flip = |chess: &Chess| {
             let setup = chess.to_setup(EnPassantMode::Legal).into_mirrored();
-            setup.position(chess.castles().mode()).expect("the flipped position is legal")
+            let flipped = setup.position(chess.castles().mode());
+            flipped
+                .or_else(Refusal::ignore_too_much_material)
+                .expect("the flipped position is legal")
         };
         let since_base =
             self.since_base.iter().map(|chess_move| chess_move.to_mirrored()).collect();

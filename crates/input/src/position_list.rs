@@ -1,5 +1,8 @@
 //! Lists of positions: a FEN or an EPD record on each line.
 
+use std::collections::VecDeque;
+
+use crate::tag_pair::unescaped;
 use crate::{InputError, Item, Lines, Position, PositionError, Tags, Warning};
 
 /// Whether a line starts with something like a board, right or wrong.
@@ -11,23 +14,38 @@ pub fn starts_with_board(line: &str) -> bool {
         && first.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'/')
 }
 
-pub fn next_item(lines: &mut Lines) -> Result<Option<Item>, InputError> {
-    while let Some(line) = lines.next_line()? {
-        let line = line.trim();
-        if !line.is_empty() && !line.starts_with(['#', '%', ';']) {
-            return Ok(Some(match read_record(line) {
-                Ok((position, tags)) => Item::Position(position, tags),
-                Err(error) => {
-                    Item::Warning(Warning { skipped: true, ..lines.warning(error.to_string()) })
-                }
-            }));
-        }
+/// One line or row.
+pub struct Listed {
+    pub position: Position,
+    pub operations: Vec<(String, String)>,
+    warning: Option<String>,
+}
+
+/// Reads one line into `items`, and says whether there was any.
+pub fn advance(lines: &mut Lines, items: &mut VecDeque<Item>) -> Result<bool, InputError> {
+    let Some(line) = lines.next_line()? else { return Ok(false) };
+    let line = line.trim();
+    if !line.is_empty() && !line.starts_with(['#', '%', ';']) {
+        deliver(read_record(line), lines, items);
     }
-    Ok(None)
+    Ok(true)
+}
+
+pub fn deliver(record: Result<Listed, PositionError>, lines: &Lines, items: &mut VecDeque<Item>) {
+    match record {
+        Ok(Listed { position, operations, warning }) => {
+            items.extend(warning.map(|cause| Item::Warning(lines.warning(cause))));
+            items.push_back(Item::Position(position, Tags::of_pairs(operations)));
+        }
+        Err(error) => items.push_back(Item::Warning(Warning {
+            skipped: true,
+            ..lines.warning(error.to_string())
+        })),
+    }
 }
 
 /// Four fields, perhaps two counters, then operations that end in semicolons.
-pub fn read_record(line: &str) -> Result<(Position, Tags), PositionError> {
+pub fn read_record(line: &str) -> Result<Listed, PositionError> {
     let (mut fields, mut rest) = (Vec::new(), line);
     while fields.len() < 6 {
         let field = rest.split(|c: char| c.is_whitespace() || c == ';').next().unwrap_or_default();
@@ -38,20 +56,40 @@ pub fn read_record(line: &str) -> Result<(Position, Tags), PositionError> {
         fields.push(field);
         rest = rest[field.len()..].trim_start();
     }
+    // Where escapes leave a string open, a backslash was only its last letter.
+    let (escaped, is_closed) = operations(rest, true);
+    let operations = if is_closed { escaped } else { operations(rest, false).0 };
+    if fields.len() == 4 {
+        let counter =
+            |name: &str| operations.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let counters = [("hmvc", "0"), ("fmvn", "1")];
+        fields
+            .extend(counters.map(|(name, usual)| counter(name).map_or(usual, |(_, value)| value)));
+    }
+    let (position, warning) = Position::from_saved_fen(&fields.join(" "), false)?;
+    Ok(Listed { position, operations, warning })
+}
 
-    let mut tags = Tags::default();
-    let mut in_quotes = false;
+/// With whether every string is closed.
+fn operations(text: &str, has_escapes: bool) -> (Vec<(String, String)>, bool) {
+    let (mut in_quotes, mut is_escaped) = (false, false);
     let ends_operation = |character: char| {
-        in_quotes ^= character == '"';
+        in_quotes ^= character == '"' && !is_escaped;
+        is_escaped = has_escapes && in_quotes && character == '\\' && !is_escaped;
         character == ';' && !in_quotes
     };
-    let operations = rest.split(ends_operation).map(str::trim).filter(|text| !text.is_empty());
-    for operation in operations {
+    let pair = |operation: &str| {
         let (name, value) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
-        tags.add(name, value.trim().trim_matches('"').to_owned());
-    }
-    if fields.len() == 4 {
-        fields.extend([tags.get("hmvc").unwrap_or("0"), tags.get("fmvn").unwrap_or("1")]);
-    }
-    Ok((Position::from_fen(&fields.join(" "))?, tags))
+        let value = value.trim();
+        let value =
+            value.strip_prefix('"').map_or(value, |own| own.strip_suffix('"').unwrap_or(own));
+        (name.to_owned(), if has_escapes { unescaped(value) } else { value.to_owned() })
+    };
+    let pairs = text
+        .split(ends_operation)
+        .map(str::trim)
+        .filter(|text| !text.is_empty())
+        .map(pair)
+        .collect();
+    (pairs, !in_quotes)
 }

@@ -1,3 +1,4 @@
+use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,16 @@ enum Content {
     Spreadsheet(Columns, Box<Rows>),
 }
 
+impl Content {
+    fn lines(&self) -> &Lines {
+        match self {
+            Self::Games(pgn) => pgn.lines(),
+            Self::List(lines) => lines,
+            Self::Spreadsheet(_, rows) => rows.lines(),
+        }
+    }
+}
+
 /// Streams the games and positions of PGN, EPD, FEN and CSV files, which it tells apart by content.
 /// It ends after its first error.
 ///
@@ -44,6 +55,8 @@ pub struct Reader {
     paths: Vec<PathBuf>,
     streams: Streams,
     current: Option<Content>,
+    /// Read from it, and not yet given.
+    items: VecDeque<Item>,
     /// The current stream's name, and how much was usable before it.
     began: Option<(String, u64)>,
     /// For the error if nothing at all is usable.
@@ -97,6 +110,7 @@ impl Reader {
             self.streams = Streams::new(Listing::of(&std::mem::take(&mut self.paths))?.files);
         }
         let Some(mut lines) = self.streams.next_stream()? else { return Ok(false) };
+        lines.forgives_cut = true;
         self.began = Some((lines.name().to_owned(), self.counts.usable()));
         self.current = Some(match content::peek(&mut lines)? {
             Some(Kind::List) => Content::List(lines),
@@ -113,19 +127,26 @@ impl Reader {
         Ok(true)
     }
 
+    /// Reads a game, a position or a fault of the current stream, and says whether there was any.
+    fn advance(&mut self) -> Result<bool, InputError> {
+        Ok(match &mut self.current {
+            None => false,
+            Some(Content::List(lines)) => crate::position_list::advance(lines, &mut self.items)?,
+            Some(Content::Spreadsheet(columns, rows)) => columns.advance(rows, &mut self.items)?,
+            Some(Content::Games(pgn)) => {
+                let has_more = pgn.advance(&self.rules)?;
+                self.games_begun = pgn.games;
+                self.counts.unselected += std::mem::take(&mut pgn.unselected);
+                self.items.append(&mut pgn.items);
+                has_more
+            }
+        })
+    }
+
     fn next_in_stream(&mut self) -> Result<Option<Item>, InputError> {
         loop {
-            let item = match &mut self.current {
-                None => None,
-                Some(Content::List(lines)) => crate::position_list::next_item(lines)?,
-                Some(Content::Spreadsheet(columns, rows)) => columns.next_item(rows)?,
-                Some(Content::Games(pgn)) => {
-                    while pgn.items.is_empty() && pgn.advance(&self.rules)? {}
-                    self.games_begun = pgn.games;
-                    self.counts.unselected += std::mem::take(&mut pgn.unselected);
-                    pgn.items.pop_front()
-                }
-            };
+            while self.items.is_empty() && self.advance()? {}
+            let item = self.items.pop_front();
             match &item {
                 Some(Item::Position(_, tags))
                     if !self.rules.selection.admits_game(self.counts.usable() + 1, tags) =>
@@ -142,7 +163,10 @@ impl Reader {
             if let Some(item) = self.next_in_stream()? {
                 return Ok(Some(item));
             }
-            self.current = None;
+            if let Some(cut) = self.current.take().and_then(|ended| ended.lines().cut_warning()) {
+                self.began = None;
+                return Ok(Some(Item::Warning(cut)));
+            }
             let empty = self.began.take().filter(|&(_, before)| before == self.counts.usable());
             if let Some((file, _)) =
                 empty.filter(|(file, _)| Some(file) != self.input_name.as_ref())

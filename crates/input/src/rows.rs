@@ -1,6 +1,5 @@
 //! CSV as spreadsheets save it, from lines that are already decoded.
 
-use std::cell::Cell;
 use std::io::{self, Cursor, Read};
 
 use crate::{InputError, Lines};
@@ -14,8 +13,6 @@ pub struct Rows {
     reader: csv::Reader<LineFeed>,
     record: csv::StringRecord,
     separator: u8,
-    /// That of the first number that had one.
-    decimal_mark: Cell<Option<char>>,
 }
 
 /// Gives the CSV reader one line at a time, so that the line's number is that of the row.
@@ -47,7 +44,7 @@ impl Rows {
     pub(crate) fn new(lines: Lines, separator: u8) -> Self {
         let feed = LineFeed { lines, line: Cursor::default(), row_length: 0, has_ended: false };
         let (reader, record) = (reader(separator, feed), csv::StringRecord::new());
-        Self { reader, record, separator, decimal_mark: Cell::new(None) }
+        Self { reader, record, separator }
     }
 
     /// For the file's name and the number of the row's last line.
@@ -127,24 +124,6 @@ impl Rows {
             Some(name) => Err(format!("the row has no {name}")),
             None => Ok(names.map(cell)),
         }
-    }
-
-    /// A comma may be the decimal mark, unless it is the separator. A file with both marks is
-    /// refused, since one of them may group thousands.
-    pub fn number(&self, cell: &str) -> Result<f64, String> {
-        let text = if self.separator == b',' { cell.to_owned() } else { cell.replace(',', ".") };
-        let number = text.replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite());
-        let number = number.ok_or_else(|| format!("{cell:?} is not a number"))?;
-        let own = cell.chars().find(|mark| ".,".contains(*mark));
-        if let Some((own, earlier)) =
-            own.zip(self.decimal_mark.get()).filter(|(own, earlier)| own != earlier)
-        {
-            return Err(format!(
-                "{cell:?} has {own:?} where earlier numbers have {earlier:?}; use one decimal mark, and none for thousands"
-            ));
-        }
-        self.decimal_mark.update(|earlier| earlier.or(own));
-        Ok(number)
     }
 }
 

@@ -1,8 +1,12 @@
 //! Lists of positions as CSV: a FEN in one column, and tags in the others.
 
-use crate::position_list::{read_record, starts_with_board};
+use std::collections::VecDeque;
+
+use shakmaty::uci::UciMove;
+
+use crate::position_list::{Listed, deliver, read_record, starts_with_board};
 use crate::rows::{Rows, SEPARATORS, cells};
-use crate::{InputError, Item, Warning};
+use crate::{InputError, Item};
 
 pub struct Columns {
     pub separator: u8,
@@ -50,23 +54,43 @@ impl Columns {
         best.map(|(_, columns, first_row)| (columns, first_row))
     }
 
-    pub fn next_item(&self, rows: &mut Rows) -> Result<Option<Item>, InputError> {
-        let Some(row) = rows.next_row()? else { return Ok(None) };
+    /// Reads one row into `items`, and says whether there was any.
+    pub fn advance(&self, rows: &mut Rows, items: &mut VecDeque<Item>) -> Result<bool, InputError> {
+        let Some(row) = rows.next_row()? else { return Ok(false) };
+        let with_cells = |mut listed: Listed| {
+            if let Some(blunder) = self.move_before_puzzle(&row) {
+                listed.position.play(blunder)?;
+            }
+            let others = row
+                .iter()
+                .enumerate()
+                .filter(|&(column, cell)| column != self.fen && !cell.is_empty());
+            listed.operations.extend(others.map(|(column, cell)| {
+                let name = self.names.get(column).filter(|name| !name.is_empty());
+                (name.cloned().unwrap_or_else(|| format!("column{}", column + 1)), cell.clone())
+            }));
+            Ok(listed)
+        };
         let fen = row.get(self.fen).map(String::as_str).unwrap_or_default();
-        Ok(Some(match read_record(fen) {
-            Ok((position, mut tags)) => {
-                for (column, cell) in row.into_iter().enumerate() {
-                    let unnamed = format!("column{}", column + 1);
-                    let name = self.names.get(column).filter(|name| !name.is_empty());
-                    if column != self.fen && !cell.is_empty() {
-                        tags.add(name.unwrap_or(&unnamed), cell);
-                    }
-                }
-                Item::Position(position, tags)
-            }
-            Err(error) => {
-                Item::Warning(Warning { skipped: true, ..rows.lines().warning(error.to_string()) })
-            }
-        }))
+        deliver(read_record(fen).and_then(with_cells), rows.lines(), items);
+        Ok(true)
+    }
+
+    /// In lichess's puzzles the FEN is of one ply earlier, and the first of the moves is the
+    /// opponent's. The solver has the last, so their number is even. Older files have no header.
+    fn move_before_puzzle<'a>(&self, row: &'a [String]) -> Option<&'a str> {
+        let column = |name: &str| self.names.iter().position(|own| own.eq_ignore_ascii_case(name));
+        let moves = if self.names.is_empty() {
+            let is_id = |cell: &str| {
+                cell.len() == 5 && cell.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            };
+            let is_lichess = self.fen == 1 && is_id(&row[0]) && row.get(3)?.parse::<u16>().is_ok();
+            is_lichess.then_some(2)?
+        } else {
+            column("PuzzleId").and(column("Moves"))?
+        };
+        let moves: Vec<&str> = row.get(moves)?.split_whitespace().collect();
+        let is_uci = moves.iter().all(|text| text.parse::<UciMove>().is_ok());
+        moves.first().copied().filter(|_| is_uci && moves.len().is_multiple_of(2))
     }
 }

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -50,7 +51,22 @@ impl Tags {
 
     /// A name that comes twice keeps both values.
     pub(crate) fn add(&mut self, name: &str, value: String) {
-        match self.0.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+        let place = self.iter().position(|(own, _)| own.eq_ignore_ascii_case(name));
+        self.add_at(place.unwrap_or(self.0.len()), name, value);
+    }
+
+    /// As [`Self::add`] for each, in linear time however many they are.
+    pub(crate) fn of_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Self {
+        let (mut tags, mut places) = (Self::default(), HashMap::new());
+        for (name, value) in pairs {
+            let place = *places.entry(name.to_ascii_lowercase()).or_insert(tags.0.len());
+            tags.add_at(place, &name, value);
+        }
+        tags
+    }
+
+    fn add_at(&mut self, place: usize, name: &str, value: String) {
+        match self.0.get_mut(place) {
             Some((_, earlier)) if *earlier == value => {}
             Some((_, earlier)) => earlier.extend(["; ", &value]),
             None => {

@@ -5,18 +5,22 @@ use std::ops::Range;
 use shakmaty::Outcome;
 
 use crate::glyphs::is_decoration;
-use crate::tag_pair::read_tag;
+use crate::result::{SPACED_RESULTS, before_result, outcome};
+use crate::tag_pair::{LONGEST_TAG, is_overlong_tag, read_tag, read_unquoted_tag};
 use crate::{Glyph, InputError, Lines};
 
 pub const LONGEST_COMMENT: usize = 16 << 20;
-const SPACED_RESULTS: [&str; 4] = ["1 - 0", "0 - 1", "1/2 - 1/2", "½ - ½"];
+/// How far it looks ahead for a tag.
+const LINES_AHEAD: usize = 20;
 
 #[derive(Debug)]
 pub enum Token {
     Tag {
         name: String,
         value: String,
+        is_quoted: bool,
     },
+    OverlongTag,
     MoveNumber(u32),
     /// Anything that may be a move; [`Tokens::word`] has its text.
     Word,
@@ -35,17 +39,8 @@ pub struct Tokens {
     line: String,
     /// Where the last token stands in `line`. The next is sought from its end.
     last: Range<usize>,
-}
-
-pub fn outcome(text: &str) -> Option<Outcome> {
-    if !text.starts_with(['0', '1', '½', '*']) {
-        return None;
-    }
-    text.parse().ok().or_else(|| {
-        let text = text.replace(['–', '—', '−', ':'], "-").replace(' ', "");
-        let text = text.replace('½', "1/2").replace("0.5", "1/2");
-        if text == "1/2" { "1/2-1/2" } else { &text }.parse().ok()
-    })
+    /// A result that only the game's tag shows to be one, such as `0-0` or `+/-`.
+    pub arbiters_result: Option<String>,
 }
 
 fn is_blank(character: char) -> bool {
@@ -54,7 +49,7 @@ fn is_blank(character: char) -> bool {
 
 impl Tokens {
     pub fn new(lines: Lines) -> Self {
-        Self { lines, line: String::new(), last: 0..0 }
+        Self { lines, line: String::new(), last: 0..0, arbiters_result: None }
     }
 
     /// The text of the last token, unless that was a comment.
@@ -70,13 +65,55 @@ impl Tokens {
         self.line.trim()
     }
 
-    /// The name of the tag that starts the next line, if the last token starts its own.
+    /// Makes the last token come again, unless that was a comment.
+    pub fn unread(&mut self) {
+        self.last = if self.starts_line() { 0..0 } else { self.last.start..self.last.start };
+    }
+
+    pub fn starts_line(&self) -> bool {
+        self.line[..self.last.start].chars().all(char::is_whitespace)
+    }
+
+    /// The name of the next tag, if the last token starts its line and only such lines lie between.
     pub fn tag_below(&mut self) -> Result<Option<String>, InputError> {
-        let starts_line = self.line[..self.last.start].trim().is_empty();
-        let below = if starts_line { self.lines.next_line()? } else { None };
-        let name = below.as_ref().and_then(|line| Some(read_tag(line.trim_start())?.0.to_owned()));
-        self.lines.put_back(below.into_iter().collect());
-        Ok(name)
+        if !self.starts_line() {
+            return Ok(None);
+        }
+        let is_text = |line: &str| {
+            line.starts_with(|c: char| !c.is_ascii_digit()) && tag_name(line).is_none()
+        };
+        Ok(self.line_below(is_text)?.and_then(|line| tag_name(line.trim()).map(str::to_owned)))
+    }
+
+    /// Whether the last token is no numbered move, and only comments stand between it and the next game.
+    pub fn ends_game(&mut self) -> Result<bool, InputError> {
+        let (before, after) =
+            (&self.line[..self.last.start], self.line[self.last.end..].trim_start());
+        let is_comment =
+            after.starts_with('{') && after.find('}') == Some(after.trim_end().len() - 1);
+        if before.trim_end().ends_with('.') || !(after.is_empty() || is_comment) {
+            return Ok(false);
+        }
+        Ok(self.line_below(str::is_empty)?.is_none_or(|line| tag_name(line.trim()).is_some()))
+    }
+
+    /// The first that is not passed over. It stays unread.
+    fn line_below(
+        &mut self,
+        is_passed: impl Fn(&str) -> bool,
+    ) -> Result<Option<String>, InputError> {
+        let mut seen = Vec::new();
+        let found = loop {
+            let Some(line) = self.lines.next_line()? else { break None };
+            let is_passed =
+                seen.len() < LINES_AHEAD && line.len() <= LONGEST_TAG && is_passed(line.trim());
+            seen.push(line);
+            if !is_passed {
+                break seen.last().cloned();
+            }
+        };
+        self.lines.put_back(seen);
+        Ok(found)
     }
 
     /// A comment that comes next and ends on the same line.
@@ -91,6 +128,16 @@ impl Tokens {
         loop {
             let rest = self.line[self.last.end..].trim_start_matches(is_blank);
             let start = self.line.len() - rest.len();
+            let (is_first, was) = (self.last.end == 0, self.last.clone());
+            if let Some(result) = self.arbiters_result.as_ref().filter(|own| rest.starts_with(*own))
+            {
+                self.last = start..start + result.len();
+                if self.ends_game()? {
+                    return Ok(Some(Token::Result(Outcome::Unknown)));
+                }
+                self.last = was;
+            }
+            let rest = &self.line[start..];
             let (token, length) = match rest.bytes().next() {
                 None => {
                     let has_line = self.lines.read_line(&mut self.line)?;
@@ -105,7 +152,14 @@ impl Tokens {
                 Some(b'(') => (Some(Token::OpenVariation), 1),
                 Some(b')') => (Some(Token::CloseVariation), 1),
                 Some(b'[') if let Some((name, value, length)) = read_tag(rest) => {
-                    (Some(Token::Tag { name: name.to_owned(), value }), length)
+                    (Some(Token::Tag { name: name.to_owned(), value, is_quoted: true }), length)
+                }
+                Some(b'[') if is_first && let Some((name, value)) = read_unquoted_tag(rest) => {
+                    let (name, value) = (name.to_owned(), value.to_owned());
+                    (Some(Token::Tag { name, value, is_quoted: false }), rest.len())
+                }
+                Some(b'[') if is_first && is_overlong_tag(rest) => {
+                    (Some(Token::OverlongTag), rest.len())
                 }
                 Some(_) => read_word(rest),
             };
@@ -149,14 +203,22 @@ impl Tokens {
     }
 }
 
+fn tag_name(line: &str) -> Option<&str> {
+    read_tag(line).map(|tag| tag.0).or_else(|| Some(read_unquoted_tag(line)?.0))
+}
+
 /// The token, if any, that a word at the start of `text` makes, and the length that it takes up.
 fn read_word(text: &str) -> (Option<Token>, usize) {
     /// No move is nearly so long; the bound keeps a line without blanks from being scanned again
     /// for each token in it.
     const LONGEST_WORD: usize = 256;
     let text = &text[..text.floor_char_boundary(LONGEST_WORD)];
-    let ends_word = |c: char| is_blank(c) || matches!(c, '{' | '(' | ')' | '[' | ';' | '$');
+    let ends_word =
+        |c: char| is_blank(c) || matches!(c, '{' | '}' | '(' | ')' | '[' | ']' | ';' | '$');
     let plain = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric()).count();
+    if text.starts_with(['}', '[', ']']) {
+        return (Some(Token::Word), 1);
+    }
     let first = text.ceil_char_boundary(plain.max(1));
     let mut length = text[first..].find(ends_word).map_or(text.len(), |end| first + end);
     if let [.., b'1' | b'8'] = text.as_bytes()[..length]
@@ -164,7 +226,8 @@ fn read_word(text: &str) -> (Option<Token>, usize) {
     {
         length += "(Q)".len();
     }
-    let word = &text[..length];
+    let word = before_result(&text[..length]);
+    let length = word.len();
     if !word.starts_with(|c: char| c.is_ascii_alphabetic())
         && let Some(token) = read_number(text, word).or_else(|| read_signs(word))
     {

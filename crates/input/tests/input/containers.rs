@@ -1,4 +1,4 @@
-//! Folders and zip archives.
+//! Folders, compression and zip archives.
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -29,17 +29,64 @@ fn a_folder_gives_its_chess_files_in_the_order_of_their_names() {
     assert_eq!(describe(Reader::open([&folder])), READ);
 }
 
+fn zipped<T: AsRef<[u8]>>(files: impl IntoIterator<Item = (&'static str, T)>) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
 #[test]
 fn so_does_an_archive_and_damage_to_it_is_an_error() {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in FILES {
-        archive.start_file(name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    let mut bytes = archive.finish().unwrap().into_inner();
+    let mut bytes = zipped(FILES);
     assert_eq!(read(bytes.clone()), READ);
-    assert!(read(&bytes[..bytes.len() - 30])[0].starts_with("!f"));
     let place = bytes.windows(5).position(|window| window == b"1. e4").unwrap();
     bytes[place + 3] = b'c';
     assert!(read(bytes)[0].starts_with("!f/a.PGN"));
+}
+
+#[test]
+fn an_archive_within_an_archive_is_read_up_to_a_limit() {
+    let mut bytes = zipped([("a.pgn", "1. a3 *".into()), ("more.zip", zipped(FILES))]);
+    for _ in 0..3 {
+        assert_eq!(read(bytes.clone()), [&["a2a3"], &READ[..]].concat());
+        bytes = zipped([("inner", bytes)]);
+    }
+    assert!(read(bytes).last().unwrap().contains("limit of 4"));
+}
+
+#[test]
+fn a_download_cut_anywhere_gives_its_whole_games_and_a_warning() {
+    const GAMES: usize = 3000;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut game = |_| {
+        let event: String = std::iter::repeat_with(|| rng.alphanumeric()).take(100).collect();
+        format!("[Event \"{event}\"]\n\n1. e4 e5\n2. Nf3 *\n\n")
+    };
+    let text = (0..GAMES).map(&mut game).collect::<String>().into_bytes();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    gzip.write_all(&text).and_then(|()| bzip2.write_all(&text)).unwrap();
+    let zstd = zstd::encode_all(&text[..], 1).unwrap();
+    for bytes in [gzip.finish().unwrap(), bzip2.finish().unwrap(), zstd, zipped([("a", text)])] {
+        assert_eq!(read(bytes.clone()), vec!["e2e4 e7e5 g1f3"; GAMES]);
+        let lengths = std::iter::repeat_with(|| rng.usize(bytes.len() / 2..bytes.len()));
+        for length in lengths.take(5).chain([bytes.len() - 3]) {
+            let (faults, games): (Vec<_>, Vec<_>) =
+                read(&bytes[..length]).into_iter().partition(|item| item.starts_with('!'));
+            assert!(games.len() > GAMES / 5 && games.iter().all(|own| own == "e2e4 e7e5 g1f3"));
+            assert!(faults.last().unwrap().contains("cut short"), "{faults:?}");
+        }
+    }
+}
+
+#[test]
+fn zstd_with_a_long_window_is_read() {
+    let mut bytes = zstd::encode_all(&b"1. e4 *"[..], 1).unwrap();
+    // The frame's window descriptor, as `zstd --long=31` writes it for a pipe.
+    bytes[5] = (31 - 10) << 3;
+    assert!(zstd::decode_all(&bytes[..]).is_err());
+    assert_eq!(read(bytes), ["e2e4"]);
 }

@@ -1,6 +1,6 @@
 //! Faults and dialects beyond the sample files, and random games written in each notation.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use plydepth_input::prelude::*;
 use plydepth_input::{Position, Reader};
@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Chess, Position as _};
 
-use crate::read;
+use crate::{first_game, read};
 
 const NEXT: &str = "\n\n[Event \"next\"]\n\n1. d4 {fine} d5 *\n";
 
@@ -30,10 +30,10 @@ fn a_faulty_game_is_skipped_whole_and_the_next_is_read() {
         ("1. Nf3 a6 2. d4 a5 3. Nd2 *", "ambiguous move \"Nd2\""),
         ("1. e4 d5 2. d5 *", "illegal move \"d5\""),
         ("1. e4 e5 2. Pf3 *", "another language"),
-        ("1. e4 e5 2. hello *", "cannot read \"hello\""),
-        ("[Result \"1-0\"] 1. e4 e5 2.", "cut off"),
+        ("1. e4 e5 2. Nf9 *", "cannot read \"Nf9\""),
+        ("1. e4 e5 2. Ke4 Nc6 3. Nf3 1-0", "illegal move \"Ke4\""),
+        ("1. e4 e5 2. Ke4 *", "illegal move \"Ke4\""),
         ("1. e4 (1. d4 e5 *", "variation is never closed"),
-        ("1. e4 ) e5 *", "closes no variation"),
         ("1. e4 {oops e5 *", "comment is never closed"),
         ("[FEN \"8/8/8/8/8/8/8/8 w - -\"] 1. e4 *", "board is empty"),
     ] {
@@ -69,13 +69,72 @@ fn dialects_read_silently() {
 }
 
 #[test]
-fn compression_is_known_by_content_and_a_cut_stream_is_an_error() {
-    let text = "1. e4 e5 *\n".repeat(3);
-    let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
-    bzip2.write_all(text.as_bytes()).unwrap();
-    for bytes in [bzip2.finish().unwrap(), zstd::encode_all(text.as_bytes(), 1).unwrap()] {
-        assert_eq!(read(bytes.clone()), ["e2e4 e7e5"; 3]);
-        assert!(read(&bytes[..bytes.len() - 5]).last().unwrap().starts_with("!f"));
+fn results_are_read_as_arbiters_write_them() {
+    for result in ["0-0", "+/-", "-/+", "-/-", "1-0 ff", "0-1F", "½-0", "1:0", "1 - 0", "0.5-0.5"]
+    {
+        let items = read(format!("[Result \"{result}\"]\n1. e4 e5 {result}{NEXT}"));
+        assert_eq!(items, ["e2e4 e7e5", "d2d4 d7d5"], "{result}");
+    }
+    for result in ["1-0", "0-1", "1/2-1/2", "*"] {
+        assert_eq!(read(format!("1. e4 e5{result}{NEXT}")), ["e2e4 e7e5", "d2d4 d7d5"], "{result}");
+    }
+    // Where castling is legal, only the tag tells it from a double forfeit.
+    let moves = "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 0-0\n";
+    let plies = |tag| first_game(format!("[Result \"{tag}\"]\n{moves}")).uci_moves().len();
+    assert_eq!([plies("0-0"), plies("*")], [6, 7]);
+}
+
+#[test]
+fn kings_that_are_put_in_the_centre_to_signal_the_result_are_no_moves() {
+    for ending in ["Ke4 1-0", "Ke4 Kd5 1-0", "Kd4 Ke5 0-1"] {
+        let items = read(format!("1. a3 a6 2. {ending}{NEXT}"));
+        assert!(items[0].contains("signal of the result"), "{items:?}");
+        assert_eq!(items[1..], ["a2a3 a7a6", "d2d4 d7d5"]);
+    }
+    let first_is_legal = read("[FEN \"7k/p7/8/8/8/4K3/P7/8 w - -\"] 1. a3 a6 2. Ke4 Kd5 1-0");
+    assert_eq!(first_is_legal[1], "a2a3 a7a6");
+}
+
+#[test]
+fn a_slip_in_the_text_costs_a_warning_and_no_move() {
+    for (game, cause) in [
+        ("[Result \"1-0\"]\n1. e4 e5 2. Nf3", "without the result"),
+        ("[Round 3]\n[White \"A\"]\n1. e4 e5 2. Nf3 *", "no quotation marks"),
+        ("1. e4 ) e5 2. Nf3 *", "stray text"),
+        ("1. e4 e5 } 2. Nf3 *", "stray text"),
+        ("1. e4 e5\nWhite to play\n2. Nf3 *", "stray text"),
+        ("1. e4 e5 2. Nf3 resigns 1-0", "stray text"),
+    ] {
+        let items = read(format!("{game}{NEXT}"));
+        assert!(items[0].starts_with("!f, line ") && items[0].contains(cause), "{items:?}");
+        assert_eq!(items[1..], ["e2e4 e7e5 g1f3", "d2d4 d7d5"], "{game}");
+    }
+}
+
+#[test]
+fn a_stray_word_that_may_have_been_a_move_never_shifts_the_others() {
+    for game in ["1. e4 oops 2. e5 *", "e4 oops e5 *", "1. e4 e5 2. oops Nc6 3. Nf3 *"] {
+        let items = read(format!("{game}{NEXT}"));
+        let games: Vec<_> = items.iter().filter(|item| !item.starts_with('!')).collect();
+        assert_eq!(games, ["d2d4 d7d5"], "{game}");
+    }
+}
+
+#[test]
+fn a_plain_file_that_ends_within_a_game_gives_no_part_of_it() {
+    let items = read("1. d4 *\n[Result \"1-0\"]\n1. e4 e5 2.");
+    assert!(items.len() == 2 && items[0] == "d2d4" && items[1].contains("cut off"), "{items:?}");
+}
+
+#[test]
+fn what_a_board_cannot_have_is_dropped_from_its_fen_with_a_warning() {
+    for (saved, clean) in [
+        ("4k3/8/8/8/8/8/8/R3K3 w KQkq -", "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1"),
+        ("4k3/8/8/8/8/8/8/1R2K3 w KQ -", "4k3/8/8/8/8/8/8/1R2K3 w - - 0 1"),
+        ("4k3/8/8/8/8/8/8/R3K3 w - e6", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"),
+    ] {
+        let items = read(saved);
+        assert!(items[0].contains("is dropped") && items[1] == clean, "{items:?}");
     }
 }
 

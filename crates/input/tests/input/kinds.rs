@@ -122,9 +122,39 @@ fn a_written_game_keeps_its_notes_and_reads_back_the_same() {
 }
 
 #[test]
-fn thinking_time_comes_from_the_clocks_and_the_increment() {
-    let game = first_game(
-        "[TimeControl \"60+2\"] 1. e4 {[%clk 0:01:00]} e5 {[%emt 0:00:04]} 2. d4 {[%clk 0:00:52.5]} *",
-    );
-    assert_eq!([1, 2, 3].map(|ply| game.thinking_time(ply)), [None, Some(4.0), Some(9.5)]);
+fn tags_past_their_limits_are_left_out_with_a_warning() {
+    let many: String = (0..1100)
+        .flat_map(|number| ["[T", &number.to_string(), " \"x\"]\n"].map(String::from))
+        .collect();
+    let long = format!("[Note \"{}\"]\n", "x".repeat(5000));
+    for (tags, limit) in [(many, "limit of 1000"), (long, "limit of 4096")] {
+        let items = read(format!("[Event \"x\"]\n{tags}1. e4 *"));
+        assert!(items[0].contains(limit) && items[1..] == ["e2e4"], "{items:?}");
+    }
+}
+
+#[test]
+fn an_epd_string_may_hold_quotes_and_semicolons() {
+    let line = r#"4k3/8/8/8/8/8/8/R3K3 w Q - c0 "the \"a; b\" rule"; id "C:\\";"#;
+    for (line, id) in [(line.to_owned(), "C:\\"), (line.replace("C:\\\\", "7"), "7")] {
+        let Some(Ok(Item::Position(_, tags))) = reader(line).next() else { panic!() };
+        assert_eq!([tags.get("c0"), tags.get("id")], [Some("the \"a; b\" rule"), Some(id)]);
+    }
+}
+
+#[test]
+fn a_lichess_puzzle_starts_after_the_move_of_the_opponent() {
+    let (before, after) = ("4k3/8/8/8/8/8/8/R3K3 b - - 0 1", "5k2/8/8/8/8/8/8/R3K3 w - - 1 2");
+    let row = format!("0a1B2,{before},e8f8 a1a8,1500,75");
+    assert_eq!(read(format!("PuzzleId,FEN,Moves,Rating,RatingDeviation\n{row}")), [after]);
+    assert_eq!(read(row.clone()), [after]);
+    assert_eq!(read(format!("id,FEN,Moves,Rating,Tries\n{row}")), [before]);
+}
+
+#[test]
+fn a_rating_may_have_a_thousands_mark() {
+    for text in ["1075", "1.075", "1,075", "1 075", "1075?", "1075 (est.)"] {
+        let game = first_game(format!("[WhiteElo \"{text}\"] 1. e4 *"));
+        assert_eq!(game.tags().rating(shakmaty::Color::White), Some(1075), "{text}");
+    }
 }

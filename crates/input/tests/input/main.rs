@@ -1,5 +1,6 @@
 //! The reader, on files as people save them.
 
+mod clocks;
 mod containers;
 mod games;
 mod kinds;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use plydepth_input::Rows;
+use plydepth_input::{NumberColumn, Quantity, Rows};
 
 use super::saved::refusal;
 use super::value_table::ValueTable;
@@ -13,13 +13,14 @@ pub const COLUMNS: [&str; 4] = ["item", "option", "depth", "value"];
 struct Draft {
     name: String,
     line: u64,
-    /// Each with its values by depth.
-    options: Vec<(String, BTreeMap<u32, f64>)>,
+    /// Each with the places of its values in the column, by depth.
+    options: Vec<(String, BTreeMap<u32, usize>)>,
 }
 
 /// Items and options keep the order in which they first appear.
 pub fn read(rows: &mut Rows, header: &[String]) -> Result<Vec<ValueTable>, Error> {
     let (mut drafts, mut places) = (Vec::<Draft>::new(), HashMap::new());
+    let (mut values, mut option_places) = (NumberColumn::default(), HashMap::new());
     while let Some(row) = rows.next_row()? {
         let fault = |cause: String| refusal(rows.lines(), cause);
         let [item, option, depth, value] =
@@ -27,7 +28,7 @@ pub fn read(rows: &mut Rows, header: &[String]) -> Result<Vec<ValueTable>, Error
         let whole = depth.strip_suffix(".0").unwrap_or(depth).parse();
         let depth =
             whole.map_err(|_| fault(format!("the depth {depth:?} is not a whole number")))?;
-        let value = rows.number(value).map_err(fault)?;
+        let value = values.push(value, rows.lines().number()).map_err(fault)?;
         let place = *places.entry(item.to_owned()).or_insert(drafts.len());
         if place == drafts.len() {
             drafts.push(Draft {
@@ -37,21 +38,27 @@ pub fn read(rows: &mut Rows, header: &[String]) -> Result<Vec<ValueTable>, Error
             });
         }
         let options = &mut drafts[place].options;
-        let place = options.iter().position(|(name, _)| name == option).unwrap_or_else(|| {
+        let place = *option_places.entry((place, option.to_owned())).or_insert(options.len());
+        if place == options.len() {
             options.push((option.to_owned(), BTreeMap::new()));
-            options.len() - 1
-        });
+        }
         if options[place].1.insert(depth, value).is_some() {
             return Err(fault(format!(
                 "option {option:?} of item {item:?} has a second value at depth {depth}"
             )));
         }
     }
-    drafts.into_iter().map(|draft| draft.finish(rows.lines().name())).collect()
+    let file = rows.lines().name();
+    let values = values.finish(Quantity::Value).map_err(|(line, cause)| Error::Table {
+        file: file.to_owned(),
+        line,
+        cause,
+    })?;
+    drafts.into_iter().map(|draft| draft.finish(file, &values)).collect()
 }
 
 impl Draft {
-    fn finish(self, file: &str) -> Result<ValueTable, Error> {
+    fn finish(self, file: &str, column: &[f64]) -> Result<ValueTable, Error> {
         let Self { name, line, options } = self;
         let depths: BTreeSet<u32> =
             options.iter().flat_map(|(_, values)| values.keys().copied()).collect();
@@ -64,7 +71,9 @@ impl Draft {
         }
         let (options, rows) = options
             .into_iter()
-            .map(|(option, values)| (option, values.into_values().collect()))
+            .map(|(option, values)| {
+                (option, values.into_values().map(|place| column[place]).collect())
+            })
             .unzip();
         Ok(ValueTable {
             names: [("item".to_owned(), name.into())].into_iter().collect(),

@@ -100,6 +100,7 @@ impl Planner {
             && game.line().annotations.is_empty()
             && game.outcome() == game.tags().result();
         let mut game_text = (self.is_for_pgn || !records_tell_all).then(|| game.pgn());
+        let times = game.thinking_times();
         let (mut position, mut reached) = (game.start().clone(), 0);
         Box::new(wanted.into_iter().map(move |ply| {
             let before = ply as usize - 1;
@@ -111,7 +112,7 @@ impl Planner {
                 played: game.moves().get(before).copied(),
                 place: Some((game.number(), Ply(ply))),
                 tags: game.tags().clone(),
-                thinking_time: game.thinking_time(ply as usize),
+                thinking_time: times.get(before).copied().flatten(),
                 is_novelty: novelty == Some(ply as usize),
                 game_text: game_text.take(),
             }

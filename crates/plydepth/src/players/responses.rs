@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use plydepth_input::{Lines, Rows, is_held_out};
+use plydepth_input::{Lines, NumberColumn, Quantity, Rows, is_held_out};
 use plydepth_metrics::choice::{Item, Response};
 use plydepth_metrics::statistics::{mean, population_deviation};
 use plydepth_metrics::{Accumulator, Parameters};
@@ -38,8 +38,9 @@ pub fn read_responses(
             refusal(&lines, "expected CSV with the columns person, item and choice".to_owned())
         })?;
     let (mut choices, is_rated) = (Choices::new(model), header.iter().any(|name| name == "rating"));
+    let (mut ratings, mut lines) = (NumberColumn::default(), Vec::new());
     while let Some(row) = rows.next_row()? {
-        let read = || {
+        let mut read = || {
             let [person, item, choice] = rows.named_cells(&header, &row, COLUMNS)?;
             let known = items
                 .get(item)
@@ -47,16 +48,13 @@ pub fn read_responses(
             let place = (0..known.table.rows.len())
                 .find(|&option| known.table.option_name(option) == choice);
             let choice = place.ok_or_else(|| format!("item {item:?} has no option {choice:?}"))?;
-            let mut rating = f64::NAN;
             if is_rated {
                 let [text] = rows.named_cells(&header, &row, ["rating"])?;
-                let number =
-                    Some(rows.number(text)?).filter(|own| (0.0..=u16::MAX.into()).contains(own));
-                rating =
-                    number.ok_or_else(|| format!("the rating {text:?} is not from 0 to 65535"))?;
+                ratings.push(text, rows.lines().number())?;
+                lines.push(rows.lines().number());
             }
             Ok(Choice {
-                response: Response { item: Arc::clone(&known.item), rating, choice },
+                response: Response { item: Arc::clone(&known.item), rating: f64::NAN, choice },
                 person: person.to_owned(),
                 game: known.place,
                 is_game_held_out: is_held_out(item),
@@ -67,6 +65,14 @@ pub fn read_responses(
     }
     if choices.all.is_empty() {
         return Err(refusal(rows.lines(), "there is no response".to_owned()));
+    }
+    let fault = |(line, cause)| Error::Table { file: rows.lines().name().to_owned(), line, cause };
+    let ratings = ratings.finish(Quantity::Rating).map_err(fault)?;
+    for ((choice, rating), line) in choices.all.iter_mut().zip(ratings).zip(lines) {
+        if !(0.0..=u16::MAX.into()).contains(&rating) {
+            return Err(fault((line, format!("the rating {rating} is not from 0 to 65535"))));
+        }
+        choice.response.rating = rating;
     }
     if !is_rated && choices.model.is_none() {
         rate_by_score(&mut choices.all, hold_out);
