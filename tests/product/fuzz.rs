@@ -1,12 +1,17 @@
-//! Mutates sound input and feeds it to each parser. `PLYDEPTH_FUZZ=N` does N times as much.
+//! Mutates sound input and feeds it to each parser. `PLYDEPTH_FUZZ=N` goes on for N seconds each.
 
 use std::fs;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use plydepth::analysis::Entry;
 use plydepth::book::OpeningBook;
 use plydepth::{Analyzer, Book, Depth, Format, Item, Position, Reader, Settings, Writer};
+use plydepth_engine::board::Board;
+use plydepth_engine::nnue::kernel::Portable;
+use plydepth_engine::nnue::{Evaluator, Network};
+use plydepth_input::prelude::*;
 
 use crate::command::{OPERA, ROOT, START, run_on};
 
@@ -36,14 +41,17 @@ fn mutated(rng: &mut fastrand::Rng, samples: &[Vec<u8>]) -> Vec<u8> {
 
 /// `accepts` says whether it got past the parser, which some of the mutants must.
 fn fuzz(rounds: usize, samples: &[Vec<u8>], mut accepts: impl FnMut(Vec<u8>) -> bool) {
-    let rounds = rounds * std::env::var("PLYDEPTH_FUZZ").map_or(1, |times| times.parse().unwrap());
-    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..rounds {
+    let seconds = std::env::var("PLYDEPTH_FUZZ").map_or(0, |seconds| seconds.parse().unwrap());
+    let end = Instant::now() + Duration::from_secs(seconds);
+    let (mut rng, mut accepted, mut done) = (fastrand::Rng::with_seed(1), 0, 0);
+    while done < rounds || Instant::now() < end {
+        done += 1;
         let bytes = mutated(&mut rng, samples);
         let outcome = catch_unwind(AssertUnwindSafe(|| accepts(bytes.clone())));
         accepted += usize::from(outcome.unwrap_or_else(|_| panic!("on {}", bytes.escape_ascii())));
     }
-    assert!(accepted > rounds / 100, "{accepted} of {rounds}");
+    println!("{accepted} of {done} were accepted");
+    assert!(accepted > done / 100);
 }
 
 fn games(bytes: Vec<u8>) -> impl Iterator<Item = plydepth::Game> {
@@ -57,11 +65,7 @@ fn a_game_that_is_read_is_written_and_read_back_the_same() {
         fs::read_dir(format!("{ROOT}/tests/cases")).unwrap().map(|case| case.unwrap().path());
     let mut samples: Vec<_> = cases.map(|case| fs::read(case).unwrap()).collect();
     samples.sort();
-    samples.extend([
-        sample(OPERA),
-        format!("id;fen\n\"a\";{START}\n").into(),
-        format!("{START} bm e4; id \"x\";").into(),
-    ]);
+    samples.push(sample(OPERA));
     fuzz(5000, &samples, |bytes| {
         let check = |game: &plydepth::Game| {
             let again = games(game.pgn().into()).next().unwrap();
@@ -71,6 +75,43 @@ fn a_game_that_is_read_is_written_and_read_back_the_same() {
             );
         };
         games(bytes).inspect(check).count() > 0
+    });
+}
+
+#[test]
+fn a_listed_position_that_is_read_has_a_fen_that_reads_back() {
+    let samples = [
+        format!("id;fen\n\"a\";{START}\n"),
+        format!("PuzzleId,FEN,Moves\nabcde,{START},e2e4 e7e5\n"),
+        format!(
+            "{START} bm e4; id \"x \\\"y;\";\n# note\n4k3/8/8/8/8/8/8/R3K3 w Q - hmvc 3; fmvn 9;"
+        ),
+    ];
+    fuzz(5000, &samples.map(Vec::from), |bytes| {
+        let items = Reader::from_bytes("f", Cursor::new(bytes)).into_iter().flatten();
+        let fens = items.filter_map(|item| match item {
+            Ok(Item::Position(position, _)) => Some(position.fen()),
+            _ => None,
+        });
+        fens.inspect(|fen| assert_eq!(&Position::from_fen(fen).unwrap().fen(), fen)).count() > 0
+    });
+}
+
+#[test]
+fn a_network_with_a_right_checksum_is_refused_or_evaluates() {
+    let sample = sample("tests/formats/network-1.nnue");
+    let board = Board::from(Position::default().chess());
+    let mut rng = fastrand::Rng::with_seed(1);
+    // Nearly all of a file is weights, so the header is mutated alone.
+    let (header, weights) = sample.split_at(128);
+    fuzz(1000, &[header.to_vec()], |mut bytes| {
+        bytes.resize(header.len(), 0);
+        bytes.extend(weights);
+        bytes[rng.usize(..sample.len())] = rng.u8(..);
+        seal(&mut bytes, &sample);
+        let Ok(network) = Network::from_bytes(&bytes) else { return false };
+        Evaluator::new(network.into(), 1).reset(Portable, &board);
+        true
     });
 }
 
@@ -109,6 +150,13 @@ fn a_saved_record_that_is_read_can_be_shown_in_every_format() {
     });
 }
 
+/// Books and networks have their checksum in the same place.
+fn seal(bytes: &mut Vec<u8>, sample: &[u8]) {
+    bytes.resize(sample.len(), 0);
+    let checksum = crc32fast::hash(&bytes[16..]);
+    bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+}
+
 /// The known moves of each position; none if the book is refused.
 type Probe = fn(&std::path::Path, &[Position]) -> Option<Vec<Vec<String>>>;
 
@@ -134,11 +182,6 @@ fn fuzz_book(sample: &[u8], repair: fn(&mut Vec<u8>, &[u8]), probe: Probe) {
 
 #[test]
 fn an_extended_book_with_a_right_checksum_gives_only_legal_moves() {
-    let seal = |bytes: &mut Vec<u8>, sample: &[u8]| {
-        bytes.resize(sample.len(), 0);
-        let checksum = crc32fast::hash(&bytes[16..]);
-        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
-    };
     fuzz_book(&sample("tests/formats/book-1.book"), seal, |file, positions| {
         let book = Book::open(file).ok()?;
         let _ = OpeningBook::export(&book, 1, &mut std::io::sink());
@@ -200,4 +243,25 @@ fn the_engine_outlives_any_command() {
         output.stderr.escape_ascii()
     );
     assert!(String::from_utf8_lossy(&output.stdout).contains("readyok"));
+}
+
+#[test]
+fn any_time_control_gives_a_speed_and_no_negative_time() {
+    let samples = [
+        "40/7200:20/3600:900+30",
+        "90 minutes for 40 moves, then 30 min, with 30 sec from move 1",
+        "G/30;d5",
+        "1h30'+30\"",
+        "1:30:00+0.1",
+        "3 days per move",
+    ];
+    let moves = "e4 {[%clk 1:30:00]} e5 {[%clk 0:45:00]} d4 {[%clk 1:29:00]} d5 {[%clk 0:45:10]} *";
+    fuzz(5000, &samples.map(Vec::from), |control| {
+        let text = [b"[TimeControl \"", &control[..], b"\"]\n", moves.as_bytes()].concat();
+        let Some(game) = games(text).next() else { return false };
+        std::hint::black_box(game.tags().speed());
+        let times: Vec<f64> = game.thinking_times().into_iter().flatten().collect();
+        assert!(times.iter().all(|time| time.is_finite() && *time >= 0.0));
+        !times.is_empty()
+    });
 }
