@@ -1,6 +1,7 @@
 """Each job gives in Python what it gives on the command line."""
 
 import csv
+import hashlib
 import io
 import json
 import os
@@ -159,5 +160,5 @@ class Jobs(unittest.TestCase):
         games.write_text("".join(f'[White "{name}"]\n{moves} *\n' for name in range(40)))
         report = plydepth.tune(games, net, games=2, nodes=200)
         self.assertEqual((sum(report["positions"]), sum(report["match"]["games"])), (160, 2))
-        nets = [plydepth.analyze("startpos", depth=1, net=own).record["net"] for own in (net, None)]
-        self.assertNotEqual(*nets)
+        used = plydepth.analyze("startpos", depth=1, net=net).record["net"]
+        self.assertEqual(used, hashlib.sha256(net.read_bytes()).hexdigest()[:12])
