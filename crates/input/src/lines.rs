@@ -166,6 +166,8 @@ fn decode(bytes: Vec<u8>) -> String {
         let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
         encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
     });
+    // Files that were padded to a block's end are sometimes joined.
+    line.truncate(line.trim_end_matches('\0').len());
     if !line.is_ascii() || line.contains(DOS_END_MARK) {
         line.retain(|character| !INVISIBLE.contains(&character));
     }

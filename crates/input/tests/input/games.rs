@@ -60,6 +60,7 @@ fn dialects_read_silently() {
     for text in [
         "1.e4 e6 2.e5 d5 3.exd6 e.p. ½-½",
         "e2e4 e7e6 e4e5 d7d5 e5d6",
+        "1. e4 e6 2. e5 d5 3. exd6 1-0\0\0\r\n",
         "1. e4 {a\n[Event \"x\"]\n; b} 1… e6 2.\u{A0}e5!? $14 (2. Ke3 (2. x) 1-0) d5 ; } (\r%(\r3. e5:d6ep ± *\u{1A}",
         "  [event \"a ] b\"] [White \"O\"Neil\"] 1 e4 e6 2 e5 d5 3 ed6",
     ] {
