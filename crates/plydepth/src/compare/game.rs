@@ -8,7 +8,7 @@ use plydepth_input::{Annotation, Line};
 use shakmaty::{Color, KnownOutcome, Move, Position as _};
 
 use crate::uci::client::{Client, Reply};
-use crate::{Depth, EngineError, ExternalEngine, Game, Monitor, Position, Tags};
+use crate::{Centipawns, Depth, EngineError, ExternalEngine, Game, Monitor, Position, Tags};
 
 /// How long a late move is still waited for, which spares restarting the engine.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -66,12 +66,15 @@ pub enum Ending {
     Fault(String),
 }
 
+/// A move, with its engine's value for White and the depth of that.
+type Valued = (Move, Option<(Centipawns, u32)>);
+
 pub struct Played {
     /// White's and Black's.
     pub names: [String; 2],
     pub control: Control,
     pub opening: Position,
-    pub moves: Vec<Move>,
+    pub moves: Vec<Valued>,
     pub winner: Option<Color>,
     pub ending: Ending,
 }
@@ -102,7 +105,7 @@ fn contest(
     rules: Rules,
     mut position: Position,
     mut seats: [&mut Seat; 2],
-    moves: &mut Vec<Move>,
+    moves: &mut Vec<Valued>,
 ) -> (Option<Color>, Ending) {
     for (seat, color) in seats.iter_mut().zip([Color::White, Color::Black]) {
         if let Err(error) = seat.ask(Client::new_game) {
@@ -113,15 +116,13 @@ fn contest(
         Control::Clock { base, .. } => Some([base; 2]),
         _ => None,
     };
-    // Each mover's value, for White.
-    let mut values = Vec::new();
     loop {
         let turn = position.chess().turn();
         if let Some((winner, rule)) = ending_by_rules(&position) {
             return (winner, Ending::Rules(rule));
         }
         if rules.adjudicate
-            && let Some(verdict) = adjudicate(&values)
+            && let Some(verdict) = adjudicate(moves)
         {
             return (verdict.winner(), Ending::Adjudication);
         }
@@ -141,9 +142,10 @@ fn contest(
         }
         match reply {
             Ok(Reply { best_move, last_info }) => {
-                values.push(last_info.map(|info| info.value.0 * turn.fold_wb(1, -1)));
+                let value = last_info
+                    .map(|info| (Centipawns(info.value.0 * turn.fold_wb(1, -1)), info.depth));
                 position.play_legal(best_move);
-                moves.push(best_move);
+                moves.push((best_move, value));
             }
             Err(error) => {
                 return (
@@ -207,10 +209,14 @@ fn ending_by_rules(position: &Position) -> Option<(Option<Color>, &'static str)>
     Some((None, drawn_by))
 }
 
-fn adjudicate(values: &[Option<i32>]) -> Option<KnownOutcome> {
+fn adjudicate(values: &[Valued]) -> Option<KnownOutcome> {
     let lately = |plies: usize, holds: &dyn Fn(i32) -> bool| {
         values.len() >= plies
-            && values.iter().rev().take(plies).all(|value| value.is_some_and(holds))
+            && values
+                .iter()
+                .rev()
+                .take(plies)
+                .all(|(_, value)| value.is_some_and(|(own, _)| holds(own.0)))
     };
     let winner = Color::ALL
         .into_iter()
@@ -256,7 +262,13 @@ impl Played {
         for (name, value) in tags {
             pairs.set(name, value);
         }
-        let mut line = Line { moves: self.moves.clone(), ..Line::default() };
+        let mut line = Line::default();
+        for &(chess_move, value) in &self.moves {
+            line.moves.push(chess_move);
+            if let Some((value, depth)) = value {
+                line.annotate(Annotation::Comment(format!("[%eval {value},{depth}]")));
+            }
+        }
         line.annotate(Annotation::Comment(reason.to_owned()));
         Game::new(number, pairs, self.opening.clone(), line)
     }
