@@ -10,7 +10,6 @@ use plydepth::uci::Client;
 use plydepth_benches::{Peer, from_root, key};
 use rayon::prelude::*;
 
-const NODES: u64 = 2_000_000;
 const LINES: usize = 8;
 
 #[derive(clap::Parser)]
@@ -25,6 +24,9 @@ struct Arguments {
     tuning: bool,
     #[arg(long)]
     positions: usize,
+    /// For each position
+    #[arg(long, default_value_t = 2_000_000)]
+    nodes: u64,
     #[arg(short, long, value_parser = from_root)]
     output: PathBuf,
 }
@@ -34,7 +36,7 @@ fn main() -> Result<()> {
     let name = Client::start(&arguments.judge.engine())?.name().to_owned();
     let mut file = File::options().create(true).append(true).open(&arguments.output)?;
     if file.metadata()?.len() == 0 {
-        writeln!(file, "# plydepth key 1: {name}, {LINES} lines, {NODES} nodes")?;
+        writeln!(file, "# plydepth key 1: {name}, {LINES} lines, {} nodes", arguments.nodes)?;
     }
     let known = key::read(&arguments.output)?;
     let positions = key::candidates(&arguments.games, !arguments.tuning)?;
@@ -45,7 +47,7 @@ fn main() -> Result<()> {
     (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
         let mut judge = Client::start(&arguments.judge.engine())?;
         while let Some((checksum, position)) = next() {
-            let ranking = judge.ranking(position, NODES, LINES)?.moves;
+            let ranking = judge.ranking(position, arguments.nodes, LINES)?.moves;
             { file }.write_all(key::line(*checksum, &ranking).as_bytes())?;
         }
         Ok(())

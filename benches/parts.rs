@@ -35,8 +35,7 @@ fn moves(criterion: &mut Criterion) {
 
 fn network_with<K: Kernel>(criterion: &mut Criterion, kernel: K, name: &str) {
     let board = board();
-    let children: Vec<_> =
-        board.legal_moves().into_iter().map(|next| (next, board.after(next))).collect();
+    let children: Vec<_> = board.legal_moves().into_iter().map(|next| board.after(next)).collect();
     let mut evaluator = Evaluator::new(Network::embedded(), 1);
     evaluator.reset(kernel, &board);
     criterion.bench_function(&format!("network output/{name}"), |bencher| {
@@ -50,11 +49,11 @@ fn network_with<K: Kernel>(criterion: &mut Criterion, kernel: K, name: &str) {
     let mut children = children.iter().cycle();
     criterion.bench_function(&format!("network update and output/{name}"), |bencher| {
         bencher.iter(|| {
-            let (next, child) = children.next()?;
+            let child = children.next()?;
             kernel.enter(
                 #[inline(always)]
                 || {
-                    evaluator.push(&board, *next);
+                    evaluator.push();
                     let value = evaluator.evaluate(kernel, child);
                     evaluator.pop();
                     Some(value)

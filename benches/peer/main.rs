@@ -7,7 +7,7 @@ mod trial;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use plydepth::analysis::Benchmark;
 use plydepth::{Depth, Monitor, Settings};
 use plydepth_benches::ledger::Ledger;
@@ -55,12 +55,8 @@ struct Arguments {
 fn main() -> Result<()> {
     let Some(arguments) = plydepth_benches::arguments::<Arguments>() else { return Ok(()) };
     let Arguments { games, peer, tuning, folder, net, .. } = &arguments;
-    let key = key::read(&from_root(if *tuning {
-        "benches/keys/tuning.key"
-    } else {
-        "benches/keys/test.key"
-    })?)?;
-    let positions = key::candidates(games, !tuning)?;
+    let key = from_root(if *tuning { "benches/keys/tuning.key" } else { "benches/keys/test.key" })?;
+    let judged = key::judged(&key, games, !tuning)?;
     std::fs::create_dir_all(folder)?;
     if !arguments.resume {
         std::fs::write(folder.join("trials.jsonl"), "")?;
@@ -76,10 +72,8 @@ fn main() -> Result<()> {
         [arguments.depth, arguments.exact_depth, arguments.peer_depth, arguments.eight_lines_depth];
     let (mut ledger, mut trials) =
         (Ledger::<Trial>::open(&folder.join("trials.jsonl"))?, Vec::new());
-    for (checksum, judge) in key.iter().take(arguments.positions.unwrap_or(usize::MAX)) {
-        let position = positions
-            .get(checksum)
-            .with_context(|| format!("these games lack the key's position {checksum:016x}"))?;
+    for (checksum, position, judge) in judged.iter().take(arguments.positions.unwrap_or(usize::MAX))
+    {
         let name = format!("{signature:08x} {:?} {checksum:016x}", depths.map(Depth::get));
         trials.push(ledger.get_or(name, || contestants.trial(position, judge, depths))?);
         eprint!("timed {} positions\r", trials.len());

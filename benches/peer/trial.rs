@@ -1,18 +1,15 @@
 //! One position, searched by each contestant in turn so that all meet the same machine.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::Result;
 use plydepth::uci::Client;
 use plydepth::{Depth, ExternalEngine, Position};
 use plydepth_benches::key::Ranking;
-use plydepth_benches::quality::Mark;
-use plydepth_engine::Root;
+use plydepth_benches::quality::{Mark, marks};
 use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::search::{AllMoves, Precision, Request};
-use plydepth_input::prelude::*;
 
 pub const NAMES: [&str; 4] =
     ["plydepth", "plydepth --exact", "peer, all moves", "peer, eight lines"];
@@ -49,24 +46,7 @@ impl Contestants {
         let (all_moves, eight_lines) = (theirs(depths[2], usize::MAX)?, theirs(depths[3], 8)?);
         // Our time includes clearing the hash table; the peer's does not.
         let mut ours = |depth, precision| {
-            let (started, root, mut marks) =
-                (Instant::now(), Root::after(position.history()), Vec::new());
-            self.ours.search(
-                &root,
-                Request { precision, ..Request::exact(depth) },
-                |cells, nodes| {
-                    let moves = cells.iter().map(|cell| {
-                        (position.uci(root.board().export(cell.chess_move)), cell.value)
-                    });
-                    marks.push(Mark::new(
-                        &moves.collect(),
-                        judge,
-                        started.elapsed().as_secs_f64(),
-                        nodes,
-                    ));
-                },
-            );
-            marks
+            marks(&mut self.ours, position, judge, Request { precision, ..Request::exact(depth) })
         };
         Ok([
             ours(depths[0], Precision::Coarse),

@@ -1,11 +1,11 @@
 //! What the benchmarks share: their positions, their peer, and results that outlast an interruption.
 #![allow(missing_docs, clippy::missing_errors_doc, reason = "internal to the benchmarks")]
 
-pub mod key;
 pub mod ledger;
 pub mod process;
-pub mod quality;
 pub mod sample;
+
+pub use plydepth_trainer::{key, quality};
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -10,4 +10,5 @@ pub mod search;
 pub mod types;
 
 pub use board::{Board, Root};
+pub use endgame::Tablebases;
 pub use types::{Centipawns, Depth, DepthError, Move, Ply};

@@ -162,7 +162,7 @@ impl Adam {
     /// Updates the running means and turns each gradient into a step of about size 1. Variances are
     /// divided by `bias_correction`: 1 − β₂^t at step t, or 1 if the learning rate warms up.
     #[inline(always)]
-    pub fn steps(self, gradients: &mut [f32], means: &mut [Vec<f32>; 2], bias_correction: f32) {
+    pub fn steps(self, gradients: &mut [f32], means: [&mut [f32]; 2], bias_correction: f32) {
         const EPSILON: f32 = 1e-6;
         /// Means of gradients that stay 0 would sink into subnormal numbers, which are very slow.
         const SMALLEST_GRADIENT: f32 = 1e-12;

@@ -173,8 +173,13 @@ fn the_three_steps_come_in_order() {
     let options =
         format!("setoption name ExtendedBook value {book}\nsetoption name BookFile value {bin}\n");
     let uci = |commands: &str| run_on(&format!("{options}{commands}\n"), &["uci"]).clean();
-    assert!(uci("go depth 5").contains("3: opening book\nbestmove"));
-    assert!(uci("setoption name OwnBook value false\ngo depth 5").ends_with("\nbestmove b2b3\n"));
+    let from_book = uci("go depth 5");
+    assert!(
+        from_book.contains("3: opening book\n") && from_book.contains(" score cp "),
+        "{from_book}"
+    );
+    let unsearched = uci("setoption name OwnBook value false\ngo depth 5");
+    assert!(unsearched.contains("b2b3: automatic") && unsearched.contains("\nbestmove b2b3"));
     assert!(uci("go depth 5 searchmoves c2c4").contains("bestmove c2c4"));
     assert!(
         uci("position startpos moves e2e4 e7e5 g1f3 b8c6\ngo depth 8").contains("bestmove b1c3")

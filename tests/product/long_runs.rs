@@ -84,7 +84,7 @@ fn resuming_anything_else_is_refused_and_changes_nothing() {
     resume(&["-d2", "-fcsv", "--scale=2"]).complains(1, &["scale"]);
     resume(&["-d2", "-fcsv", "--plies=2-"]).complains(1, &["plies"]);
     let mut weights = plydepth_engine::nnue::Network::embedded().weights();
-    weights.output_biases[0] += 1;
+    weights.biases[0] += 1;
     let net = path(folder.path(), "net");
     fs::write(&net, weights.to_bytes()).unwrap();
     resume(&["-d2", "-fcsv", "--net", &net]).complains(1, &["written with net"]);

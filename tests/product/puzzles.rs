@@ -22,10 +22,9 @@ fn famous_finds_come_out_once_and_can_be_filtered() {
 
 #[test]
 fn a_trap_that_was_fallen_into_is_to_be_punished() {
-    let game = "[White \"=A\"][Black \"B\"] 1. Nf3 Nf6 2. c4 g6 3. Nc3 Bg7 4. d4 O-O 5. Bf4 d5 6. Qb3 dxc4 \
-        7. Qxc4 c6 8. e4 Nbd7 9. Rd1 Nb6 10. Qc5 Bg4 11. Bg5 Na4 12. Nxa4 *";
+    let game = "[White \"=A\"][Black \"B\"] 1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Nbd7 5. cxd5 exd5 6. Nxd5 *";
     let puzzles = |format| {
-        run_on(game, &["puzzles", "-", "-d8", "--confirm-depth=10", "--plies=23", "-f", format])
+        run_on(game, &["puzzles", "-", "-d8", "--confirm-depth=10", "--plies=11", "-f", format])
             .clean()
     };
     let rows = csv_rows(&puzzles("csv"));

@@ -31,7 +31,7 @@ fn a_program_of_the_first_release_gives_what_it_gave() {
 }
 
 #[test]
-fn its_unfinished_runs_resume() {
+fn its_unfinished_runs_stay_readable_and_are_not_resumed_by_another_search() {
     let folder = tempfile::tempdir().unwrap();
     copy(&Path::new(ROOT).join(RUNS), folder.path());
     let games = path(folder.path(), "games.pgn");
@@ -41,23 +41,15 @@ fn its_unfinished_runs_resume() {
             .into_iter()
             .chain(FLAGS.split(' '))
             .collect();
-        run(&[&arguments[..], &["--seed=2"]].concat()).complains(1, &["seed \"1\", not \"2\""]);
-        run(&arguments).complains(0, &["illegal move"]);
-        assert!(read(&file) == read(&format!("{RUNS}/whole.{format}")), "{format}");
+        run(&arguments).complains(1, &["cannot resume", "written with"]);
+        assert!(read(&file) == read(&format!("{RUNS}/unfinished.{format}")), "{format}");
     }
-    let study = [
-        "study",
-        &games,
-        "-d3",
-        "--group=2200",
-        "--group=player:A",
-        "--resume",
-        "-o",
-        &path(folder.path(), "study"),
-    ];
-    run(&study).complains(1, &["written with group"]);
-    let resumed = run(&[&study[..], &["--group=event"]].concat());
-    assert!(resumed.code == 0 && resumed.out.contains("5 kept"), "{resumed:?}");
+    let shown = run(&["analyze", &path(folder.path(), "unfinished.jsonl"), "-fcsv"]);
+    assert!(
+        !csv_rows(&shown.out).is_empty()
+            && read(&format!("{RUNS}/whole.csv")).starts_with(&shown.out),
+        "{shown:?}"
+    );
 }
 
 #[test]

@@ -18,6 +18,8 @@ pub enum Error {
     EngineAt { fen: String, cause: EngineError },
     #[error("{file}: {cause}")]
     Network { file: String, cause: String },
+    #[error("{0}")]
+    Tablebase(String),
     #[error("{file}: {cause}")]
     Model { file: String, cause: String },
     #[error("{file}, line {line}: {cause}")]

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Parser};
+use plydepth_engine::nnue::Weights;
 use plydepth_trainer::labelling::Games;
-use plydepth_trainer::recipe::{BATCH, FOUR_KING_BUCKETS, Recipe};
+use plydepth_trainer::recipe::{BATCH, Recipe};
 use plydepth_trainer::store::{self, Split, TEST_PARTS};
+use plydepth_trainer::teacher::Teacher;
 use plydepth_trainer::training::Training;
 
 const BATCHES_PER_CHECKPOINT: usize = 4000;
@@ -24,7 +26,7 @@ struct Label {
     /// PGN files
     #[arg(required = true)]
     games: Vec<PathBuf>,
-    /// A UCI engine that queues commands during a search, as Stockfish does
+    /// Stockfish 17.1's big network, as its `export_net` writes it
     #[arg(long)]
     teacher: PathBuf,
     /// How many training parts; each takes a hundredth of the games
@@ -42,12 +44,12 @@ struct Train {
     /// How many of its training parts to use
     #[arg(long)]
     parts: usize,
-    /// Neurons for each side, a multiple of 64
+    /// Start from this network
     #[arg(long)]
-    width: usize,
-    /// Four sets of input weights, chosen by the king's square, instead of one
-    #[arg(long)]
-    king_buckets: bool,
+    from: Option<PathBuf>,
+    /// The highest learning rate
+    #[arg(long, default_value_t = 0.002)]
+    rate: f32,
     /// How many million samples to show, repeats included
     #[arg(long)]
     millions: usize,
@@ -57,25 +59,25 @@ struct Train {
 }
 
 fn label(args: &Label) -> Result<()> {
+    let teacher = Teacher::open(&args.teacher)?;
     let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
     eprintln!("{} games to train on, {} held out", games.train.len(), games.test.len());
-    Ok(games.label(&args.teacher, args.parts, &args.output, |part| {
+    Ok(games.label(&teacher, args.parts, &args.output, |part| {
         eprintln!("wrote {}", part.display());
     })?)
 }
 
 fn train(args: &Train) -> Result<()> {
-    ensure!(args.width > 0 && args.width.is_multiple_of(64), "the width must be a multiple of 64");
-    let recipe = Recipe {
-        width: args.width,
-        king_buckets: if args.king_buckets { FOUR_KING_BUCKETS } else { [0; 32] },
-        batches: args.millions * 1_000_000 / BATCH,
-    };
+    let recipe = Recipe { batches: args.millions * 1_000_000 / BATCH, peak_rate: args.rate };
     let samples = store::load(&args.data, Split::Train, args.parts)?;
     let held_out = store::load(&args.data, Split::Test, TEST_PARTS)?;
     eprintln!("{} positions, {} held out", samples.len(), held_out.len());
 
     let mut training = Training::new(recipe, &samples);
+    if let Some(file) = &args.from {
+        let network = Weights::from_bytes(&std::fs::read(file)?)?;
+        ensure!(training.start_from(&network), "{} is of another shape", file.display());
+    }
     let checkpoint = args.output.with_added_extension("checkpoint");
     if let Ok(saved) = std::fs::read(&checkpoint) {
         ensure!(
@@ -85,8 +87,9 @@ fn train(args: &Train) -> Result<()> {
         );
     }
     while training.batches_done() < recipe.batches {
-        let loss = training.advance(BATCHES_PER_CHECKPOINT);
+        let loss = training.advance(BATCHES_PER_CHECKPOINT).loss;
         store::write_file(&checkpoint, &training.checkpoint())?;
+        store::write_file(&args.output, &training.weights().to_bytes())?;
         let fit = training.fit(&held_out);
         eprintln!(
             "batch {} of {}: loss {loss:.6}, held out {:.6} (mean error {:.1} centipawns)",
@@ -96,7 +99,7 @@ fn train(args: &Train) -> Result<()> {
             fit.mean_centipawn_error
         );
     }
-    Ok(store::write_file(&args.output, &training.weights().to_bytes())?)
+    Ok(())
 }
 
 fn main() -> Result<()> {

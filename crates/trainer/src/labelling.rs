@@ -2,17 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
+use plydepth_engine::nnue::Network;
+use plydepth_engine::nnue::kernel::{InstructionSet, Kernel};
+use plydepth_engine::search::AllMoves;
+use plydepth_engine::with_kernel;
 use plydepth_input::prelude::*;
 use plydepth_input::{Item, Reader, Warning};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use shakmaty::Move;
 
+use crate::Error;
+use crate::sample::Sample;
 use crate::store::{self, Split, TEST_PARTS};
 use crate::teacher::Teacher;
-use crate::{Error, walk};
+use crate::walk::Walker;
 
 /// So many parts cover every game once; further parts take other walks from the same games.
 const PARTS_PER_PASS: usize = 100;
+
+/// Past this value most samples are dropped.
+const LOPSIDED: i32 = 500;
+const KEEP_LOPSIDED_EVERY: u32 = 3;
+const LARGEST_LABEL: i32 = 3000;
 
 /// The moves of games from the standard start.
 #[derive(Default)]
@@ -44,10 +55,10 @@ impl Games {
     /// Writes the held-out parts and the first `parts` training parts, except those that exist.
     ///
     /// # Errors
-    /// If the teacher fails or a part cannot be written.
+    /// If a part cannot be written.
     pub fn label(
         &self,
-        teacher: &Path,
+        teacher: &Teacher,
         parts: usize,
         folder: &Path,
         on_part: impl Fn(&Path) + Sync,
@@ -59,16 +70,35 @@ impl Games {
             let path = store::part_path(folder, split, part);
             if !path.exists() {
                 let share = games.iter().skip(part % PARTS_PER_PASS).step_by(PARTS_PER_PASS);
-                let mut rng = fastrand::Rng::with_seed(part as u64);
-                let labelled = Teacher::start(teacher)
-                    .and_then(|mut teacher| walk::label_around(share, &mut teacher, &mut rng));
-                store::write_file(
-                    &path,
-                    bytemuck::cast_slice(&labelled.map_err(Error::at(teacher))?),
-                )?;
+                let samples =
+                    label_around(share, teacher, part as u64).map_err(Error::at(&path))?;
+                store::write_file(&path, bytemuck::cast_slice(&samples))?;
                 on_part(&path);
             }
             Ok(())
         })
     }
+}
+
+fn label_around<'a>(
+    games: impl Iterator<Item = &'a Vec<Move>>,
+    teacher: &Teacher,
+    seed: u64,
+) -> std::io::Result<Vec<Sample>> {
+    let (instructions, rng) = (InstructionSet::best(), fastrand::Rng::with_seed(seed));
+    let mut walker = Walker { search: AllMoves::new(Network::embedded(), instructions)?, rng };
+    let (mut cache, mut samples) = (teacher.new_cache(), Vec::new());
+    for game in games {
+        for board in walker.around(game) {
+            let value = with_kernel!(instructions, |kernel| kernel.enter(
+                #[inline(always)]
+                || teacher.value(kernel, &board, &mut cache)
+            ));
+            if value.abs() <= LOPSIDED || walker.rng.u32(..KEEP_LOPSIDED_EVERY) == 0 {
+                samples
+                    .push(Sample::new(&board, value.clamp(-LARGEST_LABEL, LARGEST_LABEL) as i16));
+            }
+        }
+    }
+    Ok(samples)
 }

@@ -1,8 +1,8 @@
 //! A labelled position as it is stored on disk.
 
 use bytemuck::{Pod, Zeroable};
-use plydepth_engine::types::{Piece, Square};
-use shakmaty::{Chess, Color, Position};
+use plydepth_engine::Board;
+use plydepth_engine::types::{Bitboard, Color, Piece, Square};
 
 /// A position seen by the side to move, who plays up the board, and its value for that side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -15,19 +15,22 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Packs a position with its value for the side to move.
-    pub fn new(position: &Chess, centipawns: i16) -> Self {
-        let mut board = position.board().clone();
-        if position.turn() == Color::Black {
-            board.mirror();
-        }
+    /// Packs a position of at most 32 pieces with its value for the side to move.
+    pub fn new(board: &Board, centipawns: i16) -> Self {
+        let (us, occupied) = (board.turn(), board.occupied().0);
+        let occupied = if us == Color::Black { occupied.swap_bytes() } else { occupied };
+        let seen =
+            Bitboard(occupied).into_iter().filter_map(|at| board.piece_on(at.relative_to(us)));
         let mut pieces = [0; 16];
-        for (index, (_, piece)) in board.iter().enumerate() {
-            let code = (piece.role as u8 - 1) | (u8::from(piece.color.is_black()) << 3);
+        for (index, piece) in seen.enumerate() {
+            let code = piece.kind() as u8 | (u8::from(piece.color() != us) << 3);
             pieces[index / 2] |= code << (index % 2 * 4);
         }
-        let occupied = u64::from(board.occupied()).to_le_bytes();
-        Self { occupied, pieces, centipawns: centipawns.to_le_bytes() }
+        Self { occupied: occupied.to_le_bytes(), pieces, centipawns: centipawns.to_le_bytes() }
+    }
+
+    pub fn piece_count(&self) -> u32 {
+        u64::from_le_bytes(self.occupied).count_ones()
     }
 
     /// The label.

@@ -1,101 +1,112 @@
-//! Chooses the positions to label: short walks that leave real games by arbitrary legal moves.
+//! Chooses the positions to label: from our own search trees, and from short walks that leave a
+//! game by arbitrary moves. Walks are far cheaper and more varied; trees are what the network meets.
 
-use std::io;
+use std::collections::HashSet;
 
 use fastrand::Rng;
-use plydepth_engine::Board;
 use plydepth_engine::board::MoveList;
-use plydepth_engine::types::MoveKind;
-use shakmaty::{Chess, Move, Position};
+use plydepth_engine::search::{AllMoves, Request};
+use plydepth_engine::{Board, Depth, Move, Root};
 
-use crate::sample::Sample;
-use crate::teacher::{MOVES_PER_QUESTION, QUESTIONS_PER_ROUND, Question, Teacher};
-
-/// One position of a game in this many starts a walk.
-const START_EVERY: u32 = 4;
-/// Openings repeat from game to game, so their plies start walks less often.
+const WALKS_PER_POSITION: usize = 3;
+const LONGEST_WALK: u32 = 6;
+/// Openings repeat from game to game, so each of these plies starts one walk in so many games.
 const OPENING_PLIES: usize = 12;
-const OPENING_START_EVERY: u32 = 16;
-const MOST_STEPS: u32 = 4;
-/// Players resign or agree a draw early; a longer walk supplies the endings that they skip.
-const STEPS_PAST_THE_END: u32 = 16;
-const CAPTURES_PER_QUESTION: usize = 2;
-/// Past this value a walk mostly ends and most samples are dropped.
-const LOPSIDED: i16 = 600;
-const KEEP_LOPSIDED_EVERY: u32 = 3;
+const OPENING_EVERY: u32 = 2;
+/// One move of a walk in so many may lose material.
+const BLUNDER_EVERY: u32 = 10;
+const TREE_EVERY: u32 = 50;
+const TREE_DEPTH: u32 = 3;
+/// Players resign or agree a draw early, so one game in so many is played on for its ending.
+const PLAY_ON_EVERY: u32 = 10;
+const PLAY_ON_PLIES: usize = 60;
+/// A capture that wins material is the search's job, so few such positions are kept.
+const NOISY_EVERY: u32 = 6;
 
-struct Walk {
-    position: Chess,
-    played: Option<Move>,
-    steps_left: u32,
+pub struct Walker {
+    pub search: AllMoves,
+    pub rng: Rng,
 }
 
-/// Labels positions around `games`, each a list of moves from the standard start.
-pub fn label_around<'a>(
-    games: impl Iterator<Item = &'a Vec<Move>>,
-    teacher: &mut Teacher,
-    rng: &mut Rng,
-) -> io::Result<Vec<Sample>> {
-    let mut walks: Vec<Walk> = games.flat_map(|moves| starts(moves, rng)).collect();
-    let mut samples = Vec::new();
-    while !walks.is_empty() {
-        let round = walks.split_off(walks.len().saturating_sub(QUESTIONS_PER_ROUND));
-        let (steps, questions): (Vec<u32>, Vec<Question>) = round
-            .into_iter()
-            .filter_map(|walk| Some((walk.steps_left - 1, question(walk, rng)?)))
-            .unzip();
-        for (steps_left, leaves) in steps.into_iter().zip(teacher.ask(&questions)?) {
-            for (rank, leaf) in leaves.into_iter().enumerate() {
-                if leaf.centipawns.abs() > LOPSIDED && rng.u32(..KEEP_LOPSIDED_EVERY) != 0 {
-                    continue;
-                }
-                if is_quiet(&leaf.position) {
-                    samples.push(Sample::new(&leaf.position, leaf.centipawns));
-                }
-                if rank == 0 && steps_left > 0 {
-                    walks.push(Walk { position: leaf.position, played: None, steps_left });
-                }
+impl Walker {
+    /// Distinct positions in an order in which each is much like the last. None is in check.
+    pub fn around(&mut self, game: &[shakmaty::Move]) -> Vec<Board> {
+        let (mut board, mut boards) = (Board::from(&shakmaty::Chess::default()), Vec::new());
+        self.search.take_trace();
+        for (ply, &played) in game.iter().enumerate() {
+            let Some(played) = board.import(played) else { break };
+            board = board.after(played);
+            let in_opening = usize::from(self.one_in(OPENING_EVERY));
+            for _ in 0..if ply < OPENING_PLIES { in_opening } else { WALKS_PER_POSITION } {
+                boards.push(self.walk(board.clone()));
+            }
+            if ply >= OPENING_PLIES && self.one_in(TREE_EVERY) {
+                self.best_move(&Root::new(board.clone()), TREE_DEPTH);
+                boards.extend(self.search.take_trace());
             }
         }
-    }
-    Ok(samples)
-}
-
-fn starts(moves: &[Move], rng: &mut Rng) -> Vec<Walk> {
-    let mut walks = Vec::new();
-    let mut position = Chess::default();
-    for (ply, &played) in moves.iter().enumerate() {
-        let every = if ply < OPENING_PLIES { OPENING_START_EVERY } else { START_EVERY };
-        if rng.u32(..every) == 0 {
-            let steps_left = rng.u32(1..=MOST_STEPS);
-            walks.push(Walk { position: position.clone(), played: Some(played), steps_left });
+        if self.one_in(PLAY_ON_EVERY) {
+            let mut root = Root::new(board);
+            for _ in 0..PLAY_ON_PLIES {
+                let Some(best) = self.best_move(&root, 1) else { break };
+                root.play(best);
+                boards.extend(self.search.take_trace());
+                boards.push(self.walk(root.board().clone()));
+            }
         }
-        position.play_unchecked(played);
+        let mut seen = HashSet::with_capacity(boards.len());
+        boards.retain(|board| {
+            !board.in_check()
+                && seen.insert(board.key())
+                && (winning_capture(board).is_none() || self.one_in(NOISY_EVERY))
+        });
+        boards
     }
-    walks.push(Walk { position, played: None, steps_left: STEPS_PAST_THE_END });
-    walks
-}
 
-/// The move played, a capture or two, and arbitrary moves for the rest.
-fn question(walk: Walk, rng: &mut Rng) -> Option<Question> {
-    let mut legal = walk.position.legal_moves();
-    rng.shuffle(&mut legal);
-    let captures =
-        legal.iter().filter(|m| m.is_capture()).take(rng.usize(1..=CAPTURES_PER_QUESTION));
-    let mut moves = Vec::with_capacity(MOVES_PER_QUESTION);
-    for candidate in walk.played.iter().chain(captures).chain(&legal) {
-        if moves.len() < MOVES_PER_QUESTION && !moves.contains(candidate) {
-            moves.push(*candidate);
+    fn one_in(&mut self, count: u32) -> bool {
+        self.rng.u32(..count) == 0
+    }
+
+    fn best_move(&mut self, root: &Root, depth: u32) -> Option<Move> {
+        let (mut best, request) = (None, Request::exact(Depth::clamped(depth)));
+        self.search
+            .search(root, request, |column, _| best = column.first().map(|own| own.chess_move));
+        best
+    }
+
+    /// Material that hangs is taken, also past the last step.
+    fn walk(&mut self, mut board: Board) -> Board {
+        let steps = self.rng.u32(0..=LONGEST_WALK);
+        for step in 0..steps + LONGEST_WALK {
+            let goes_on = step < steps || board.in_check();
+            let next =
+                winning_capture(&board).or_else(|| self.arbitrary_move(goes_on.then_some(&board)?));
+            let Some(next) = next else { break };
+            board = board.after(next);
         }
+        board
     }
-    (!moves.is_empty()).then_some(Question { position: walk.position, moves })
+
+    /// Of two draws a capture is preferred, since searches are full of exchanges.
+    fn arbitrary_move(&mut self, board: &Board) -> Option<Move> {
+        const TRIES: usize = 4;
+        let (moves, mut chosen) = (board.legal_moves(), None);
+        for _ in 0..TRIES {
+            let (one, other) = (*self.rng.choice(&moves)?, *self.rng.choice(&moves)?);
+            let drawn = *chosen.insert(if one.is_noisy() { one } else { other });
+            if board.see_ge(drawn, 0) || self.one_in(BLUNDER_EVERY) {
+                break;
+            }
+        }
+        chosen
+    }
 }
 
-/// The teacher cuts a line short where it finds the rest in its hash table. The value then includes
-/// a capture that is still to be made, which is the search's job and only noise to the network.
-fn is_quiet(position: &Chess) -> bool {
-    let board = Board::from(position);
+fn winning_capture(board: &Board) -> Option<Move> {
     let mut noisy = MoveList::new();
     board.noisy_moves(&mut noisy);
-    noisy.iter().all(|&capture| capture.kind() == MoveKind::EN_PASSANT || !board.see_ge(capture, 1))
+    noisy
+        .into_iter()
+        .filter(|&capture| board.see_ge(capture, 1))
+        .max_by_key(|&own| board.victim(own))
 }

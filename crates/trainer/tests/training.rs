@@ -5,7 +5,7 @@ use std::sync::Arc;
 use plydepth_engine::Board;
 use plydepth_engine::nnue::kernel::Portable;
 use plydepth_engine::nnue::{Evaluator, Network};
-use plydepth_trainer::recipe::{FOUR_KING_BUCKETS, Recipe};
+use plydepth_trainer::recipe::Recipe;
 use plydepth_trainer::sample::Sample;
 use plydepth_trainer::training::Training;
 use shakmaty::{Chess, Position};
@@ -30,19 +30,19 @@ fn positions(games: usize, seed: u64) -> Vec<(Chess, i16)> {
 }
 
 fn samples(positions: &[(Chess, i16)]) -> Vec<Sample> {
-    positions.iter().map(|(position, label)| Sample::new(position, *label)).collect()
+    positions.iter().map(|(position, label)| Sample::new(&position.into(), *label)).collect()
 }
 
 fn recipe(batches: usize) -> Recipe {
-    Recipe { width: 64, king_buckets: FOUR_KING_BUCKETS, batches }
+    Recipe { batches, peak_rate: 0.03 }
 }
 
 #[test]
 fn a_net_learns_to_count_and_the_engine_agrees_with_the_trainer() {
-    let (shown, unseen) = (samples(&positions(600, 1)), positions(20, 2));
-    let mut training = Training::new(recipe(200), &shown);
+    let (shown, unseen) = (samples(&positions(6000, 1)), positions(20, 2));
+    let mut training = Training::new(recipe(120), &shown);
     let before = training.fit(&samples(&unseen));
-    training.advance(200);
+    training.advance(120);
     let after = training.fit(&samples(&unseen));
     assert!(after.loss < before.loss / 8.0, "{before:?} {after:?}");
 
@@ -50,11 +50,14 @@ fn a_net_learns_to_count_and_the_engine_agrees_with_the_trainer() {
     let mut evaluator = Evaluator::new(Arc::new(network), 0);
     let with_the_engines_value = |(position, _): &(Chess, i16)| {
         let board = Board::from(position);
-        evaluator.reset(Portable, &board);
-        Sample::new(position, evaluator.evaluate(Portable, &board) as i16)
+        Sample::new(&board, evaluator.reset(Portable, &board) as i16)
     };
     let rounding = training.fit(&unseen.iter().map(with_the_engines_value).collect::<Vec<_>>());
-    assert!(rounding.mean_centipawn_error < 5.0, "{rounding:?}");
+    // The engine drops the fraction of a centipawn, which is a half on average.
+    assert!(rounding.mean_centipawn_error < 0.6, "{rounding:?}");
+
+    let mut later = Training::new(recipe(1), &shown);
+    assert!(later.start_from(&training.weights()) && later.weights() == training.weights());
 }
 
 #[test]

@@ -172,6 +172,16 @@ pub fn of_piece(kind: PieceKind, square: Square, occupied: Bitboard) -> Bitboard
     }
 }
 
+/// Of all `pieces` of one kind together.
+#[inline(always)]
+pub fn of_all(kind: PieceKind, pieces: Bitboard, occupied: Bitboard) -> Bitboard {
+    let mut attacked = Bitboard::EMPTY;
+    for from in pieces {
+        attacked |= of_piece(kind, from, occupied);
+    }
+    attacked
+}
+
 #[inline(always)]
 pub fn through(from: Square, to: Square) -> Bitboard {
     Bitboard(THROUGH[from.index()][to.index()])

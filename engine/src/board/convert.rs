@@ -60,6 +60,18 @@ impl Board {
         )
     }
 
+    /// The position in shakmaty's terms, unless a side may castle.
+    pub(crate) fn without_castling(&self) -> Option<Chess> {
+        let mut setup = shakmaty::Setup::empty();
+        let side = |own| shakmaty::Color::from_white(own == Color::White);
+        for square in self.occupied() {
+            let piece = self.piece_on(square)?;
+            setup.board.set_piece_at(square.into(), role(piece.kind()).of(side(piece.color())));
+        }
+        (setup.turn, setup.ep_square) = (side(self.turn), self.en_passant.map(Into::into));
+        setup.position(shakmaty::CastlingMode::Standard).ok().filter(|_| self.castling.is_empty())
+    }
+
     /// A legal move in shakmaty's terms.
     pub fn export(&self, chess_move: Move) -> shakmaty::Move {
         let (from, to) = (chess_move.from().into(), chess_move.to().into());

@@ -68,6 +68,11 @@ impl Board {
     }
 
     #[inline(always)]
+    pub(crate) fn squares(&self) -> &[Option<Piece>; 64] {
+        &self.squares
+    }
+
+    #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.colors[0] | self.colors[1]
     }

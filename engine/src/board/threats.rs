@@ -1,10 +1,11 @@
 //! What the opponent attacks, and where a check can be given: the facts that order quiet moves.
 
 use super::{Board, attacks};
-use crate::types::{Bitboard, PieceKind};
+use crate::types::Bitboard;
+use crate::types::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Threats {
+pub struct Threats {
     /// Every square that the opponent attacks.
     pub all: Bitboard,
     /// For each kind of piece, the squares where a cheaper one attacks it.
@@ -15,23 +16,26 @@ impl Board {
     #[inline(always)]
     pub(crate) fn threats(&self) -> Threats {
         let (them, occupied) = (!self.turn, self.occupied());
-        let pawns = attacks::all_pawns(them, self.pieces(them, PieceKind::Pawn));
-        let mut minors = pawns;
-        for from in self.pieces(them, PieceKind::Knight) {
-            minors |= attacks::knight(from);
-        }
-        for from in self.pieces(them, PieceKind::Bishop) {
-            minors |= attacks::bishop(from, occupied);
-        }
-        let mut rooks = minors;
-        for from in self.pieces(them, PieceKind::Rook) {
-            rooks |= attacks::rook(from, occupied);
-        }
-        let mut all = rooks | attacks::king(self.king(them));
-        for from in self.pieces(them, PieceKind::Queen) {
-            all |= attacks::of_piece(PieceKind::Queen, from, occupied);
-        }
+        let pawns = attacks::all_pawns(them, self.pieces(them, Pawn));
+        let [knights, bishops, rooks, queens] = [
+            attacks::of_all(Knight, self.pieces(them, Knight), occupied),
+            attacks::of_all(Bishop, self.pieces(them, Bishop), occupied),
+            attacks::of_all(Rook, self.pieces(them, Rook), occupied),
+            attacks::of_all(Queen, self.pieces(them, Queen), occupied),
+        ];
+        let minors = pawns | knights | bishops;
+        let rooks = minors | rooks;
+        let all = rooks | queens | attacks::king(self.king(them));
         Threats { all, by_cheaper: [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY] }
+    }
+
+    /// Whether the side to move has a piece that a cheaper one attacks.
+    #[inline(always)]
+    pub(crate) fn is_threatened(&self, threats: &Threats) -> bool {
+        let exposed = |kind| self.all(kind) & threats.by_cheaper[kind as usize];
+        ((exposed(Knight) | exposed(Bishop) | exposed(Rook) | exposed(Queen))
+            & self.side(self.turn))
+        .any()
     }
 
     /// For each kind of piece, the squares from which it would attack the opposing king.

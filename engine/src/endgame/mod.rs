@@ -1,6 +1,9 @@
 //! Endings that a small network gets wrong: dead draws, and the way to mate a bare king.
 
 mod king_and_pawn;
+mod syzygy;
+
+pub use syzygy::Tablebases;
 
 use crate::board::{Board, attacks};
 use crate::types::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
@@ -41,11 +44,41 @@ pub fn known_value(board: &Board) -> Option<i32> {
 #[inline(always)]
 pub fn damped(board: &Board, value: i32) -> i32 {
     let ahead = if value > 0 { board.turn() } else { !board.turn() };
-    let is_drawish = board.pieces(ahead, Pawn).is_empty() && cannot_win_without_pawns(board, ahead);
+    let is_drawish = board.pieces(ahead, Pawn).is_empty()
+        && (cannot_win_without_pawns(board, ahead) || pawn_holds_the_queen(board, ahead))
+        || ahead != board.turn() && has_desperado(board);
     if is_drawish { value / DRAWISH_DIVISOR } else { value }
 }
 
-fn officer_worth(board: &Board, color: Color) -> i32 {
+/// A rook or bishop pawn on the seventh rank with its king draws by stalemate, unless the other king
+/// is near.
+fn pawn_holds_the_queen(board: &Board, strong: Color) -> bool {
+    const ROOK_AND_BISHOP_FILES: Bitboard = Bitboard(0xA5A5_A5A5_A5A5_A5A5);
+    let pawns =
+        board.pieces(!strong, Pawn) & Bitboard::relative_rank(!strong, 6) & ROOK_AND_BISHOP_FILES;
+    if board.occupied().count() != 4 || pawns.is_empty() || board.pieces(strong, Queen).is_empty() {
+        return false;
+    }
+    let (pawn, goal) = (pawns.first(), pawns.first().offset((!strong).forward()));
+    board.king(!strong).distance(goal) <= 1
+        && board.king(strong).distance(pawn) > 2
+        && !board.side(strong).contains(goal)
+}
+
+/// Whether the side to move would be stalemated but for one rook, which can then check for ever.
+#[inline(always)]
+fn has_desperado(board: &Board) -> bool {
+    let pieces = board.non_pawn_material(board.turn());
+    let is_lone_rook = pieces == board.pieces(board.turn(), Rook) && pieces.count() == 1;
+    is_lone_rook && board.side(board.turn()).count() <= 4 && {
+        let king = board.king(board.turn());
+        let steps = attacks::king(king) & !board.side(board.turn());
+        (steps & !board.threats().all).is_empty()
+            && board.legal_moves().iter().all(|own| pieces.contains(own.from()))
+    }
+}
+
+fn non_pawn_worth(board: &Board, color: Color) -> i32 {
     let worth = |kind: PieceKind| board.pieces(color, kind).count() as i32 * kind.worth();
     worth(Knight) + worth(Bishop) + worth(Rook) + worth(Queen)
 }
@@ -53,7 +86,7 @@ fn officer_worth(board: &Board, color: Color) -> i32 {
 /// Without pawns, a minor piece or two knights cannot force mate, and in small endings it takes
 /// more than a minor piece extra.
 fn cannot_win_without_pawns(board: &Board, color: Color) -> bool {
-    let (own, other) = (officer_worth(board, color), officer_worth(board, !color));
+    let (own, other) = (non_pawn_worth(board, color), non_pawn_worth(board, !color));
     let two_knights =
         board.non_pawn_material(color) == board.pieces(color, Knight) && own == 2 * Knight.worth();
     let bishops_against_knight = own == 2 * Bishop.worth()
@@ -81,7 +114,7 @@ fn against_bare_king(board: &Board, strong: Color) -> Option<i32> {
                 + PER_STEP_OF_KNIGHT_APPROACH
                     * i32::from(7 - board.all(Knight).first().distance(victim))
         };
-        let material = officer_worth(board, strong) + pawns.count() as i32 * Pawn.worth();
+        let material = non_pawn_worth(board, strong) + pawns.count() as i32 * Pawn.worth();
         let approach = PER_STEP_OF_KING_APPROACH * i32::from(7 - king.distance(victim));
         return Some(KNOWN_WIN + material + cornering + approach);
     }

@@ -2,90 +2,68 @@
 
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
-
 use super::features::{View, king_bucket_count, output_bucket};
-use super::kernel::{Block, Kernel};
-use super::{ACTIVATION_ONE, Network, OUTPUT_ONE};
+use super::inputs::{Features, Inputs};
+use super::kernel::{Block, Kernel, LANES, product_place};
+use super::layers::FIRST;
+use super::{ACTIVATION_ONE, Network, OUTPUT_ONE, PRODUCT_ONE};
 use crate::board::Board;
-use crate::types::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Square};
+use crate::types::Color;
 
-type Placed = (Piece, Square);
+/// So many blocks stay in registers while rows are added to them.
+const REGISTERS: usize = 8;
+/// What a step in the sum of a deep network's first layer stands for.
+const FIRST_UNIT: f32 = 1.0 / (PRODUCT_ONE * OUTPUT_ONE) as f32;
 
-/// One move of the line.
-#[derive(Clone, Copy)]
-struct Step {
-    lifted: Placed,
-    put: Placed,
-    captured: Option<Placed>,
-    /// For each side, whether its accumulator needs a refresh instead of an incremental update.
-    needs_refresh: [bool; 2],
-    is_computed: [bool; 2],
+/// One position of the line.
+#[derive(Clone)]
+struct Frame {
+    inputs: Inputs,
+    views: [View; 2],
+    is_computed: bool,
 }
 
-const START: Step = Step {
-    lifted: (Piece::WhitePawn, Square::new(0)),
-    put: (Piece::WhitePawn, Square::new(0)),
-    captured: None,
-    needs_refresh: [true; 2],
-    is_computed: [false; 2],
-};
+/// The features that have gone, and those that have come.
+type Change = [Features; 2];
 
 pub struct Evaluator {
     network: Arc<Network>,
-    steps: Box<[Step]>,
+    frames: Box<[Frame]>,
     top: usize,
-    /// For each step, White's and then Black's.
+    /// The refresh cache: the last position of each view.
+    cached: Box<[Inputs]>,
+    /// White's and Black's for each frame, and then one for each view.
     accumulators: Box<[Block]>,
-    /// The refresh cache: for each view, the last pieces and their accumulator.
-    cached_pieces: Box<[[Bitboard; 12]]>,
-    cached_accumulators: Box<[Block]>,
+    /// The products of a deep network's pairs of neurons, as bytes.
+    products: Box<[Block]>,
 }
 
 impl Evaluator {
     /// For lines of up to `longest_line` moves.
     pub fn new(network: Arc<Network>, longest_line: usize) -> Self {
-        let views = 4 * king_bucket_count(&network.king_buckets);
+        let (frames, views) = (longest_line + 1, 4 * king_bucket_count(&network.king_buckets));
+        let blank = Frame { inputs: Inputs::NONE, views: Default::default(), is_computed: false };
         Self {
-            steps: vec![START; longest_line + 1].into(),
+            frames: vec![blank; frames].into(),
             top: 0,
-            accumulators: vec![Block::default(); (longest_line + 1) * 2 * network.blocks].into(),
-            cached_pieces: vec![[Bitboard::EMPTY; 12]; views].into(),
-            cached_accumulators: network.biases.repeat(views).into(),
+            cached: vec![Inputs::NONE; views].into(),
+            accumulators: network.biases.repeat(2 * frames + views).into(),
+            products: vec![Block::default(); network.blocks / 2].into(),
             network,
         }
     }
 
-    /// Starts a new line from `board`.
-    pub fn reset<K: Kernel>(&mut self, kernel: K, board: &Board) {
-        self.top = 0;
-        self.steps[0] = START;
-        kernel.enter(
-            #[inline(always)]
-            || self.evaluate(kernel, board),
-        );
+    /// Starts a new line from `board`, and gives its value.
+    pub fn reset<K: Kernel>(&mut self, kernel: K, board: &Board) -> i32 {
+        (self.top, self.frames[0].is_computed) = (0, false);
+        self.evaluate(kernel, board)
     }
 
-    /// Notes a move from `board`, the line's last position.
+    /// Notes that a move is made.
     #[inline(always)]
-    pub fn push(&mut self, board: &Board, chess_move: Move) {
-        let (us, piece) = (board.turn(), board.mover(chess_move));
-        let (from, to) = (chess_move.from(), chess_move.to());
-        let mut needs_refresh = [chess_move.kind() == MoveKind::CASTLE; 2];
-        if piece.kind() == PieceKind::King {
-            let buckets = &self.network.king_buckets;
-            needs_refresh[us as usize] |=
-                View::new(buckets, us, from) != View::new(buckets, us, to);
-        }
-        let victim = board.victim(chess_move);
+    pub fn push(&mut self) {
         self.top += 1;
-        self.steps[self.top] = Step {
-            lifted: (piece, from),
-            put: (chess_move.promotion().map_or(piece, |kind| Piece::new(us, kind)), to),
-            captured: victim.map(|kind| (Piece::new(!us, kind), chess_move.victim_square())),
-            needs_refresh,
-            is_computed: [false; 2],
-        };
+        self.frames[self.top].is_computed = false;
     }
 
     #[inline(always)]
@@ -96,100 +74,197 @@ impl Evaluator {
     /// The value in centipawns for the side to move in `board`, the line's last position.
     #[inline(always)]
     pub fn evaluate<K: Kernel>(&mut self, kernel: K, board: &Board) -> i32 {
-        for color in Color::BOTH {
-            self.update_lazily(kernel, board, color);
-        }
-        let (network, blocks) = (&*self.network, self.network.blocks);
-        let bucket = output_bucket(board.occupied().count());
-        let (ours, theirs) = network.outputs[bucket * 2 * blocks..][..2 * blocks].split_at(blocks);
-        let accumulator =
-            |color: Color| &self.accumulators[(self.top * 2 + color as usize) * blocks..][..blocks];
-        let sum = kernel
-            .activate(accumulator(board.turn()), ours)
-            .wrapping_add(kernel.activate(accumulator(!board.turn()), theirs));
+        kernel.enter(
+            #[inline(always)]
+            move || {
+                if !self.frames[self.top].is_computed {
+                    self.update(kernel, board);
+                }
+                let bucket = output_bucket(board.occupied().count());
+                if self.network.is_deep() {
+                    let sums = self.first_layer(kernel, board.turn(), bucket);
+                    self.deep_output(kernel, sums, bucket) as i32
+                } else {
+                    self.shallow_output(kernel, board.turn(), bucket)
+                }
+            },
+        )
+    }
 
+    /// The first of the output weights that `board` uses, and the centipawns for a step of each.
+    pub fn slopes<K: Kernel>(&mut self, kernel: K, board: &Board) -> (usize, Vec<f32>) {
+        const NUDGE: f32 = 1.0 / 64.0;
+        self.reset(kernel, board);
+        let bucket = output_bucket(board.occupied().count());
+        let slopes: Vec<f32> = if self.network.is_deep() {
+            let sums = self.first_layer(kernel, board.turn(), bucket);
+            let by_neuron: [f32; FIRST] = std::array::from_fn(|neuron| {
+                let mut nudged = sums;
+                nudged[neuron] += NUDGE;
+                (self.deep_output(kernel, nudged, bucket) - self.deep_output(kernel, sums, bucket))
+                    / NUDGE
+            });
+            let products: &[u8] = bytemuck::cast_slice(&self.products);
+            let products = (0..products.len()).map(|pair| f32::from(products[product_place(pair)]));
+            products.flat_map(|own| by_neuron.map(|slope| slope * own * FIRST_UNIT)).collect()
+        } else {
+            let unit = self.network.scale as f32
+                / f32::from(OUTPUT_ONE)
+                / f32::from(ACTIVATION_ONE).powi(2);
+            let sides = [board.turn(), !board.turn()].map(|side| self.accumulator(side));
+            let neurons = sides.into_iter().flatten().flat_map(|block| block.0);
+            neurons.map(|own| unit * f32::from(own.clamp(0, ACTIVATION_ONE)).powi(2)).collect()
+        };
+        (bucket * slopes.len(), slopes)
+    }
+
+    #[inline(always)]
+    fn accumulator(&self, color: Color) -> &[Block] {
+        let blocks = self.network.blocks;
+        &self.accumulators[(self.top * 2 + color as usize) * blocks..][..blocks]
+    }
+
+    #[inline(always)]
+    fn shallow_output<K: Kernel>(&self, kernel: K, turn: Color, bucket: usize) -> i32 {
+        let (network, blocks) = (&*self.network, self.network.blocks);
+        let (ours, theirs) = network.outputs[bucket * 2 * blocks..][..2 * blocks].split_at(blocks);
+        let sum = kernel
+            .activate(self.accumulator(turn), ours)
+            .wrapping_add(kernel.activate(self.accumulator(!turn), theirs));
         let one = i64::from(ACTIVATION_ONE);
         let output = i64::from(sum) + i64::from(network.output_biases[bucket]) * one;
         (output * i64::from(network.scale) / (one * one * i64::from(OUTPUT_ONE))) as i32
     }
 
-    /// One side's first layer, before clipping, in the position last evaluated.
-    pub fn accumulator(&self, color: Color) -> &[i16] {
+    #[inline(always)]
+    fn first_layer<K: Kernel>(&mut self, kernel: K, turn: Color, bucket: usize) -> [f32; FIRST] {
         let blocks = self.network.blocks;
-        bytemuck::cast_slice(
-            &self.accumulators[(self.top * 2 + color as usize) * blocks..][..blocks],
-        )
+        let (ours, theirs) = self.products.split_at_mut(blocks / 4);
+        for (side, products) in [(turn, ours), (!turn, theirs)] {
+            let accumulator =
+                &self.accumulators[(self.top * 2 + side as usize) * blocks..][..blocks];
+            kernel.multiply_halves(accumulator, ACTIVATION_ONE, products);
+        }
+        let size = self.products.len() * FIRST;
+        let sums = kernel.dense(&self.products, &self.network.outputs[bucket * size..][..size]);
+        let mut floats = [0.0; FIRST];
+        for (float, sum) in floats.iter_mut().zip(sums) {
+            *float = sum as f32 * FIRST_UNIT;
+        }
+        floats
     }
 
     #[inline(always)]
-    fn update_lazily<K: Kernel>(&mut self, kernel: K, board: &Board, color: Color) {
-        let view = View::new(&self.network.king_buckets, color, board.king(color));
-        let mut known = self.top;
-        while !self.steps[known].is_computed[color as usize] {
-            if self.steps[known].needs_refresh[color as usize] {
-                return kernel.enter(
-                    #[inline(always)]
-                    || self.refresh(kernel, board, color, view),
-                );
-            }
-            known -= 1;
-        }
-        for before in known..self.top {
-            self.update(kernel, before + 1, color, view);
-        }
+    fn deep_output<K: Kernel>(&self, kernel: K, sums: [f32; FIRST], bucket: usize) -> f32 {
+        self.network.layers[bucket].0.output(kernel, sums) * self.network.scale as f32
     }
 
+    /// From the nearest position of the line that was evaluated.
     #[inline(always)]
-    fn update<K: Kernel>(&mut self, kernel: K, index: usize, color: Color, view: View) {
-        let (network, blocks) = (&*self.network, self.network.blocks);
-        let step = &mut self.steps[index];
-        let row = |(piece, square): Placed| network.row(view.feature(piece, square));
-        let (lifted, put) = (row(step.lifted), row(step.put));
-        let (earlier, later) =
-            self.accumulators.split_at_mut((index * 2 + color as usize) * blocks);
-        let (before, after) =
-            (&earlier[earlier.len() - 2 * blocks..][..blocks], &mut later[..blocks]);
-        let moved =
-            |block: usize| kernel.add(kernel.subtract(before[block], lifted[block]), put[block]);
-        if let Some(captured) = step.captured.map(row) {
-            for (block, accumulator) in after.iter_mut().enumerate() {
-                *accumulator = kernel.subtract(moved(block), captured[block]);
-            }
-        } else {
-            for (block, accumulator) in after.iter_mut().enumerate() {
-                *accumulator = moved(block);
-            }
+    fn update<K: Kernel>(&mut self, kernel: K, board: &Board) {
+        let (network, top) = (&*self.network, self.top);
+        let (earlier, later) = self.frames.split_at_mut(top);
+        let frame = &mut later[0];
+        frame.is_computed = true;
+        frame.inputs.place(board);
+        if network.is_deep() {
+            frame.inputs.find_threats();
         }
-        step.is_computed[color as usize] = true;
+        let known = earlier.iter().rposition(|frame| frame.is_computed);
+        let mut change = Change::default();
+        if let Some(known) = known {
+            find_change(&earlier[known].inputs, &frame.inputs, &mut change);
+        }
+        for color in Color::BOTH {
+            let (side, view) =
+                (color as usize, View::new(&network.king_buckets, color, board.king(color)));
+            frame.views[side] = view;
+            let (accumulators, to) = (&mut *self.accumulators, top * 2 + side);
+            if let Some(known) = known.filter(|&known| earlier[known].views[side] == view) {
+                apply(kernel, network, accumulators, [known * 2 + side, to], view, &change);
+                continue;
+            }
+            let (cached, inputs) = (&mut self.cached[view.id()], &frame.inputs);
+            let from = accumulators.len() / network.blocks - 1 - view.id();
+            kernel.enter(
+                #[inline(always)]
+                move || {
+                    let (mut change, blocks) = (Change::default(), network.blocks);
+                    find_change(cached, inputs, &mut change);
+                    cached.clone_from(inputs);
+                    apply(kernel, network, accumulators, [from, to], view, &change);
+                    accumulators.copy_within(to * blocks..(to + 1) * blocks, from * blocks);
+                },
+            );
+        }
     }
+}
 
-    #[inline(always)]
-    fn refresh<K: Kernel>(&mut self, kernel: K, board: &Board, color: Color, view: View) {
-        let (network, blocks) = (&*self.network, self.network.blocks);
-        let (mut gone, mut come) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
-        for (piece, seen) in Piece::ALL.into_iter().zip(&mut self.cached_pieces[view.id()]) {
-            let now = board.pieces(piece.color(), piece.kind());
-            let before = std::mem::replace(seen, now);
-            for square in before & !now {
-                gone.push(view.feature(piece, square));
-            }
-            for square in now & !before {
-                come.push(view.feature(piece, square));
+#[inline(always)]
+fn find_change(before: &Inputs, after: &Inputs, [gone, come]: &mut Change) {
+    before.list_beyond(after, gone);
+    after.list_beyond(before, come);
+}
+
+/// Makes one accumulator from another.
+#[inline(always)]
+fn apply<K: Kernel>(
+    kernel: K,
+    network: &Network,
+    accumulators: &mut [Block],
+    places: [usize; 2],
+    view: View,
+    change: &Change,
+) {
+    if network.blocks.is_multiple_of(REGISTERS) {
+        apply_in_parts::<K, REGISTERS>(kernel, network, accumulators, places, view, change);
+    } else {
+        apply_in_parts::<K, 1>(kernel, network, accumulators, places, view, change);
+    }
+}
+
+#[inline(always)]
+fn apply_in_parts<K: Kernel, const N: usize>(
+    kernel: K,
+    network: &Network,
+    accumulators: &mut [Block],
+    [from, to]: [usize; 2],
+    view: View,
+    [gone, come]: &Change,
+) {
+    let (parts, accumulators) = (network.blocks / N, accumulators.as_chunks_mut::<N>().0);
+    let pieces = network.inputs.as_chunks::<N>().0;
+    let threats = bytemuck::cast_slice::<_, [i8; LANES]>(&network.threats).as_chunks::<N>().0;
+    for part in 0..parts {
+        let mut sums = accumulators[from * parts + part];
+        for &feature in &gone.pieces {
+            for (sum, &weights) in
+                sums.iter_mut().zip(&pieces[view.piece_row(feature) * parts + part])
+            {
+                *sum = kernel.subtract(*sum, weights);
             }
         }
-        let seen = &mut self.cached_accumulators[view.id() * blocks..][..blocks];
-        for &feature in &gone {
-            for (accumulator, &weights) in seen.iter_mut().zip(network.row(feature)) {
-                *accumulator = kernel.subtract(*accumulator, weights);
+        for &feature in &come.pieces {
+            for (sum, &weights) in
+                sums.iter_mut().zip(&pieces[view.piece_row(feature) * parts + part])
+            {
+                *sum = kernel.add(*sum, weights);
             }
         }
-        for &feature in &come {
-            for (accumulator, &weights) in seen.iter_mut().zip(network.row(feature)) {
-                *accumulator = kernel.add(*accumulator, weights);
+        for &feature in &gone.threats {
+            for (sum, weights) in
+                sums.iter_mut().zip(&threats[view.threat_row(feature) * parts + part])
+            {
+                *sum = kernel.subtract(*sum, kernel.widen(weights));
             }
         }
-        self.accumulators[(self.top * 2 + color as usize) * blocks..][..blocks]
-            .copy_from_slice(seen);
-        self.steps[self.top].is_computed[color as usize] = true;
+        for &feature in &come.threats {
+            for (sum, weights) in
+                sums.iter_mut().zip(&threats[view.threat_row(feature) * parts + part])
+            {
+                *sum = kernel.add(*sum, kernel.widen(weights));
+            }
+        }
+        accumulators[to * parts + part] = sums;
     }
 }

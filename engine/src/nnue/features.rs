@@ -1,9 +1,13 @@
 //! What the network sees. Search and trainer share these definitions.
 
-use crate::types::{Color, Piece, Square};
+use crate::types::{Color, Square};
 
 /// Twelve pieces on 64 squares.
 pub const PIECE_SQUARES: usize = 768;
+/// Ten kinds of piece that can be attacked or defended, and an empty square next to the enemy king.
+pub const TARGETS: usize = 11;
+/// Twelve attackers, by target and square.
+pub const THREATS: usize = 12 * TARGETS * 64;
 pub const OUTPUT_BUCKETS: usize = 8;
 
 /// Which set of input weights each king square uses: files a to d of each rank, own back rank first.
@@ -20,36 +24,35 @@ pub fn output_bucket(pieces: u32) -> usize {
 }
 
 /// One side's view: it plays up the board, mirrored so that its king is on files a to d.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct View {
-    color: Color,
-    square_mask: u8,
+    /// Turns a feature as White sees it unmirrored into this view's: six bits for the square, and
+    /// one for the colour.
+    mask: u8,
     bucket: u8,
 }
 
 impl View {
     #[inline(always)]
     pub fn new(buckets: &KingBuckets, color: Color, king: Square) -> Self {
-        let square_mask = (56 * color as u8) ^ if king.file() > 3 { 7 } else { 0 };
-        let seen = Square::new(king.index() as u8 ^ square_mask);
-        Self {
-            color,
-            square_mask,
-            bucket: buckets[usize::from(seen.rank() * 4 + (seen.file() & 3))],
-        }
+        let mask = (0b111_1000 * color as u8) ^ if king.file() > 3 { 7 } else { 0 };
+        let seen = Square::new(king.index() as u8 ^ mask);
+        Self { mask, bucket: buckets[usize::from(seen.rank() * 4 + (seen.file() & 3))] }
     }
 
-    /// The input that a piece on a square switches on.
     #[inline(always)]
-    pub fn feature(self, piece: Piece, square: Square) -> usize {
-        let seen_piece = piece as usize ^ self.color as usize;
-        let seen_square = square.index() ^ usize::from(self.square_mask);
-        usize::from(self.bucket) * PIECE_SQUARES + seen_piece * 64 + seen_square
+    pub fn piece_row(self, feature: u16) -> usize {
+        usize::from(self.bucket) * PIECE_SQUARES + self.threat_row(feature)
+    }
+
+    #[inline(always)]
+    pub fn threat_row(self, feature: u16) -> usize {
+        usize::from(feature ^ u16::from(self.mask))
     }
 
     /// A number below four times the bucket count that tells views apart.
     #[inline(always)]
     pub(super) fn id(self) -> usize {
-        usize::from(self.bucket) * 4 + usize::from(self.square_mask & 1) * 2 + self.color as usize
+        usize::from(self.bucket * 4 + (self.mask & 1) * 2 + (self.mask >> 6))
     }
 }

@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 use sha2::{Digest, Sha256};
 
 use super::features::{KingBuckets, OUTPUT_BUCKETS};
-use super::kernel::{Block, LANES};
-use super::{NetworkError, Weights};
+use super::kernel::{Block, LANES, dense_layout};
+use super::layers::Layers;
+use super::{Head, NetworkError, Weights};
 
 /// A network laid out for the kernels.
 pub struct Network {
@@ -14,11 +15,21 @@ pub struct Network {
     pub(super) king_buckets: KingBuckets,
     pub(super) scale: i32,
     pub(super) inputs: Box<[Block]>,
+    /// Bytes; none in a shallow network.
+    pub(super) threats: Box<[Block]>,
     pub(super) biases: Box<[Block]>,
+    /// Shorts in a shallow network, and bytes in a deep one.
     pub(super) outputs: Box<[Block]>,
     pub(super) output_biases: [i32; OUTPUT_BUCKETS],
+    /// None in a shallow network.
+    pub(super) layers: Box<[Aligned]>,
+    stored_outputs: Vec<i16>,
     hash: String,
 }
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Aligned(pub Layers);
 
 static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
     Arc::new(Network::from_bytes(plydepth_nets::DEFAULT).expect("tests load the embedded network"))
@@ -43,7 +54,13 @@ impl Network {
     }
 
     fn new(weights: &Weights, bytes: &[u8]) -> Self {
-        let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect();
+        let blocks = |numbers: &[i16]| bytemuck::pod_collect_to_vec(numbers).into();
+        let (threats, layers, outputs, output_biases) = match &weights.head {
+            Head::Shallow { biases } => (&[][..], &[][..], blocks(&weights.outputs), *biases),
+            Head::Deep { threats, layers } => {
+                (&threats[..], &layers[..], dense_layout(&weights.outputs), [0; OUTPUT_BUCKETS])
+            }
+        };
         let hash = Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
             let _ = write!(hex, "{byte:02x}");
             hex
@@ -54,8 +71,11 @@ impl Network {
             scale: weights.scale,
             inputs: blocks(&weights.inputs),
             biases: blocks(&weights.biases),
-            outputs: blocks(&weights.outputs),
-            output_biases: weights.output_biases,
+            threats: bytemuck::pod_collect_to_vec(threats).into(),
+            outputs,
+            output_biases,
+            layers: layers.iter().copied().map(Aligned).collect(),
+            stored_outputs: weights.outputs.clone(),
             hash,
         }
     }
@@ -68,8 +88,13 @@ impl Network {
             scale: self.scale,
             inputs: numbers(&self.inputs),
             biases: numbers(&self.biases),
-            outputs: numbers(&self.outputs),
-            output_biases: self.output_biases,
+            outputs: self.stored_outputs.clone(),
+            head: if self.is_deep() {
+                let layers = self.layers.iter().map(|own| own.0).collect();
+                Head::Deep { threats: bytemuck::cast_slice(&self.threats).to_vec(), layers }
+            } else {
+                Head::Shallow { biases: self.output_biases }
+            },
         }
     }
 
@@ -83,8 +108,8 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, feature: usize) -> &[Block] {
-        &self.inputs[feature * self.blocks..][..self.blocks]
+    pub(super) fn is_deep(&self) -> bool {
+        !self.layers.is_empty()
     }
 }
 

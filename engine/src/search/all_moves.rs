@@ -9,11 +9,12 @@ use arrayvec::ArrayVec;
 
 use super::limits::{HardLimits, Limits, Signals};
 use super::parameters as tuned;
-use super::score::{self, Window};
+use super::row::{Leaders, Row};
 use super::transposition::TranspositionTable;
-use super::worker::{Line, Worker};
+use super::worker::Worker;
 use crate::board::MOST_MOVES;
 use crate::board::{Board, Root};
+use crate::endgame::Tablebases;
 use crate::nnue::Network;
 use crate::nnue::kernel::{InstructionSet, Kernel};
 use crate::types::{Centipawns, Color, Depth, Move};
@@ -29,7 +30,7 @@ pub enum Precision {
     /// Every value is searched to its column's depth.
     #[default]
     Exact,
-    /// A hopeless move is only proved to be still hopeless, and its value is estimated.
+    /// A move that trails is searched less deeply, and tested for a comeback.
     Coarse,
 }
 
@@ -44,6 +45,8 @@ pub struct Request {
     pub order_seed: Option<u64>,
     /// Also disturbs the order of quiet moves all through the tree.
     pub history_seed: Option<u64>,
+    /// A depth after the first that runs past so many nodes is dropped, and is the last.
+    pub most_nodes: u64,
 }
 
 impl Request {
@@ -54,6 +57,7 @@ impl Request {
             played: None,
             order_seed: None,
             history_seed: None,
+            most_nodes: u64::MAX,
         }
     }
 }
@@ -70,8 +74,8 @@ pub struct Cell {
 pub struct AllMoves {
     worker: Box<Worker>,
     instructions: InstructionSet,
-    /// Each root move's last exact line, as White's.
-    lines: Vec<Line>,
+    /// As White's.
+    rows: Vec<Row>,
     was_flipped: bool,
 }
 
@@ -82,7 +86,7 @@ impl AllMoves {
         Ok(Self {
             worker: Box::new(Worker::new(network, TranspositionTable::new(LAST_TABLE_BYTES)?)),
             instructions,
-            lines: Vec::with_capacity(256),
+            rows: Vec::with_capacity(MOST_MOVES),
             was_flipped: false,
         })
     }
@@ -92,17 +96,26 @@ impl AllMoves {
         self.worker.set_hard_limits(HardLimits::new(&Limits::default(), signals));
     }
 
-    /// Whether the last search was stopped, which leaves its values meaningless.
+    /// A sample of the positions that the network has valued since the last call, with repeats.
+    pub fn take_trace(&mut self) -> Vec<Board> {
+        self.worker.trace.replace(Vec::new()).unwrap_or_default()
+    }
+
+    pub fn set_tablebases(&mut self, tablebases: Option<Arc<Tablebases>>) {
+        self.worker.tablebases = tablebases;
+    }
+
+    /// Whether the last search was stopped before its last depth.
     pub fn was_stopped(&self) -> bool {
         self.worker.stopped
     }
 
-    /// The best line that starts with a move of the last search, from its last exact value.
+    /// The best line that starts with a move of the last search.
     pub fn line(&self, first: Move) -> impl Iterator<Item = Move> {
         let seen =
             |chess_move: Move| if self.was_flipped { chess_move.flipped() } else { chess_move };
-        let line = self.lines.iter().find(|line| line[0] == seen(first));
-        line.into_iter().flatten().copied().map(seen)
+        let row = self.rows.iter().find(|row| row.chess_move == seen(first));
+        row.into_iter().flat_map(|row| &row.line).copied().map(seen)
     }
 
     /// Gives `sink` each finished depth, best move first, with the nodes so far; returns their total.
@@ -134,10 +147,16 @@ impl AllMoves {
         self.worker.tt.clear_to(FIRST_TABLE_BYTES);
         self.worker.clear_histories();
         request.history_seed.inspect(|&seed| self.worker.history.jitter(seed));
-        let Self { worker, lines, .. } = self;
-        lines.clear();
-        lines.extend(root.board().legal_moves().into_iter().map(|first| Line::from_iter([first])));
-        with_kernel!(self.instructions, |kernel| worker.deepen(kernel, root, request, lines, sink));
+        let Self { worker, rows, .. } = self;
+        rows.clear();
+        let row = |chess_move| {
+            Row::new(
+                chess_move,
+                worker.tablebases.as_ref().and_then(|own| own.move_value(root, chess_move)),
+            )
+        };
+        rows.extend(root.board().legal_moves().into_iter().map(row));
+        with_kernel!(self.instructions, |kernel| worker.deepen(kernel, root, request, rows, sink));
         self.worker.nodes
     }
 }
@@ -148,93 +167,48 @@ impl Worker {
         kernel: K,
         root: &Root,
         request: Request,
-        lines: &mut [Line],
+        rows: &mut [Row],
         sink: &mut dyn FnMut(&[Cell], u64),
     ) {
-        let board = root.board();
+        let (board, is_coarse) = (root.board(), request.precision == Precision::Coarse);
         self.set_root(kernel, root);
-        let unsearched = |chess_move| Cell { chess_move, value: Centipawns(0), is_coarse: false };
-        let mut column: ArrayVec<Cell, MOST_MOVES> =
-            board.legal_moves().into_iter().map(unsearched).collect();
-        let mut order: ArrayVec<usize, MOST_MOVES> = (0..column.len()).collect();
+        let mut ranking: ArrayVec<usize, MOST_MOVES> = (0..rows.len()).collect();
+        let mut order = ranking.clone();
         let mut shuffler = request.order_seed.map(fastrand::Rng::with_seed);
         for depth in 1..=request.depth.get() as i32 {
             self.root_depth = depth;
             self.tt.age();
-            let mut best = -score::INFINITE;
             if let Some(rng) = &mut shuffler {
-                // Whether a move is hopeless is judged against the leaders, so those stay in front.
-                let is_coarse = request.precision == Precision::Coarse;
+                // How far a move trails is judged against the leaders, so those stay in front.
                 let leaders = if is_coarse { tuned::EXACT_LEADERS.min(order.len()) } else { 0 };
                 rng.shuffle(&mut order[..leaders]);
                 rng.shuffle(&mut order[leaders..]);
             }
+            let mut leaders = Leaders::NONE;
             for &place in &order {
-                let cell = &mut column[place];
+                let row = &mut rows[ranking[place]];
                 if self.nodes > self.tt.slots_in_use() * tuned::NODES_PER_SLOT {
                     self.tt.grow();
                 }
-                let may_be_coarse = request.precision == Precision::Coarse
+                let may_be_coarse = is_coarse
                     && depth >= tuned::COARSE_FROM_DEPTH
                     && place >= tuned::EXACT_LEADERS
-                    && request.played != Some(cell.chess_move);
-                *cell = self.next_cell(
-                    kernel,
-                    board,
-                    *cell,
-                    may_be_coarse.then(|| coarse_threshold(cell.value.0, best)).flatten(),
-                );
-                best = best.max(cell.value.0);
-                let is_its_line = |line: &&mut Line| line[0] == cell.chess_move && !cell.is_coarse;
-                if let Some(line) = lines.iter_mut().find(is_its_line) {
-                    self.update_pv(0, cell.chess_move);
-                    line.clone_from(&self.pv[0]);
+                    && request.played != Some(row.chess_move);
+                if may_be_coarse {
+                    self.search_coarse_row(kernel, board, row, place, &mut leaders);
+                } else {
+                    self.search_row(kernel, board, row, &mut leaders);
                 }
             }
-            sort_stably(&mut column, |cell| Reverse(cell.value));
-            sink(&column, self.nodes);
-        }
-    }
-
-    /// A move's cell at the root depth, from its last. With a `threshold`, a move that does not rise
-    /// above it only gets a coarse value.
-    fn next_cell<K: Kernel>(
-        &mut self,
-        kernel: K,
-        board: &Board,
-        last: Cell,
-        threshold: Option<i32>,
-    ) -> Cell {
-        let (chess_move, depth, mut guess) = (last.chess_move, self.root_depth, last.value.0);
-        if let Some(threshold) = threshold {
-            let bound = self.search_root_move::<K, false>(
-                kernel,
-                board,
-                chess_move,
-                Window::above(threshold),
-                depth,
-            );
-            if bound <= threshold {
-                return Cell { chess_move, value: Centipawns(guess.min(bound)), is_coarse: true };
+            if self.stopped && depth > 1 {
+                return;
             }
-            guess = bound;
+            self.most_nodes = request.most_nodes;
+            sort_stably(&mut ranking, |&index| Reverse(rows[index].value));
+            let column = ranking.iter().map(|&index| rows[index].cell(depth));
+            sink(&column.collect::<ArrayVec<Cell, MOST_MOVES>>(), self.nodes);
         }
-        let value = self.aspiration_search(
-            (depth >= tuned::ASPIRATION_FROM_DEPTH).then_some(guess),
-            |worker, window| {
-                worker.search_root_move::<K, true>(kernel, board, chess_move, window, depth)
-            },
-        );
-        Cell { chess_move, value: Centipawns(value), is_coarse: false }
     }
-}
-
-/// The value that a hopeless move must beat to be searched exactly; none if it is not hopeless.
-fn coarse_threshold(value: i32, best: i32) -> Option<i32> {
-    let edge = best - tuned::COARSE_MARGIN - best.abs() * tuned::COARSE_MARGIN_PERCENT / 100;
-    let shortfall = if score::is_mate(best) { 0 } else { edge - value };
-    let slack = tuned::COARSE_SLACK + shortfall * tuned::COARSE_SLACK_PERCENT / 100;
-    (value <= edge).then_some(edge.min(value + slack))
 }
 
 /// Insertion sort: stable, quick on a list that is nearly in order, and free of allocation.

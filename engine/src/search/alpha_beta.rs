@@ -1,9 +1,8 @@
 //! One node of the main search, as a list of steps.
 
+use super::history::{self, PieceTo};
 use super::node::{Evaluation, Node, Outcome};
-use super::parameters::{
-    INTERNAL_REDUCTION_DEPTH, STATIC_GAIN_BONUS, STATIC_GAIN_LIMIT, TT_CUTOFF_CLOCK_LIMIT,
-};
+use super::parameters::{self as tuned, TT_CUTOFF_CLOCK_LIMIT};
 use super::score::{self, Window};
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
@@ -55,23 +54,35 @@ impl Worker {
             return window.alpha;
         }
 
-        // 2. Static evaluation. It comes first so that the prefetched entry has time to arrive.
-        let static_eval = self.static_eval(kernel, board, ply);
-
-        // 3. Transposition table cutoff.
+        // 2. Transposition table and tablebase cutoffs.
         let excluded = self.stack.at(ply).excluded;
+        let reduction = std::mem::take(&mut self.stack.at(ply - 1).reduction);
         let entry = self.tt.probe(board.key(), ply);
         let trusted = !excluded.is_some() && board.clock() < TT_CUTOFF_CLOCK_LIMIT;
         if !PV && trusted && entry.depth >= depth && entry.decides(window.beta) {
+            if entry.value >= window.beta {
+                self.reward_tt_move(board, entry.best_move, depth, ply);
+            }
             return entry.value;
         }
 
+        if let Some(tablebases) = self.tablebases.as_ref().filter(|_| board.clock() == 0)
+            && let Some(value) = tablebases.value_after_zeroing(board, ply)
+        {
+            return value;
+        }
+
+        // 3. Static evaluation, which may show that the last move was reduced too much.
+        let static_eval = self.static_eval(kernel, board, ply);
         let eval = self.eval(static_eval, &entry, ply);
-        let mut node = Node { board, window, depth, ply, cut_node, excluded, entry, eval };
+        let (before, threats) = (self.stack.back(ply, 1).static_eval, board.threats());
+        let has_gained = !board.in_check() && before != score::NONE && -static_eval > before;
+        let depth = depth + i32::from(reduction >= tuned::hindsight_reduction() && has_gained);
+        let mut node = Node { board, window, depth, ply, cut_node, excluded, entry, eval, threats };
         self.prepare_stack(&node);
         self.update_history_from_eval(&node);
 
-        // 4. Reverse futility and null move pruning.
+        // 4. Razoring, reverse futility, null move and ProbCut.
         if !PV
             && !board.in_check()
             && !excluded.is_some()
@@ -81,16 +92,22 @@ impl Worker {
         }
 
         // 5. Internal iterative reduction: a node with no stored move is searched less deeply.
-        if (PV || cut_node) && depth >= INTERNAL_REDUCTION_DEPTH && !entry.best_move.is_some() {
+        if (PV || cut_node)
+            && depth >= tuned::internal_reduction_depth()
+            && !entry.best_move.is_some()
+        {
             node.depth -= 1;
         }
 
         // 6. The move loop.
         let outcome = self.search_moves::<K, PV>(kernel, &node);
 
-        // 7. Update the transposition table and the correction history.
+        // 7. Update the transposition table and the histories.
         if !excluded.is_some() && !self.stopped {
             self.store_result(&node, outcome, PV);
+            if outcome.value <= window.alpha && (PV || cut_node) {
+                self.reward_last_move(&node);
+            }
         }
         outcome.value
     }
@@ -118,6 +135,7 @@ impl Worker {
         let double_extensions = self.stack.back(node.ply, 1).double_extensions;
         let frame = self.stack.at(node.ply);
         (frame.static_eval, frame.double_extensions) = (node.eval.corrected, double_extensions);
+        frame.attacked = node.threats.all;
         self.stack.at(node.ply + 1).killer = Move::NONE;
         self.stack.at(node.ply + 2).cutoffs = 0;
     }
@@ -133,13 +151,40 @@ impl Worker {
             && !node.excluded.is_some()
         {
             let gain = -node.eval.corrected - parent.static_eval;
-            let bonus = (gain * STATIC_GAIN_BONUS).clamp(-STATIC_GAIN_LIMIT, STATIC_GAIN_LIMIT);
+            let bonus = (gain * tuned::static_gain_bonus())
+                .clamp(-tuned::static_gain_limit(), tuned::static_gain_limit());
             self.history.update_butterfly(
                 !node.board.turn() as usize,
                 parent.attacked,
                 parent.played,
                 bonus,
             );
+        }
+    }
+
+    #[inline(always)]
+    fn reward_tt_move(&mut self, board: &Board, chess_move: Move, depth: i32, ply: usize) {
+        if chess_move.is_some() && !chess_move.is_noisy() {
+            let bonus = history::bonus(depth) * tuned::history_tt_cutoff_percent() / 100;
+            let piece_to = PieceTo::of(board, chess_move);
+            self.history.update_continuation(self.stack.previous_moves(ply), piece_to, bonus);
+        }
+    }
+
+    /// The last move was better than expected, since nothing here answers it.
+    #[inline(always)]
+    fn reward_last_move(&mut self, node: &Node) {
+        let parent = *self.stack.back(node.ply, 1);
+        if parent.played.is_some() && !parent.played.is_noisy() {
+            let bonus = history::bonus(node.depth) * tuned::history_fail_low_percent() / 100;
+            let earlier = self.stack.previous_moves(node.ply - 1);
+            self.history.update_butterfly(
+                !node.board.turn() as usize,
+                parent.attacked,
+                parent.played,
+                bonus,
+            );
+            self.history.update_continuation(earlier, parent.piece_to, bonus);
         }
     }
 

@@ -2,7 +2,7 @@
 //! or last moves.
 
 use super::history::{PieceTo, apply_gravity};
-use super::parameters::{CORRECTION_BONUS_LIMIT, CORRECTION_GRAIN, CORRECTION_RATE};
+use super::parameters as tuned;
 use crate::board::Board;
 
 const ENTRIES: usize = 4096;
@@ -35,14 +35,14 @@ impl Correction {
         for (table, index) in self.0.iter().zip(indices(board, earlier)) {
             sum += i32::from(table[index][board.turn() as usize]);
         }
-        sum / CORRECTION_GRAIN
+        sum * tuned::correction_weight() / 65_536
     }
 
     /// `error` is the searched value less the corrected static one.
     #[inline(always)]
     pub fn learn(&mut self, board: &Board, earlier: [PieceTo; 2], error: i32, depth: i32) {
-        let bonus = (error * depth * CORRECTION_RATE)
-            .clamp(-CORRECTION_BONUS_LIMIT, CORRECTION_BONUS_LIMIT);
+        let bonus = (error * depth * tuned::correction_rate())
+            .clamp(-tuned::correction_bonus_limit(), tuned::correction_bonus_limit());
         for (table, index) in self.0.iter_mut().zip(indices(board, earlier)) {
             apply_gravity(&mut table[index][board.turn() as usize], bonus);
         }

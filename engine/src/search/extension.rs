@@ -33,8 +33,8 @@ impl Worker {
     ) -> Singularity {
         let Node { board, depth, ply, entry, cut_node, .. } = *node;
         if chess_move != entry.best_move
-            || depth < tuned::SINGULAR_FROM_DEPTH
-            || entry.depth < depth - tuned::SINGULAR_ENTRY_SHORTFALL
+            || depth < tuned::singular_from_depth()
+            || entry.depth < depth - tuned::singular_entry_shortfall()
             || !entry.bound.contains(Bound::LOWER)
             || score::is_mate(entry.value)
             || node.excluded.is_some()
@@ -42,7 +42,7 @@ impl Worker {
         {
             return Singularity::Extension(0);
         }
-        let singular_beta = entry.value - depth * tuned::SINGULAR_MARGIN_SIXTEENTHS / 16;
+        let singular_beta = entry.value - depth * tuned::singular_margin_sixteenths() / 16;
         self.stack.at(ply).excluded = chess_move;
         let others = self.search::<K, false>(
             kernel,
@@ -55,7 +55,7 @@ impl Worker {
         self.stack.at(ply).excluded = Move::NONE;
 
         if others < singular_beta {
-            let by_far = others < singular_beta - tuned::DOUBLE_EXTENSION_MARGIN
+            let by_far = others < singular_beta - tuned::double_extension_margin()
                 && self.stack.at(ply).double_extensions < tuned::DOUBLE_EXTENSIONS_PER_LINE;
             Singularity::Extension(1 + i32::from(!PV && by_far))
         } else if !PV && others >= node.window.beta && !score::is_mate(others) {
@@ -67,9 +67,14 @@ impl Worker {
         }
     }
 
-    /// A check gets one more ply, whatever the test for singularity said.
+    /// Near the horizon a check gets at least one more ply.
     #[inline(always)]
     pub fn with_check_extension(&self, node: &Node, child: &Board, extension: i32) -> i32 {
-        if child.in_check() && self.may_extend(node) { 1 } else { extension }
+        if child.in_check() && node.depth <= tuned::check_extension_depth() && self.may_extend(node)
+        {
+            extension.max(1)
+        } else {
+            extension
+        }
     }
 }

@@ -1,9 +1,10 @@
-//! Which moves of a node outside the principal line are not searched at all.
+//! Which moves of a node are not searched at all.
 
 use super::node::{Candidate, Node};
 use super::parameters::{self as tuned, ONE_PLY};
 use super::picker::MovePicker;
 use super::score;
+use crate::types::PieceKind;
 
 /// Pawn endings turn on single quiet moves, so nothing is skipped in them.
 #[inline(always)]
@@ -13,52 +14,70 @@ fn has_non_pawn_material(node: &Node) -> bool {
 
 /// Whether a quiet move, with so many plies after it, has no hope of reaching alpha.
 #[inline(always)]
-fn is_futile(node: &Node, plies: i32) -> bool {
+fn is_futile(node: &Node, plies: i32, alpha: i32) -> bool {
     let futility_value =
-        node.eval.corrected + tuned::FUTILITY_MARGIN + tuned::FUTILITY_MARGIN_PER_DEPTH * plies;
-    !node.board.in_check()
-        && futility_value <= node.window.alpha
-        && !score::is_mate(node.window.alpha)
+        node.eval.corrected + tuned::futility_margin() + tuned::futility_margin_per_depth() * plies;
+    !node.board.in_check() && futility_value <= alpha && !score::is_mate(node.window.alpha)
 }
 
 /// Whether every quiet move but a check would be skipped, so that they need not even be listed.
 #[inline(always)]
 pub fn rules_out_quiet_moves(node: &Node) -> bool {
-    node.depth <= tuned::CHECKS_ONLY_DEPTH
-        && is_futile(node, (node.depth - 2).max(0))
+    node.depth <= tuned::checks_only_depth()
+        && is_futile(node, (node.depth - 2).max(0), node.window.alpha)
         && has_non_pawn_material(node)
 }
 
 /// Late move, history, futility and SEE pruning.
 #[inline(always)]
-pub fn skips(node: &Node, candidate: &Candidate, picker: &mut MovePicker) -> bool {
+pub fn skips<const PV: bool>(
+    node: &Node,
+    candidate: &Candidate,
+    alpha: i32,
+    picker: &mut MovePicker,
+) -> bool {
     let Node { board, depth, eval, .. } = *node;
     let chess_move = candidate.chess_move;
     if !has_non_pawn_material(node) {
         return false;
     }
-    if candidate.number >= (tuned::LATE_MOVE_BASE + depth * depth) >> i32::from(!eval.improving) {
+    let sixteenths = if eval.improving {
+        tuned::late_move_improving_base() + tuned::late_move_improving_slope() * depth * depth
+    } else {
+        tuned::late_move_base() + tuned::late_move_slope() * depth * depth
+    };
+    if candidate.number >= sixteenths / 16 + i32::from(PV) * tuned::late_move_pv() {
         picker.skip_quiets();
     }
     let checks = || {
         board.checking_squares()[board.mover(chess_move).kind() as usize].contains(chess_move.to())
     };
-    if depth >= tuned::CHECKS_KEPT_FROM_DEPTH && checks() {
+    if depth >= tuned::checks_kept_from_depth() && checks() {
         return false;
     }
+    let plies = (depth - 1 - candidate.reduction / ONE_PLY).max(0);
+    let alpha = alpha - i32::from(PV) * tuned::futility_pv_margin();
     if candidate.is_noisy {
-        return !picker.gave_good_capture()
-            && !board.see_ge(chess_move, -tuned::NOISY_SEE_MARGIN * depth);
+        let gain = board.victim(chess_move).map_or(0, PieceKind::worth)
+            + chess_move.promotion().map_or(0, PieceKind::worth);
+        let hope = gain
+            + tuned::noisy_futility_margin()
+            + tuned::noisy_futility_margin_per_depth() * plies;
+        let is_futile =
+            !board.in_check() && eval.corrected + hope <= alpha && !score::is_mate(alpha);
+        return is_futile && !checks()
+            || !picker.gave_good_capture()
+                && !board.see_ge(chess_move, -tuned::noisy_see_margin() * depth);
     }
     if depth <= tuned::HISTORY_PRUNING_DEPTH
-        && candidate.history < -tuned::HISTORY_PRUNING_MARGIN * depth
+        && candidate.history < -tuned::history_pruning_margin() * depth
     {
         return true;
     }
-    let plies = (depth - 1 - candidate.reduction / ONE_PLY).max(0);
-    if plies <= tuned::FUTILITY_DEPTH && is_futile(node, plies) && !checks() {
+    if plies <= tuned::FUTILITY_DEPTH && is_futile(node, plies, alpha) && !checks() {
         picker.skip_quiets();
         return true;
     }
-    candidate.lands_attacked && !board.see_ge(chess_move, -tuned::QUIET_SEE_MARGIN * plies * plies)
+    candidate.lands_attacked
+        && !board.see_ge(chess_move, -tuned::quiet_see_margin() * plies * plies)
 }

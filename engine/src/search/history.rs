@@ -2,10 +2,7 @@
 
 use bytemuck::{Zeroable, zeroed_box};
 
-use super::parameters::{
-    HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_DEPTH, HISTORY_JITTER,
-    HISTORY_LIMIT,
-};
+use super::parameters::{self as tuned, HISTORY_JITTER, HISTORY_LIMIT};
 use crate::board::Board;
 use crate::types::{Bitboard, Move};
 
@@ -57,7 +54,8 @@ pub struct History {
 
 #[inline(always)]
 pub fn bonus(depth: i32) -> i32 {
-    (HISTORY_BONUS_PER_DEPTH * depth + HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT)
+    (tuned::history_bonus_per_depth() * depth + tuned::history_bonus_offset())
+        .min(tuned::history_bonus_limit())
 }
 
 /// Moves `entry` by `bonus`, and the less the nearer it already is to the limit on that side.
@@ -145,7 +143,7 @@ impl History {
     }
 
     #[inline(always)]
-    fn update_continuation(&mut self, earlier: [PieceTo; 2], piece_to: PieceTo, bonus: i32) {
+    pub fn update_continuation(&mut self, earlier: [PieceTo; 2], piece_to: PieceTo, bonus: i32) {
         for before in earlier {
             if before != PieceTo::NONE {
                 self.tables.written[before.index()] = true;

@@ -134,7 +134,7 @@ pub(super) struct HardLimits {
 }
 
 impl HardLimits {
-    const NODES_BETWEEN_CHECKS: u64 = 1024;
+    pub const NODES_BETWEEN_CHECKS: u64 = 1024;
 
     pub fn new(limits: &Limits, signals: &Arc<Signals>) -> Self {
         let (longest, most_nodes) =

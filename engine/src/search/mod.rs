@@ -4,6 +4,7 @@ mod all_moves;
 mod alpha_beta;
 mod bonus;
 mod correction;
+mod eval_cache;
 mod extension;
 mod futility;
 mod history;
@@ -15,14 +16,18 @@ mod picker;
 mod player;
 mod pruning;
 mod quiescence;
+mod row;
 mod score;
 mod transposition;
+mod tunable;
 mod worker;
 
 pub use all_moves::{AllMoves, Cell, Precision, Request};
 pub use limits::{Limits, Signals, Time};
+#[cfg(feature = "tuning")]
+pub use parameters::TUNABLES;
 pub use player::{Player, Report};
 
 /// Goes up whenever the tables change, so that runs of two searches are never mixed. A test ties it
 /// to the bench signature.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;

@@ -17,9 +17,7 @@ use crate::types::Move;
 impl Worker {
     #[inline(always)]
     pub fn search_moves<K: Kernel, const PV: bool>(&mut self, kernel: K, node: &Node) -> Outcome {
-        let Node { board, mut window, ply, .. } = *node;
-        let threats = board.threats();
-        self.stack.at(ply).attacked = threats.all;
+        let Node { board, mut window, ply, threats, .. } = *node;
         let context = Context { attacked: threats.all, earlier: self.stack.previous_moves(ply) };
         let mut picker = MovePicker::new(node.entry.best_move, self.stack.at(ply).killer);
         let mut outcome = Outcome { value: -score::INFINITE, best_move: Move::NONE };
@@ -35,14 +33,11 @@ impl Worker {
             if chess_move == node.excluded {
                 continue;
             }
-            if node.depth > 1 {
-                self.tt.prefetch(board.likely_key_after(chess_move));
-            }
+            self.tt.prefetch(board.likely_key_after(chess_move));
             number += 1;
             let candidate = self.candidate(node, context, chess_move, number);
-            if !PV
-                && !score::is_mated(outcome.value)
-                && futility::skips(node, &candidate, &mut picker)
+            if !score::is_mated(outcome.value)
+                && futility::skips::<PV>(node, &candidate, window.alpha, &mut picker)
             {
                 // A quiet move that is not searched may still hold the static value.
                 if !candidate.is_noisy {
@@ -84,6 +79,8 @@ impl Worker {
             }
             if value >= window.beta {
                 self.update_histories(node, context, chess_move, &failed);
+                let share = tuned::cutoff_blend_percent() / (node.depth + 1);
+                outcome.value = score::blend(value, window.beta, share);
                 break;
             }
             window.alpha = value;
@@ -110,20 +107,22 @@ impl Worker {
             lands_attacked,
             history,
             reduction: self.base_reduction(node.depth, number)
-                - history / tuned::REDUCTION_HISTORY_DIVISOR,
+                - history * tuned::reduction_history() / 1024,
         }
     }
 
     #[inline(always)]
     fn base_reduction(&self, depth: i32, number: i32) -> i32 {
         let logarithm = |count: i32| self.logarithms[(count as usize).min(63)];
-        tuned::REDUCTION_BASE
-            + logarithm(depth) * logarithm(number) * tuned::REDUCTION_SLOPE / ONE_PLY
+        tuned::reduction_base()
+            + logarithm(depth) * logarithm(number) * tuned::reduction_slope() / ONE_PLY
     }
 
     /// In plies, for play alone: a table has no root reductions.
     pub fn root_reduction(&self, depth: i32, number: i32) -> i32 {
-        ((self.base_reduction(depth, number) + tuned::REDUCTION_PV) / ONE_PLY).max(0)
+        ((self.base_reduction(depth, number) + tuned::reduction_pv() + tuned::reduction_tt_pv())
+            / ONE_PLY)
+            .max(0)
     }
 
     /// Principal variation search: after the first move, a reduced null window tests each before
@@ -140,17 +139,24 @@ impl Worker {
         mut depth: i32,
         best: i32,
     ) -> i32 {
-        let (ply, test) = (node.ply + 1, Window::above(window.alpha).for_opponent());
-        let is_first = candidate.number == 1;
+        let (ply, is_first) = (node.ply + 1, candidate.number == 1);
+        let is_close_call = PV && !is_first && best == window.alpha && !score::is_mate(best);
+        let alpha =
+            (window.alpha + i32::from(is_close_call) * tuned::pv_tolerance()).min(window.beta - 1);
+        let test = Window::above(alpha).for_opponent();
         let mut value = score::INFINITE;
         if !is_first && node.depth > 1 {
-            let reduction = self.reduction::<PV>(node, candidate, child) / ONE_PLY;
+            let reduction =
+                self.reduction::<K, PV>(kernel, node, candidate, child, alpha) / ONE_PLY;
             let reduced = (depth - reduction).min(depth).max(1);
+            self.stack.at(node.ply).reduction = depth - reduced;
             value = -self.search::<K, false>(kernel, child, test, reduced, ply, true);
-            if value > window.alpha && reduced < depth {
-                depth +=
-                    i32::from(value > best + tuned::DEEPER_MARGIN + depth && self.may_extend(node));
-                depth -= i32::from(value < best + tuned::SHALLOWER_MARGIN);
+            self.stack.at(node.ply).reduction = 0;
+            if value > alpha && reduced < depth {
+                depth += i32::from(
+                    value > best + tuned::deeper_margin() + depth && self.may_extend(node),
+                );
+                depth -= i32::from(value < best + tuned::shallower_margin());
                 if reduced < depth {
                     value =
                         -self.search::<K, false>(kernel, child, test, depth, ply, !node.cut_node);
@@ -159,33 +165,50 @@ impl Worker {
         } else if !(PV && is_first) {
             value = -self.search::<K, false>(kernel, child, test, depth, ply, !node.cut_node);
         }
-        if PV && value > window.alpha {
-            value =
-                -self.search::<K, true>(kernel, child, window.for_opponent(), depth, ply, false);
+        if PV && value > alpha {
+            -self.search::<K, true>(kernel, child, window.for_opponent(), depth, ply, false)
+        } else if PV {
+            value.min(window.alpha)
+        } else {
+            value
         }
-        value
     }
 
     #[inline(always)]
-    fn reduction<const PV: bool>(
+    fn reduction<K: Kernel, const PV: bool>(
         &mut self,
+        kernel: K,
         node: &Node,
         candidate: &Candidate,
         child: &Board,
+        alpha: i32,
     ) -> i32 {
+        // Only where the reduction can matter is this worth an evaluation.
+        let shortfall = if node.depth > 2 && !child.in_check() && !candidate.is_noisy {
+            let shortfall = alpha + self.static_eval(kernel, child, node.ply + 1);
+            shortfall.clamp(-tuned::reduction_surplus_limit(), tuned::reduction_shortfall_limit())
+        } else {
+            0
+        };
         let when = |applies: bool, amount: i32| i32::from(applies) * amount;
         let children_cut = self.stack.at(node.ply + 1).cutoffs > tuned::CHILDREN_CUT_OFTEN;
         candidate.reduction
-            + when(candidate.is_noisy, tuned::REDUCTION_NOISY)
-            + when(PV || node.entry.tt_pv, tuned::REDUCTION_PV)
-            + when(node.cut_node, tuned::REDUCTION_CUT_NODE)
-            + when(!node.eval.improving, tuned::REDUCTION_NOT_IMPROVING)
-            + when(child.in_check(), tuned::REDUCTION_GIVES_CHECK)
+            + when(candidate.is_noisy, tuned::reduction_noisy())
+            + shortfall * tuned::reduction_shortfall()
+            + when(PV, tuned::reduction_pv())
+            + when(PV || node.entry.tt_pv, tuned::reduction_tt_pv())
+            + when(
+                candidate.chess_move == self.stack.at(node.ply).killer,
+                tuned::reduction_killer(),
+            )
+            + when(node.cut_node, tuned::reduction_cut_node())
+            + when(!node.eval.improving, tuned::reduction_not_improving())
+            + when(child.in_check(), tuned::reduction_gives_check())
             + when(
                 !candidate.is_noisy && node.entry.best_move.is_noisy(),
-                tuned::REDUCTION_NOISY_HASH_MOVE,
+                tuned::reduction_noisy_hash_move(),
             )
-            + when(children_cut, tuned::REDUCTION_CHILDREN_CUT)
+            + when(children_cut, tuned::reduction_children_cut())
     }
 
     #[inline(always)]
@@ -206,7 +229,12 @@ impl Worker {
         for &chess_move in failed {
             // A capture that cuts off says nothing against the quiet moves.
             if chess_move.is_noisy() || !best_move.is_noisy() {
-                self.history.update(node.board, context, chess_move, -bonus);
+                self.history.update(
+                    node.board,
+                    context,
+                    chess_move,
+                    -bonus * tuned::history_malus_percent() / 100,
+                );
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::score::Window;
 use super::transposition::Entry;
-use crate::board::Board;
+use crate::board::{Board, Threats};
 use crate::types::Move;
 
 #[allow(clippy::struct_field_names, reason = "`cut_node` is the usual name")]
@@ -15,6 +15,7 @@ pub struct Node<'a> {
     pub excluded: Move,
     pub entry: Entry,
     pub eval: Evaluation,
+    pub threats: Threats,
 }
 
 /// A node's value before any move is searched; `score::NONE` in check.

@@ -1,106 +1,162 @@
-//! Every tuned number of the search. Margins are in centipawns and reductions in 1024ths of a ply.
+//! The numbers of the search. Margins are in centipawns and reductions in 1024ths of a ply.
+
+use super::tunable::tunable;
 
 pub const ONE_PLY: i32 = 1024;
-
-// Aspiration windows.
 pub const ASPIRATION_FROM_DEPTH: i32 = 3;
-pub const ASPIRATION_WIDTH: i32 = 10;
-/// The window also grows by the value over this, since large values move more.
-pub const ASPIRATION_VALUE_DIVISOR: i32 = 24;
-pub const ASPIRATION_GROWTH_PERCENT: i32 = 175;
-
-// The hash table of the all-moves search.
-/// It doubles whenever there have been so many nodes for each slot. Staying in the
-/// processor's cache is worth more than the entries that are lost.
-pub const NODES_PER_SLOT: u64 = 6;
-
-// Coarse values for hopeless moves.
-pub const COARSE_FROM_DEPTH: i32 = 6;
+/// The hash table of the all-moves search doubles whenever there have been so many nodes for each
+/// slot. Staying in the processor's cache is worth more than the entries that are lost.
+pub const NODES_PER_SLOT: u64 = 4;
+/// No value is coarse before this depth.
+pub const COARSE_FROM_DEPTH: i32 = 4;
 /// So many of the best moves are exact however far they trail.
-pub const EXACT_LEADERS: usize = 4;
-/// A move is hopeless if it trails by this, plus a share of the best value's size.
-pub const COARSE_MARGIN: i32 = 45;
-pub const COARSE_MARGIN_PERCENT: i32 = 25;
-/// It is searched exactly once it rises by this, plus a share of its distance from that margin.
-pub const COARSE_SLACK: i32 = 30;
-pub const COARSE_SLACK_PERCENT: i32 = 60;
-
-// Pruning a whole node.
-/// With so few pieces, kings included, progress is made by zugzwang, which these methods miss.
+pub const EXACT_LEADERS: usize = 3;
+/// With so few pieces, kings included, progress is made by zugzwang, which pruning misses.
 pub const UNPRUNED_PIECES: u32 = 4;
-pub const REVERSE_FUTILITY_DEPTH: i32 = 8;
-pub const REVERSE_FUTILITY_MARGIN: i32 = 55;
-pub const NULL_MOVE_FROM_DEPTH: i32 = 3;
-pub const NULL_MOVE_REDUCTION: i32 = 2;
-pub const NULL_MOVE_DEPTH_DIVISOR: i32 = 4;
-pub const NULL_MOVE_SURPLUS_DIVISOR: i32 = 80;
-pub const NULL_MOVE_SURPLUS_PLIES: i32 = 1;
 /// From this depth a null-move cutoff is checked by a real search, in case of zugzwang.
 pub const NULL_MOVE_VERIFIED_DEPTH: i32 = 12;
-/// Internal iterative reduction: from this depth a node with no stored move loses a ply.
-pub const INTERNAL_REDUCTION_DEPTH: i32 = 4;
-
-// Pruning one move.
-pub const LATE_MOVE_BASE: i32 = 6;
+pub const PROBCUT_REDUCTION: i32 = 4;
 pub const FUTILITY_DEPTH: i32 = 8;
-pub const FUTILITY_MARGIN: i32 = 25;
-pub const FUTILITY_MARGIN_PER_DEPTH: i32 = 50;
-/// From this depth even a check that loses material is searched, since sacrifices start so.
-pub const CHECKS_KEPT_FROM_DEPTH: i32 = 2;
-pub const CHECKS_ONLY_DEPTH: i32 = 4;
 pub const HISTORY_PRUNING_DEPTH: i32 = 4;
-pub const HISTORY_PRUNING_MARGIN: i32 = 5000;
-pub const QUIET_SEE_MARGIN: i32 = 22;
-pub const NOISY_SEE_MARGIN: i32 = 200;
-pub const QUIESCENCE_FUTILITY_MARGIN: i32 = 70;
-pub const QUIESCENCE_MOVES: i32 = 2;
-
-// Extensions.
-pub const SINGULAR_FROM_DEPTH: i32 = 8;
-pub const SINGULAR_ENTRY_SHORTFALL: i32 = 3;
-pub const SINGULAR_MARGIN_SIXTEENTHS: i32 = 24;
-pub const DOUBLE_EXTENSION_MARGIN: i32 = 12;
 pub const DOUBLE_EXTENSIONS_PER_LINE: u8 = 5;
-
-// Late-move reductions.
-pub const REDUCTION_BASE: i32 = 820;
-pub const REDUCTION_SLOPE: i32 = 440;
-pub const REDUCTION_NOISY: i32 = -1100;
-pub const REDUCTION_PV: i32 = -1000;
-pub const REDUCTION_CUT_NODE: i32 = 1500;
-pub const REDUCTION_NOT_IMPROVING: i32 = 600;
-pub const REDUCTION_GIVES_CHECK: i32 = -900;
-pub const REDUCTION_NOISY_HASH_MOVE: i32 = 900;
-pub const REDUCTION_CHILDREN_CUT: i32 = 800;
 pub const CHILDREN_CUT_OFTEN: u32 = 3;
-pub const REDUCTION_HISTORY_DIVISOR: i32 = 9;
-/// A reduced search that beats the best by this much is repeated one ply deeper than usual.
-pub const DEEPER_MARGIN: i32 = 30;
-/// One that beats it by less than this is repeated one ply shallower.
-pub const SHALLOWER_MARGIN: i32 = 4;
-
-// History and move ordering.
 pub const HISTORY_LIMIT: i32 = 16_384;
-pub const HISTORY_BONUS_PER_DEPTH: i32 = 450;
-pub const HISTORY_BONUS_OFFSET: i32 = -100;
-pub const HISTORY_BONUS_LIMIT: i32 = 3000;
 /// About what one cutoff at depth 1 earns.
 pub const HISTORY_JITTER: i16 = 300;
-/// History that a quiet move earns for each centipawn by which it changed the static value.
-pub const STATIC_GAIN_BONUS: i32 = 2;
-pub const STATIC_GAIN_LIMIT: i32 = 400;
-pub const ORDER_VICTIM: i32 = 16;
-pub const ORDER_CHECK: i32 = 6000;
-pub const ORDER_FORWARD: i32 = 200;
-pub const ORDER_ESCAPE: i32 = 12000;
-pub const GOOD_CAPTURE_DIVISOR: i32 = 64;
-
-// Correction history, in 1/CORRECTION_GRAIN centipawns.
-pub const CORRECTION_GRAIN: i32 = 512;
-pub const CORRECTION_RATE: i32 = 3;
-pub const CORRECTION_BONUS_LIMIT: i32 = 4000;
-
 /// Static values fade in proportion as the fifty-move clock rises, and would reach 0 here.
 pub const CLOCK_HORIZON: i32 = 200;
 /// From this clock the hash table's values may come from lines with more time left.
 pub const TT_CUTOFF_CLOCK_LIMIT: u8 = 90;
+
+// Each has its value, the step by which the tuner tries it, and its range.
+tunable! {
+    // Aspiration windows.
+    aspiration_width = 10, 4, 2..=60;
+    /// The window also grows by this share of the value, in 1024ths, since large values move more.
+    aspiration_width_share = 71, 20, 0..=200;
+    aspiration_growth_percent = 167, 25, 115..=300;
+    /// A root move is expected to change by this share of what the moves before it did.
+    aspiration_drift_percent = 50, 25, 0..=100;
+    /// And to go back by this share of its own last change.
+    aspiration_rebound_percent = 37, 20, 0..=70;
+    /// A later move of a principal line must beat the best by more than this to replace it.
+    pv_tolerance = 0, 2, 0..=20;
+
+    // Coarse values. A gap is in percent of 100 centipawns plus the size of the best value.
+    /// A move's lag is this times the logarithms of its gap and of its place, less the offset.
+    lag_slope = 933, 200, 100..=3000;
+    lag_gap_unit = 11, 7, 3..=100;
+    lag_offset = 423, 400, 0..=4000;
+    /// It is at most this share of the depth.
+    lag_limit_percent = 53, 8, 20..=70;
+    /// A move that lags is searched exactly once a test shows that it has come within this gap,
+    comeback_gap = 14, 10, 0..=100;
+    /// or has made up this share of the rest of the way.
+    comeback_percent = 40, 15, 30..=100;
+    /// The test is shallower by this share of the lag.
+    comeback_lag_percent = 5, 20, 0..=100;
+
+    // Pruning a whole node.
+    razoring_margin = 273, 60, 40..=800;
+    razoring_margin_per_depth = 169, 40, 20..=500;
+    reverse_futility_depth = 8, 1, 3..=12;
+    reverse_futility_base = -5, 12, -40..=100;
+    reverse_futility_margin = 48, 10, 15..=150;
+    reverse_futility_improving = 11, 12, 0..=100;
+    /// Added when a piece is attacked by a cheaper one.
+    reverse_futility_threatened = 42, 15, 0..=150;
+    /// The share of the way back to beta that its value goes.
+    reverse_futility_blend_percent = 48, 15, 0..=100;
+    null_move_from_depth = 2, 1, 1..=6;
+    null_move_margin = -19, 15, -30..=150;
+    null_move_reduction = 3658, 500, 1024..=6000;
+    null_move_reduction_per_depth = 252, 80, 0..=600;
+    null_move_reduction_per_centipawn = 8, 4, 0..=30;
+    null_move_surplus_limit = 182, 60, 0..=600;
+    probcut_from_depth = 6, 1, 3..=9;
+    probcut_margin = 92, 30, 30..=400;
+    /// Internal iterative reduction: from this depth a node with no stored move loses a ply.
+    internal_reduction_depth = 3, 1, 2..=10;
+    /// A move that was reduced this much gets a ply back if it improved the static value.
+    hindsight_reduction = 3, 1, 1..=8;
+
+    // Pruning one move. Counts are in sixteenths.
+    late_move_base = 46, 14, 8..=200;
+    late_move_slope = 10, 3, 1..=40;
+    late_move_improving_base = 97, 24, 16..=300;
+    late_move_improving_slope = 15, 5, 2..=60;
+    futility_margin = 22, 15, -20..=200;
+    futility_margin_per_depth = 45, 12, 10..=200;
+    /// In a principal line, futility needs this much more, and late moves start so many later.
+    futility_pv_margin = 10, 25, 0..=300;
+    late_move_pv = 10, 3, 0..=40;
+    noisy_futility_margin = 153, 40, 0..=500;
+    noisy_futility_margin_per_depth = 63, 35, 20..=400;
+    /// From this depth even a check that loses material is searched, since sacrifices start so.
+    checks_kept_from_depth = 1, 1, 1..=6;
+    checks_only_depth = 5, 1, 0..=6;
+    history_pruning_margin = 4314, 1500, 500..=16000;
+    quiet_see_margin = 24, 8, 2..=100;
+    noisy_see_margin = 169, 40, 30..=400;
+    quiescence_futility_margin = 53, 25, 0..=300;
+    quiescence_moves = 2, 1, 1..=6;
+    quiescence_see_margin = 12, 30, 0..=200;
+    /// The share of the way back to beta that a cutoff's value goes.
+    quiescence_blend_percent = 29, 20, 0..=80;
+    cutoff_blend_percent = 71, 40, 0..=200;
+
+    // Extensions.
+    singular_from_depth = 4, 1, 3..=10;
+    singular_entry_shortfall = 4, 1, 1..=5;
+    singular_margin_sixteenths = 25, 7, 2..=64;
+    double_extension_margin = 14, 8, 0..=100;
+    /// A check is extended from this depth down.
+    check_extension_depth = 10, 3, 0..=30;
+
+    // Late-move reductions.
+    reduction_base = 796, 200, -500..=2500;
+    reduction_slope = 403, 80, 100..=1000;
+    reduction_noisy = -1162, 300, -3000..=500;
+    reduction_pv = -465, 300, -2500..=500;
+    reduction_tt_pv = -815, 300, -2500..=500;
+    reduction_cut_node = 1776, 350, 0..=3500;
+    reduction_not_improving = 769, 250, -200..=2000;
+    reduction_gives_check = -997, 300, -2500..=500;
+    reduction_noisy_hash_move = 1039, 350, -200..=2500;
+    reduction_children_cut = 881, 300, -200..=2000;
+    reduction_killer = -263, 350, -2500..=500;
+    /// For each 1024 of history.
+    reduction_history = 110, 30, 0..=300;
+    /// For each centipawn by which the static value after the move falls short of alpha.
+    reduction_shortfall = 2, 2, 0..=20;
+    reduction_shortfall_limit = 228, 50, 20..=500;
+    reduction_surplus_limit = 104, 50, 0..=500;
+    /// A reduced search that beats the best by this much is repeated one ply deeper than usual.
+    deeper_margin = 31, 12, 0..=150;
+    /// One that beats it by less than this is repeated one ply shallower.
+    shallower_margin = 8, 4, 0..=40;
+
+    // History and move ordering.
+    history_bonus_per_depth = 550, 120, 50..=1500;
+    history_bonus_offset = -106, 100, -400..=600;
+    history_bonus_limit = 2826, 600, 500..=8000;
+    history_malus_percent = 108, 25, 10..=200;
+    /// For a quiet move after which the opponent found nothing.
+    history_fail_low_percent = 26, 30, 0..=200;
+    /// For a quiet move that the hash table says cuts off.
+    history_tt_cutoff_percent = 26, 30, 0..=200;
+    /// History that a quiet move earns for each centipawn by which it changed the static value.
+    static_gain_bonus = 5, 3, 0..=40;
+    static_gain_limit = 811, 300, 0..=4000;
+    order_victim = 15, 5, 2..=40;
+    order_check = 7326, 2500, 0..=20000;
+    order_forward = 98, 120, -200..=1000;
+    order_escape = 12878, 3000, 0..=24000;
+    good_capture_divisor = 69, 20, 16..=200;
+
+    // Correction history.
+    correction_rate = 3, 1, 0..=20;
+    correction_bonus_limit = 5334, 1000, 500..=8000;
+    /// In 65536ths of a centipawn.
+    correction_weight = 108, 35, 0..=400;
+}

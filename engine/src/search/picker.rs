@@ -3,9 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
-use super::parameters::{
-    GOOD_CAPTURE_DIVISOR, ORDER_CHECK, ORDER_ESCAPE, ORDER_FORWARD, ORDER_VICTIM,
-};
+use super::parameters as tuned;
 use crate::board::{Board, MOST_MOVES, MoveList, Threats};
 use crate::types::{Move, PieceKind, Square};
 
@@ -52,7 +50,7 @@ fn list_noisy(queue: &mut Queue, board: &Board, history: &History, except: Move)
         if chess_move != except {
             let gain = board.victim(chess_move).map_or(0, PieceKind::worth)
                 + chess_move.promotion().map_or(0, PieceKind::worth);
-            let priority = ORDER_VICTIM * gain + history.noisy(board, chess_move);
+            let priority = tuned::order_victim() * gain + history.noisy(board, chess_move);
             queue.push(chess_move, priority / PRIORITY_DIVISOR);
         }
     }
@@ -138,7 +136,10 @@ impl MovePicker {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((chess_move, priority)) = self.queue.pop() {
-                if board.see_ge(chess_move, -priority * PRIORITY_DIVISOR / GOOD_CAPTURE_DIVISOR) {
+                if board.see_ge(
+                    chess_move,
+                    -priority * PRIORITY_DIVISOR / tuned::good_capture_divisor(),
+                ) {
                     return Some(chess_move);
                 }
                 self.bad_noisy.push(chess_move, priority);
@@ -192,9 +193,9 @@ impl MovePicker {
             let rank = |square: Square| i32::from(square.relative_to(board.turn()).rank());
             let safe_check = (checks[kind] & !threats.all).contains(chess_move.to());
             let priority = history.quiet(board, context, chess_move)
-                + ORDER_FORWARD * (rank(chess_move.to()) - rank(chess_move.from()))
-                + ORDER_CHECK * i32::from(safe_check)
-                + ORDER_ESCAPE * (danger(chess_move.from()) - danger(chess_move.to()));
+                + tuned::order_forward() * (rank(chess_move.to()) - rank(chess_move.from()))
+                + tuned::order_check() * i32::from(safe_check)
+                + tuned::order_escape() * (danger(chess_move.from()) - danger(chess_move.to()));
             self.queue.push(chess_move, priority / PRIORITY_DIVISOR);
         }
     }

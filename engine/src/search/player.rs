@@ -12,6 +12,7 @@ use super::score::{self, Window};
 use super::transposition::TranspositionTable;
 use super::worker::{Line, Worker};
 use crate::board::{Board, Root};
+use crate::endgame::Tablebases;
 use crate::nnue::Network;
 use crate::nnue::kernel::{InstructionSet, Kernel};
 use crate::types::{Centipawns, Depth, Move};
@@ -36,6 +37,8 @@ struct RootMove {
     /// Starts with the move itself.
     line: Line,
     bonus: Bonus,
+    /// What the tablebases say.
+    known: Option<i32>,
     /// With the bonus; −∞ while it is only known to be worse than another.
     value: i32,
     previous_value: i32,
@@ -61,6 +64,12 @@ impl Player {
         let worker = || Worker::new(Arc::clone(network), table.clone());
         let helpers = (1..threads).map(|_| worker()).collect();
         Ok(Self { main: Box::new(worker()), helpers, instructions: InstructionSet::best() })
+    }
+
+    pub fn set_tablebases(&mut self, tablebases: Option<&Arc<Tablebases>>) {
+        for worker in self.helpers.iter_mut().chain([&mut *self.main]) {
+            worker.tablebases = tablebases.cloned();
+        }
     }
 
     pub fn new_game(&mut self) {
@@ -126,7 +135,7 @@ impl Worker {
         report: &mut dyn FnMut(Report),
     ) -> Vec<Move> {
         let (board, started) = (root.board(), Instant::now());
-        let mut moves = root_moves(board, limits);
+        let mut moves = root_moves(root, limits, self.tablebases.as_deref());
         if moves.is_empty() {
             return Vec::new();
         }
@@ -175,11 +184,14 @@ impl Worker {
     }
 
     fn report_of<'a>(&self, root_move: &'a RootMove, rank: usize, started: Instant) -> Report<'a> {
+        let value = root_move.bonus.taken_from(root_move.value);
         Report {
             depth: Depth::clamped(self.root_depth as u32),
             seldepth: self.seldepth,
             rank,
-            value: Centipawns(root_move.bonus.taken_from(root_move.value)),
+            value: Centipawns(
+                root_move.known.map_or(value, |known| score::with_known(value, known)),
+            ),
             is_bound: self.stopped,
             line: &root_move.line,
             nodes: self.nodes,
@@ -269,8 +281,8 @@ impl Worker {
 }
 
 /// The legal moves among those wanted, or all legal moves if there is none.
-fn root_moves(board: &Board, limits: &Limits) -> Vec<RootMove> {
-    let (mut legal, wanted) = (board.legal_moves(), &limits.moves);
+fn root_moves(root: &Root, limits: &Limits, tablebases: Option<&Tablebases>) -> Vec<RootMove> {
+    let (mut legal, wanted) = (root.board().legal_moves(), &limits.moves);
     let bonus_of = |own| limits.bonuses.iter().find(|&&(chess_move, _)| chess_move == own);
     if legal.iter().any(|chess_move| wanted.contains(chess_move)) {
         legal.retain(|chess_move| wanted.contains(chess_move));
@@ -278,9 +290,17 @@ fn root_moves(board: &Board, limits: &Limits) -> Vec<RootMove> {
     let unsearched = |chess_move| RootMove {
         line: Line::from_iter([chess_move]),
         bonus: Bonus::new(bonus_of(chess_move).map_or(0, |&(_, bonus)| bonus)),
+        known: tablebases.and_then(|own| own.move_value(root, chess_move)),
         value: -score::INFINITE,
         previous_value: -score::INFINITE,
         nodes: 0,
     };
-    legal.into_iter().map(unsearched).collect()
+    let mut moves: Vec<RootMove> = legal.into_iter().map(unsearched).collect();
+    // Only the quickest way to a capture or pawn move is sure to make progress.
+    if moves.iter().all(|own| own.known.is_some()) {
+        moves.sort_by_key(|own| Reverse(own.known));
+        let least = moves.iter().take(limits.lines.max(1)).map(|own| own.known).min().flatten();
+        moves.retain(|own| own.known >= least);
+    }
+    moves
 }

@@ -1,6 +1,6 @@
 //! Past the nominal depth: captures and check evasions, until the position is quiet.
 
-use super::parameters::{QUIESCENCE_FUTILITY_MARGIN, QUIESCENCE_MOVES};
+use super::parameters as tuned;
 use super::picker::NoisyPicker;
 use super::score::{self, Window};
 use super::worker::Worker;
@@ -44,9 +44,13 @@ impl Worker {
         if let Some(value) = self.terminal_value(board, ply) {
             return value;
         }
+        let entry = self.tt.probe(board.key(), ply);
+        if !PV && board.clock() < tuned::TT_CUTOFF_CLOCK_LIMIT && entry.decides(window.beta) {
+            return entry.value;
+        }
         let best = self.static_eval(kernel, board, ply).max(score::mated_at(ply));
         if best >= window.beta {
-            return best;
+            return score::blend(best, window.beta, tuned::quiescence_blend_percent());
         }
         let mut leaf =
             Leaf { board, window: Window { alpha: window.alpha.max(best), ..window }, ply, best };
@@ -59,19 +63,21 @@ impl Worker {
 
     #[inline(always)]
     fn search_noisy<K: Kernel, const PV: bool>(&mut self, kernel: K, leaf: &mut Leaf) {
-        let (board, futility_value) = (leaf.board, leaf.best + QUIESCENCE_FUTILITY_MARGIN);
+        let (board, futility_value) = (leaf.board, leaf.best + tuned::quiescence_futility_margin());
         let last_target = self.stack.back(leaf.ply, 1).played.to();
         let mut picker = NoisyPicker::new(board, &self.history);
         let mut searched = 0;
         while let Some(chess_move) = picker.next() {
             if !score::is_mated(leaf.best) {
                 let is_routine = chess_move.to() != last_target && chess_move.promotion().is_none();
-                if is_routine && searched >= QUIESCENCE_MOVES {
+                if is_routine && searched >= tuned::quiescence_moves() {
                     continue;
                 }
                 let must_gain =
                     is_routine && !board.in_check() && futility_value <= leaf.window.alpha;
-                if !board.see_ge(chess_move, i32::from(must_gain)) {
+                if !board
+                    .see_ge(chess_move, if must_gain { 1 } else { -tuned::quiescence_see_margin() })
+                {
                     leaf.best = if must_gain { leaf.best.max(futility_value) } else { leaf.best };
                     continue;
                 }

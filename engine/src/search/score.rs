@@ -25,6 +25,17 @@ pub const fn is_mated(value: i32) -> bool {
     value <= -Centipawns::LONGEST_MATE.0
 }
 
+/// The tablebases' value, unless the search has found the mate that they promise.
+pub fn with_known(searched: i32, known: i32) -> i32 {
+    if is_mate(searched) && searched.signum() == known.signum() { searched } else { known }
+}
+
+/// A cutoff's value overstates, so it is moved towards beta by a share of the way.
+#[inline(always)]
+pub fn blend(value: i32, beta: i32, percent: i32) -> i32 {
+    if is_mate(value) || is_mate(beta) { value } else { value + (beta - value) * percent / 100 }
+}
+
 /// The values that matter lie strictly between `alpha` and `beta`.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {

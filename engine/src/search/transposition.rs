@@ -1,7 +1,6 @@
 //! The transposition table.
 //!
-//! An entry is one atomic word, so threads share the table without locks. Quiescence does not use
-//! it: a wait for memory takes longer than the network does.
+//! An entry is one atomic word, so threads share the table without locks. Quiescence only reads it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::correction::Correction;
+use super::eval_cache::EvalCache;
 use super::history::{History, PieceTo};
 use super::limits::HardLimits;
-use super::parameters::{
-    ASPIRATION_GROWTH_PERCENT, ASPIRATION_VALUE_DIVISOR, ASPIRATION_WIDTH, CLOCK_HORIZON,
-};
+use super::parameters::{self as tuned, CLOCK_HORIZON};
 use super::score::{self, Window};
 use super::transposition::TranspositionTable;
 use crate::board::{Board, Root};
-use crate::endgame;
+use crate::endgame::{self, Tablebases};
 use crate::nnue::kernel::Kernel;
 use crate::nnue::{Evaluator, Network};
 use crate::types::{Bitboard, Move};
@@ -22,6 +21,9 @@ use crate::types::{Bitboard, Move};
 pub const MAX_PLY: usize = 120;
 /// A power of two with room around the line, so that frames before the root exist and are blank.
 const STACK_SIZE: usize = 128;
+
+/// Neighbours in a tree are too much alike to all be worth learning from.
+const TRACE_EVERY: u64 = 8;
 
 pub type Line = ArrayVec<Move, MAX_PLY>;
 
@@ -37,6 +39,8 @@ pub struct Frame {
     pub killer: Move,
     /// Left out while testing whether it is singular.
     pub excluded: Move,
+    /// The plies that were taken off the search of `played`.
+    pub reduction: i32,
     pub cutoffs: u32,
     pub double_extensions: u8,
     /// Plies back to the last null move or the start of the game; no repetition reaches past that.
@@ -50,6 +54,7 @@ const BLANK: Frame = Frame {
     attacked: Bitboard::EMPTY,
     killer: Move::NONE,
     excluded: Move::NONE,
+    reduction: 0,
     cutoffs: 0,
     double_extensions: 0,
     plies_from_null: 0,
@@ -82,6 +87,8 @@ pub struct Worker {
     pub hard_limits: Option<HardLimits>,
     /// Moves made.
     pub nodes: u64,
+    pub most_nodes: u64,
+    pub tablebases: Option<Arc<Tablebases>>,
     /// Once set, values mean nothing and nothing more is stored.
     pub stopped: bool,
     pub root_depth: i32,
@@ -92,7 +99,10 @@ pub struct Worker {
     pub pv: Box<[Line]>,
     /// 32 × ln.
     pub logarithms: [i32; 64],
+    /// Where a share of the positions that the network values are kept, for training.
+    pub trace: Option<Vec<Board>>,
     evaluator: Evaluator,
+    eval_cache: EvalCache,
     /// The keys of the game's earlier positions and then, from `root_index`, the current line's.
     keys: [u64; 256],
     root_index: usize,
@@ -109,13 +119,17 @@ impl Worker {
             stack: Stack([BLANK; STACK_SIZE]),
             hard_limits: None,
             nodes: 0,
+            most_nodes: u64::MAX,
+            tablebases: None,
             stopped: false,
             root_depth: 0,
             seldepth: 0,
             null_move_ply: 0,
             pv: vec![Line::new(); MAX_PLY + 1].into(),
             logarithms: std::array::from_fn(|count| (32.0 * libm::log(count.max(1) as f64)) as i32),
+            trace: None,
             evaluator: Evaluator::new(network, MAX_PLY),
+            eval_cache: EvalCache::new(),
             keys: [0; 256],
             root_index: 0,
             next_check: 0,
@@ -134,6 +148,7 @@ impl Worker {
         }
         self.root_index = root.earlier().len();
         (self.nodes, self.next_check, self.seldepth, self.stopped) = (0, 0, 0, false);
+        self.most_nodes = u64::MAX;
         self.evaluator.reset(kernel, board);
         self.stack.0.fill(BLANK);
         let static_eval = self.static_eval(kernel, board, 0);
@@ -168,7 +183,8 @@ impl Worker {
         guess: Option<i32>,
         mut search: impl FnMut(&mut Self, Window) -> i32,
     ) -> i32 {
-        let mut width = ASPIRATION_WIDTH + guess.map_or(0, i32::abs) / ASPIRATION_VALUE_DIVISOR;
+        let mut width = tuned::aspiration_width()
+            + guess.map_or(0, i32::abs) * tuned::aspiration_width_share() / 1024;
         let below = |value: i32, width: i32| (value - width).max(-score::INFINITE);
         let above = |value: i32, width: i32| (value + width).min(score::INFINITE);
         let mut window = guess.map_or(Window::FULL, |guess| Window {
@@ -180,7 +196,7 @@ impl Worker {
             if self.stopped || (window.alpha < value && value < window.beta) {
                 return value;
             }
-            width = (width * ASPIRATION_GROWTH_PERCENT / 100).min(score::INFINITE);
+            width = (1 + width * tuned::aspiration_growth_percent() / 100).min(score::INFINITE);
             if value <= window.alpha {
                 window.alpha = below(value, width);
             } else {
@@ -192,7 +208,7 @@ impl Worker {
     #[inline(always)]
     pub fn make(&mut self, board: &Board, chess_move: Move, ply: usize) -> Board {
         self.nodes += 1;
-        self.evaluator.push(board, chess_move);
+        self.evaluator.push();
         let frame = self.stack.at(ply);
         (frame.played, frame.piece_to) = (chess_move, PieceTo::of(board, chess_move));
         let plies_from_null = frame.plies_from_null + 1;
@@ -259,8 +275,10 @@ impl Worker {
         let next_check = self
             .hard_limits
             .as_mut()
-            .map_or(Some(u64::MAX), |hard_limits| hard_limits.next_check(self.nodes));
-        self.stopped |= next_check.is_none();
+            .map_or(Some(self.nodes + HardLimits::NODES_BETWEEN_CHECKS), |hard_limits| {
+                hard_limits.next_check(self.nodes)
+            });
+        self.stopped |= next_check.is_none() || self.nodes > self.most_nodes;
         self.next_check = next_check.unwrap_or(u64::MAX);
     }
 
@@ -275,11 +293,17 @@ impl Worker {
         if let Some(value) = endgame::known_value(board) {
             return value;
         }
+        if let Some(trace) = self.trace.as_mut().filter(|_| board.key().is_multiple_of(TRACE_EVERY))
+        {
+            trace.push(board.clone());
+        }
         let correction = self.correction.of(board, self.stack.previous_moves(ply));
-        let value = self
-            .evaluator
-            .evaluate(kernel, board)
-            .clamp(-score::LARGEST_STATIC, score::LARGEST_STATIC);
+        let evaluate = || {
+            self.evaluator
+                .evaluate(kernel, board)
+                .clamp(-score::LARGEST_STATIC, score::LARGEST_STATIC) as i16
+        };
+        let value = self.eval_cache.get_or(board.key(), evaluate);
         endgame::damped(board, value + correction) * (CLOCK_HORIZON - i32::from(board.clock()))
             / CLOCK_HORIZON
     }

@@ -23,6 +23,12 @@ pub struct Method {
     /// Its checksum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// Absent for the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_nodes: Option<u64>,
+    /// A checksum of the tables' names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub syzygy: Option<String>,
     /// Of our own search; absent for the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search_revision: Option<u32>,
@@ -50,6 +56,8 @@ impl Method {
             (!is_one(self.scale)).then(|| format!("scale {}", self.scale)),
             (!is_one(self.damping)).then(|| format!("damping {}", self.damping)),
             (self.weights != "linear").then(|| format!("weights {}", self.weights)),
+            self.max_nodes.map(|nodes| format!("at most {nodes} nodes")),
+            self.syzygy.as_ref().map(|tables| format!("tablebases {tables}")),
             self.book.as_ref().map(|book| format!("book {book}")),
             self.repeats.map(|(count, seed)| format!("{count} repeats with seed {seed}")),
             self.rating.as_ref().map(|rating| format!("rating {rating}")),

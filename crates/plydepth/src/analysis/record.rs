@@ -29,6 +29,9 @@ pub struct Record {
     pub chess960: bool,
     /// The number of values that each move has.
     pub depth: Depth,
+    /// The depth that was asked for, if the limit on nodes ended the search before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth_asked: Option<Depth>,
     /// Positions searched.
     pub nodes: u64,
     /// The first of `moves`, in UCI notation; none if the game is over.
@@ -248,7 +251,7 @@ impl Record {
             (self.search_revision() > 1).then(|| format!("search {}", self.search_revision())),
         );
         parts.extend(self.net.as_ref().map(|net| format!("net {net}")));
-        parts.push(format!("depth {}", self.depth));
+        parts.push(format!("depth {}", self.depth_asked.unwrap_or(self.depth)));
         parts.extend(settings);
         parts.join(", ")
     }

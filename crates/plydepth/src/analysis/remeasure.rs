@@ -19,9 +19,15 @@ impl Settings {
         let net = self.network.as_ref().map(|(network, _)| network.short_hash());
         let is_other_engine = record.net.is_some() || wanted.engine_options != saved.engine_options;
         let needs_search = [
-            self.depth.filter(|&depth| depth != record.depth).map(|depth| format!("depth {depth}")),
+            self.depth
+                .filter(|&depth| depth != record.depth_asked.unwrap_or(record.depth))
+                .map(|depth| format!("depth {depth}")),
             (wanted.exact && !saved.exact).then(|| "an exact table".to_owned()),
             (wanted.blind && !saved.blind).then(|| "a blind table".to_owned()),
+            (wanted.syzygy.is_some() && wanted.syzygy != saved.syzygy)
+                .then(|| "these tablebases".to_owned()),
+            (wanted.max_nodes.is_some() && wanted.max_nodes != saved.max_nodes)
+                .then(|| "another limit on nodes".to_owned()),
             net.filter(|&net| Some(net) != record.net.as_deref()).map(|net| format!("net {net}")),
             (self.engine.is_some() && is_other_engine).then(|| "another engine".to_owned()),
             (wanted.repeats.is_some() && wanted.repeats != saved.repeats)
@@ -79,6 +85,7 @@ impl Record {
         }
         self.moves.sort_by(|one, other| other.values.iter().rev().cmp(one.values.iter().rev()));
         self.best = self.moves.first().map(|row| row.uci.clone());
-        (self.depth, self.repeats, self.best_line) = (depth, None, Vec::new());
+        (self.depth, self.depth_asked) = (depth, None);
+        (self.repeats, self.best_line) = (None, Vec::new());
     }
 }

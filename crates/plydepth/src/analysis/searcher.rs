@@ -44,6 +44,7 @@ impl Searcher {
             let search = AllMoves::new(settings.loaded_network(), settings.instructions);
             let mut search = search.map_err(Error::Resources)?;
             search.set_signals(&monitor.signals);
+            search.set_tablebases(settings.tablebases.clone());
             (OWN_NAME.to_owned(), Engine::Own(search))
         };
         Ok(Self { settings: settings.clone(), monitor: monitor.clone(), name, engine })
@@ -104,6 +105,7 @@ impl Searcher {
                     played,
                     order_seed: seed,
                     history_seed: seed,
+                    most_nodes: settings.most_nodes(),
                 };
                 let mut best = None;
                 let nodes =
@@ -115,9 +117,18 @@ impl Searcher {
                         report(&table, nodes);
                     });
                 monitor.check()?;
+                settings.check_tablebases(monitor)?;
                 let line = board.export_line(best.into_iter().flat_map(|best| search.line(best)));
                 let best_line = line.into_iter().map(|step| task.position.uci(step)).collect();
-                Ok(Record { best_line, ..table.record(nodes)? })
+                let depth_asked = (table.depth < depth.get()).then_some(depth);
+                monitor.caveats(depth_asked.map(|_| {
+                    format!(
+                        "{}: the limit on nodes was reached after depth {}",
+                        task.position.fen(),
+                        table.depth
+                    )
+                }));
+                Ok(Record { depth_asked, best_line, ..table.record(nodes)? })
             }
             Engine::External(spec, running) => {
                 let failure = |cause| {
@@ -222,6 +233,7 @@ impl<'a> GrowingTable<'a> {
             fen: task.position.fen(),
             chess960: task.position.is_chess960(),
             depth,
+            depth_asked: None,
             nodes,
             best: moves.first().map(|row| row.uci.clone()),
             best_line: Vec::new(),

@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use plydepth_engine::Tablebases;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::search::{Precision, REVISION};
@@ -9,7 +10,7 @@ use plydepth_metrics::Parameters;
 
 use super::method::Method;
 use crate::players::forecast::Forecasting;
-use crate::{Book, BookMark, Depth, Error, ExternalEngine, Model, Position, Record};
+use crate::{Book, BookMark, Depth, Error, ExternalEngine, Model, Monitor, Position, Record};
 
 /// How positions are analysed. On saved analysis, a setting that is left alone stays as it was saved.
 ///
@@ -24,6 +25,8 @@ pub struct Settings {
     pub(crate) depth: Option<Depth>,
     pub(crate) precision: Precision,
     pub(crate) blind: bool,
+    pub(crate) max_nodes: Option<u64>,
+    pub(crate) tablebases: Option<Arc<Tablebases>>,
     pub(crate) threads: usize,
     pub(crate) parameters: Option<Parameters>,
     pub(crate) engine: Option<ExternalEngine>,
@@ -42,6 +45,8 @@ impl Default for Settings {
             depth: None,
             precision: Precision::Coarse,
             blind: false,
+            max_nodes: None,
+            tablebases: None,
             threads: 0,
             parameters: None,
             engine: None,
@@ -63,7 +68,7 @@ impl Settings {
         Self { depth: Some(depth), ..self }
     }
 
-    /// Whether hopeless moves are searched as exactly as the others, which is slower. Otherwise
+    /// Whether moves that trail are searched as deeply as the others, which is slower. Otherwise
     /// their deeper values are estimates, listed in [`MoveRecord::coarse`](crate::MoveRecord::coarse).
     pub fn exact(self, exact: bool) -> Self {
         Self { precision: if exact { Precision::Exact } else { Precision::Coarse }, ..self }
@@ -73,6 +78,22 @@ impl Settings {
     /// estimate. Tables that are to predict that move must be blind, or exact.
     pub fn blind(self, blind: bool) -> Self {
         Self { blind, ..self }
+    }
+
+    /// Ends a position's table at the last depth that is finished within so many nodes. The default
+    /// is far above what real games need, and grows with the depth.
+    pub fn max_nodes(self, nodes: u64) -> Self {
+        Self { max_nodes: Some(nodes), ..self }
+    }
+
+    /// Takes the values of endings from the Syzygy tables in a folder, or in several that are joined
+    /// as in `PATH`.
+    ///
+    /// # Errors
+    /// If a folder cannot be read or has no table, or a table is cut short.
+    pub fn syzygy(self, folders: impl AsRef<Path>) -> Result<Self, Error> {
+        let tablebases = Tablebases::open(folders.as_ref()).map_err(Error::Tablebase)?;
+        Ok(Self { tablebases: Some(Arc::new(tablebases)), ..self })
     }
 
     /// How many positions are searched at once. 0, the default, is one for each core.
@@ -138,7 +159,8 @@ impl Settings {
         let model = self.forecasting.as_ref().and_then(|own| own.model.as_ref()?.file());
         let book = self.book.as_ref().and_then(|book| book.file());
         let network = self.network.as_ref().map(|(_, file)| file.as_path());
-        let own = [network, model, book].into_iter().flatten().map(Path::to_owned);
+        let tables = self.tablebases.iter().flat_map(|own| own.files()).cloned();
+        let own = [network, model, book].into_iter().flatten().map(Path::to_owned).chain(tables);
         own.chain(self.engine.iter().flat_map(ExternalEngine::files)).collect()
     }
 
@@ -150,6 +172,11 @@ impl Settings {
             blind: self.blind,
             book: checksum.map(|sum| format!("{sum:08x}")),
             repeats: self.repeats,
+            max_nodes: self.max_nodes,
+            syzygy: self.tablebases.as_ref().map(|own| {
+                let names = own.files().iter().filter_map(|file| file.file_name()?.to_str());
+                format!("{:08x}", crc32fast::hash(names.collect::<String>().as_bytes()))
+            }),
             rating: forecasting
                 .map(|own| own.rating.map_or("own".to_owned(), |rating| rating.to_string())),
             model: forecasting.and_then(|own| own.model.as_ref()).map(Model::checksum),
@@ -175,6 +202,20 @@ impl Settings {
 
     pub(crate) fn last_depth(&self) -> Depth {
         self.depth.unwrap_or(Self::DEFAULT_DEPTH)
+    }
+
+    /// Tells of any table that a search has found missing or damaged.
+    pub(crate) fn check_tablebases(&self, monitor: &Monitor) -> Result<(), Error> {
+        let Some(tablebases) = &self.tablebases else { return Ok(()) };
+        monitor.caveats(tablebases.missing().map(str::to_owned));
+        tablebases.damaged().map_or(Ok(()), |cause| Err(Error::Tablebase(cause.to_owned())))
+    }
+
+    pub(crate) fn most_nodes(&self) -> u64 {
+        const AT_DEFAULT_DEPTH: u64 = 6_000_000;
+        let further = self.last_depth().get().saturating_sub(Self::DEFAULT_DEPTH.get());
+        let doublings = further + 2 * u32::from(self.precision == Precision::Exact);
+        self.max_nodes.unwrap_or(AT_DEFAULT_DEPTH.saturating_mul(1 << doublings))
     }
 
     pub(crate) fn measure_parameters(&self) -> Parameters {

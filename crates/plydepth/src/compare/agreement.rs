@@ -45,9 +45,13 @@ fn same_move<'a>(record: &'a Record, row: &MoveRecord) -> Option<&'a MoveRecord>
 }
 
 impl Agreement {
-    /// Each pair is a record and its reference, of one depth and with at least one move.
+    /// Each pair is a record and its reference, with at least one move.
     pub(super) fn new(pairs: &[(&Record, &Record)]) -> Self {
-        let depths = pairs.first().map_or(0, |(record, _)| record.depth.get() as usize);
+        let depths = pairs
+            .iter()
+            .map(|(one, other)| one.depth.min(other.depth).get() as usize)
+            .min()
+            .unwrap_or(0);
         let by_depth = |quantity: fn(&Record, &MoveRecord, usize) -> f64| {
             let at_depth = |depth| {
                 let errors = pairs.iter().flat_map(|&(record, reference)| {

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use plydepth_engine::Board;
-use plydepth_engine::nnue::features::output_bucket;
-use plydepth_engine::nnue::kernel::Portable;
-use plydepth_engine::nnue::{
-    ACTIVATION_ONE, Evaluator, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, Weights,
-};
+use plydepth_engine::nnue::kernel::InstructionSet;
+use plydepth_engine::nnue::{Evaluator, MAX_OUTPUT_WEIGHT, Network, Weights};
+use plydepth_engine::{Board, with_kernel};
 use plydepth_metrics::optimise::{Adam, minimise_value, softmax};
 
 use super::comparison::Comparison;
@@ -25,6 +22,7 @@ pub struct Descent {
     /// What is added to each output weight, before rounding.
     changes: Vec<f32>,
     evaluator: Evaluator,
+    instructions: InstructionSet,
     rng: fastrand::Rng,
 }
 
@@ -35,6 +33,7 @@ impl Descent {
             changes: vec![0.0; original.outputs.len()],
             original,
             evaluator: Evaluator::new(Arc::clone(network), 0),
+            instructions: InstructionSet::best(),
             rng: fastrand::Rng::with_seed(seed),
         }
     }
@@ -66,7 +65,7 @@ impl Descent {
                 step += 1;
                 ADAM.steps(
                     &mut gradient,
-                    &mut means,
+                    means.each_mut().map(Vec::as_mut_slice),
                     1.0 - libm::powf(ADAM.variance_decay, step as f32),
                 );
                 self.changes
@@ -112,20 +111,12 @@ impl Descent {
 
     /// The first of the output weights that a position uses, and the centipawns for a step of each.
     fn slopes(&mut self, leaf: &Board, sign: f32) -> (usize, Vec<f32>) {
-        let unit = sign * self.original.scale as f32
-            / f32::from(OUTPUT_ONE)
-            / f32::from(ACTIVATION_ONE).powi(2);
-        self.evaluator.reset(Portable, leaf);
-        let mut slopes = Vec::with_capacity(2 * self.original.width);
-        for side in [leaf.turn(), !leaf.turn()] {
-            let clipped = self
-                .evaluator
-                .accumulator(side)
-                .iter()
-                .map(|neuron| *neuron.clamp(&0, &ACTIVATION_ONE));
-            slopes.extend(clipped.map(|neuron| unit * f32::from(neuron) * f32::from(neuron)));
+        let (first, mut slopes) =
+            with_kernel!(self.instructions, |kernel| self.evaluator.slopes(kernel, leaf));
+        for slope in &mut slopes {
+            *slope *= sign;
         }
-        (output_bucket(leaf.occupied().count()) * slopes.len(), slopes)
+        (first, slopes)
     }
 }
 

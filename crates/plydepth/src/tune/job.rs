@@ -134,6 +134,7 @@ fn compare(
         let mut searcher =
             AllMoves::new(Arc::clone(network), settings.instructions).map_err(Error::Resources)?;
         searcher.set_signals(&monitor.signals);
+        searcher.set_tablebases(settings.tablebases.clone());
         Ok(searcher)
     };
     let mut searchers =

@@ -49,7 +49,7 @@ impl Process {
         let ((commands, stdin), (stdout, answers)) = (io::pipe()?, io::pipe()?);
         let (lines, output) = mpsc::sync_channel(LINES_IN_FLIGHT);
         thread::Builder::new()
-            .spawn(move || serve_with(network, BufReader::new(commands), answers))?;
+            .spawn(move || serve_with(network, None, BufReader::new(commands), answers))?;
         thread::Builder::new().spawn(move || forward_lines(stdout, &lines))?;
         Self::new(None, stdin, output)
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plydepth_engine::search::{Limits, Time};
-use plydepth_engine::{Board, Depth, Move};
+use plydepth_engine::{Board, Depth};
 use plydepth_input::Position;
 use plydepth_input::prelude::*;
 use shakmaty::Position as _;
@@ -34,8 +34,7 @@ pub struct Go {
     pub infinite: bool,
     /// The move is held back, and the clock stands, until `ponderhit` or `stop`.
     pub ponder: bool,
-    /// Played without search.
-    pub book_move: Option<Move>,
+    pub shows_wdl: bool,
 }
 
 pub fn position(arguments: &[&str], chess960: bool) -> Result<Position, String> {
@@ -58,7 +57,7 @@ pub fn go<'a>(arguments: &[&'a str], position: &Position, options: &Options) -> 
         limits: Limits { lines: options.lines(), ..Limits::default() },
         infinite: false,
         ponder: false,
-        book_move: None,
+        shows_wdl: options.shows_wdl(),
     };
     let (mut remaining, mut increment, mut moves_to_go, mut fixed) =
         (None, Duration::ZERO, None, None);

@@ -1,22 +1,25 @@
-//! plydepth as an engine for chess GUIs. One thread reads commands while another searches.
+//! plydepth as an engine for chess GUIs. One thread reads commands, one obeys them and one searches.
 
 mod commands;
+mod inspect;
 mod options;
 mod output;
 mod search;
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 
 use crate::book::advice::Advice;
-use plydepth_engine::Board;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::search::Player;
+use plydepth_engine::{Board, Depth, Tablebases};
 use plydepth_input::Position;
 use plydepth_input::prelude::*;
 
 use commands::Go;
-use options::Options;
+use options::{Effect, Options};
 use output::Output;
 use search::Search;
 
@@ -25,7 +28,20 @@ use crate::Settings;
 /// Far more than the longest game needs. The rest of a longer line is read as further lines.
 const LONGEST_COMMAND: u64 = 1 << 20;
 
+/// A move from a book is searched this deep, for its score.
+const BOOK_MOVE_DEPTH: Depth = Depth::clamped(6);
+
+enum Event {
+    Line(String),
+    SearchDone,
+    EndOfInput,
+}
+
 struct Server {
+    events: Sender<Event>,
+    /// Lines that wait for a search with a limit to end, so that scripts can pipe commands in.
+    waiting: VecDeque<String>,
+    tablebases: Option<Arc<Tablebases>>,
     /// The one that it was started with, and the one in use.
     own_network: Arc<Network>,
     network: Arc<Network>,
@@ -38,7 +54,7 @@ struct Server {
     search: Option<Search>,
 }
 
-/// Plays with the network of `settings`, and answers commands until `quit`, or until the input
+/// Plays with the network and tablebases of `settings`, and answers commands until `quit`, or until the input
 /// has ended and a limited search is done.
 ///
 /// # Errors
@@ -48,48 +64,102 @@ pub fn serve(
     input: impl BufRead,
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
-    serve_with(settings.loaded_network(), input, output)
+    serve_with(settings.loaded_network(), settings.tablebases.clone(), input, output)
 }
 
 pub fn serve_with(
     network: Arc<Network>,
+    tablebases: Option<Arc<Tablebases>>,
     mut input: impl BufRead,
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
-    let mut server = Server::new(network, Output(Arc::new(Mutex::new(output))));
-    let mut line = Vec::new();
-    while input.by_ref().take(LONGEST_COMMAND).read_until(b'\n', &mut line)? > 0 {
-        let text = String::from_utf8_lossy(&line);
-        let words: Vec<&str> = text.trim_start_matches('\u{FEFF}').split_whitespace().collect();
-        // The protocol says to pass over unknown words before a command.
-        let start = words.iter().position(|word| commands::NAMES.contains(word));
-        match words[start.unwrap_or(0)..] {
-            [] => {}
-            ["quit", ..] => {
-                server.search.as_ref().map(Search::stop);
-                break;
-            }
-            [command, ref arguments @ ..] => {
-                let outcome = match text.split_once(command) {
-                    Some((_, rest)) if command == "setoption" => server.set_option(rest),
-                    _ => server.obey(command, arguments),
-                };
-                if let Err(message) = outcome {
-                    server.output.complain(&message);
-                }
-            }
+    let (events, heard) = mpsc::channel();
+    let output = Output(Arc::new(Mutex::new(output)));
+    let server = Server { tablebases, ..Server::new(network, output, events.clone()) };
+    let obeying = std::thread::Builder::new().spawn(move || server.run(&heard))?;
+    let outcome = loop {
+        let mut line = Vec::new();
+        match input.by_ref().take(LONGEST_COMMAND).read_until(b'\n', &mut line) {
+            Ok(1..) => {}
+            other => break other.map(drop),
         }
-        line.clear();
-    }
-    server.finish_search();
-    Ok(())
+        let line = String::from_utf8_lossy(&line).into_owned();
+        let is_last = words(&line).first() == Some(&"quit");
+        if events.send(Event::Line(line)).is_err() || is_last {
+            break Ok(());
+        }
+    };
+    let _ = events.send(Event::EndOfInput);
+    obeying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    outcome
+}
+
+/// The protocol says to pass over unknown words before a command.
+fn words(line: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = line.trim_start_matches('\u{FEFF}').split_whitespace().collect();
+    let start = words.iter().position(|word| commands::NAMES.contains(word));
+    words.split_off(start.unwrap_or(0))
 }
 
 impl Server {
-    fn new(network: Arc<Network>, output: Output) -> Self {
-        let (options, position) = (Options::default(), Some(Position::default()));
-        let own_network = Arc::clone(&network);
-        Self { own_network, network, output, options, position, player: None, search: None }
+    fn new(network: Arc<Network>, output: Output, events: Sender<Event>) -> Self {
+        Self {
+            events,
+            waiting: VecDeque::new(),
+            tablebases: None,
+            own_network: Arc::clone(&network),
+            network,
+            output,
+            options: Options::default(),
+            position: Some(Position::default()),
+            player: None,
+            search: None,
+        }
+    }
+
+    fn run(mut self, events: &Receiver<Event>) {
+        let mut has_ended = false;
+        while !(has_ended && self.waiting.is_empty()) {
+            match events.recv() {
+                Ok(Event::Line(line)) => match words(&line).first().copied() {
+                    Some("quit") => {
+                        self.search.as_ref().map(Search::stop);
+                        break;
+                    }
+                    Some("isready") => self.answer(&line),
+                    // It is for the search that runs, and for any that waits.
+                    Some("stop") => {
+                        self.answer(&line);
+                        self.waiting.push_back(line);
+                    }
+                    _ => self.waiting.push_back(line),
+                },
+                Ok(Event::SearchDone) => {}
+                Ok(Event::EndOfInput) | Err(_) => has_ended = true,
+            }
+            let is_busy =
+                |search: &Option<Search>| search.as_ref().is_some_and(Search::ends_by_itself);
+            while let Some(line) = self.waiting.pop_front_if(|line| {
+                !is_busy(&self.search)
+                    || words(line)
+                        .first()
+                        .is_none_or(|own| ["stop", "ponderhit", "position"].contains(own))
+            }) {
+                self.answer(&line);
+            }
+        }
+        self.finish_search();
+    }
+
+    fn answer(&mut self, line: &str) {
+        let [command, ref arguments @ ..] = words(line)[..] else { return };
+        let outcome = match line.split_once(command) {
+            Some((_, rest)) if command == "setoption" => self.set_option(rest),
+            _ => self.obey(command, arguments),
+        };
+        if let Err(message) = outcome {
+            self.output.complain(&message);
+        }
     }
 
     fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<(), String> {
@@ -112,6 +182,16 @@ impl Server {
                 self.position = None;
                 self.position = Some(commands::position(arguments, self.options.chess960())?);
             }
+            "go" if arguments.first() == Some(&"perft") => {
+                self.finish_search();
+                self.output.say(&inspect::perft(self.position()?, &arguments[1..])?);
+            }
+            "d" => self.output.say(&inspect::diagram(self.position()?)),
+            "eval" => self.output.say(&inspect::evaluation(self.position()?, &self.network)),
+            "bench" => {
+                self.finish_search();
+                self.output.say(&inspect::bench(&self.network).map_err(|error| error.to_string())?);
+            }
             "go" => {
                 if let Err(message) = self.go(arguments) {
                     self.output.complain(&message);
@@ -133,7 +213,17 @@ impl Server {
 
     fn set_option(&mut self, text: &str) -> Result<(), String> {
         let (needs, file) = (self.options.memory_and_threads(), self.options.network.clone());
-        self.options.set(text)?;
+        let folders = self.options.syzygy.clone();
+        if self.options.set(text)? == Effect::ClearHash {
+            return self.obey("ucinewgame", &[]);
+        }
+        if folders != self.options.syzygy {
+            self.tablebases = None;
+            if let Some(folders) = self.options.syzygy.take() {
+                self.tablebases = Some(Arc::new(Tablebases::open(&folders)?));
+                self.options.syzygy = Some(folders);
+            }
+        }
         if needs != self.options.memory_and_threads() || file != self.options.network {
             self.finish_search();
             self.player = None;
@@ -149,6 +239,10 @@ impl Server {
         Ok(())
     }
 
+    fn position(&self) -> Result<&Position, &'static str> {
+        self.position.as_ref().ok_or("there is no position to search")
+    }
+
     fn introduce(&self) {
         self.output.say(concat!("id name plydepth ", env!("CARGO_PKG_VERSION")));
         self.output.say("id author the plydepth authors");
@@ -158,7 +252,7 @@ impl Server {
 
     fn go(&mut self, arguments: &[&str]) -> Result<(), String> {
         self.finish_search();
-        let position = self.position.clone().ok_or("there is no position to search")?;
+        let position = self.position()?.clone();
         let (mut go, ignored) = commands::go(arguments, &position, &self.options);
         if !ignored.is_empty() {
             self.output.complain(&format!("go: ignored {}", ignored.join(" ")));
@@ -166,7 +260,15 @@ impl Server {
         if !go.infinite {
             self.consult_books(&position, &mut go);
         }
-        let search = Search::start(self.take_player()?, position, go, self.output.clone());
+        let (mut player, events) = (self.take_player()?, self.events.clone());
+        player.set_tablebases(self.tablebases.as_ref());
+        let (tablebases, output) = (self.tablebases.clone(), self.output.clone());
+        let on_end = move || {
+            let fault = tablebases.as_ref().and_then(|own| own.damaged().or(own.missing()));
+            fault.inspect(|fault| output.complain(fault));
+            let _ = events.send(Event::SearchDone);
+        };
+        let search = Search::start(player, position, go, self.output.clone(), on_end);
         self.search = Some(search.map_err(|cause| format!("cannot start a thread: {cause}"))?);
         Ok(())
     }
@@ -190,7 +292,8 @@ impl Server {
             }
         };
         self.output.say(&format!("info string {}: {reason}", position.uci(chess_move)));
-        go.book_move = board.import(chess_move);
+        go.limits.moves = board.import(chess_move).into_iter().collect();
+        go.limits.depth = Some(BOOK_MOVE_DEPTH);
     }
 
     fn take_player(&mut self) -> Result<Player, String> {
@@ -230,7 +333,7 @@ mod tests {
         #[test]
         fn no_line_keeps_the_server_from_searching(lines in prop::collection::vec(prop::collection::vec(WORD, 0..8), 0..6)) {
             let heard = Arc::new(Mutex::new(Vec::new()));
-            let mut server = Server::new(Network::embedded(), Output(heard.clone()));
+            let mut server = Server::new(Network::embedded(), Output(heard.clone()), mpsc::channel().0);
             for line in lines {
                 let words: Vec<&str> = line.iter().map(String::as_str).collect();
                 let _ = server.set_option(&line.join(" "));

@@ -16,9 +16,17 @@ const NUMBERS: [(&str, usize, usize, usize); 6] = [
     ("BookSeed", 0, 0, i32::MAX as usize),
 ];
 /// `Ponder` only tells the GUI that it may send `go ponder`.
-const SWITCHES: [(&str, bool); 3] = [("UCI_Chess960", false), ("Ponder", false), ("OwnBook", true)];
-const FILES: [&str; 3] = ["BookFile", "ExtendedBook", "EvalFile"];
+const SWITCHES: [(&str, bool); 4] =
+    [("UCI_Chess960", false), ("UCI_ShowWDL", false), ("Ponder", false), ("OwnBook", true)];
+const FILES: [&str; 4] = ["BookFile", "ExtendedBook", "EvalFile", "SyzygyPath"];
+const CLEAR_HASH: &str = "Clear Hash";
 const NO_FILE: &str = "<empty>";
+
+#[derive(PartialEq)]
+pub enum Effect {
+    Stored,
+    ClearHash,
+}
 
 pub struct Options {
     numbers: [usize; NUMBERS.len()],
@@ -27,6 +35,7 @@ pub struct Options {
     /// The opening book, while `OwnBook` is off.
     shelved: Option<OpeningBook>,
     pub network: Option<PathBuf>,
+    pub syzygy: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -37,6 +46,7 @@ impl Default for Options {
             books: Books::default(),
             shelved: None,
             network: None,
+            syzygy: None,
         }
     }
 }
@@ -48,11 +58,17 @@ impl Options {
         };
         let switch = |(name, default)| format!("option name {name} type check default {default}");
         let file = |name| format!("option name {name} type string default {NO_FILE}");
-        NUMBERS.map(number).into_iter().chain(SWITCHES.map(switch)).chain(FILES.map(file))
+        let button = format!("option name {CLEAR_HASH} type button");
+        NUMBERS
+            .map(number)
+            .into_iter()
+            .chain(SWITCHES.map(switch))
+            .chain(FILES.map(file))
+            .chain([button])
     }
 
     /// The text after `setoption`, whose spaces may be part of a file's name.
-    pub fn set(&mut self, text: &str) -> Result<(), String> {
+    pub fn set(&mut self, text: &str) -> Result<Effect, String> {
         let named = text.trim().strip_prefix("name").ok_or("setoption needs `name`")?;
         let (name, value) = named.split_once("value").unwrap_or((named, ""));
         let (name, value) = (name.split_whitespace().collect::<Vec<_>>().join(" "), value.trim());
@@ -69,6 +85,8 @@ impl Options {
         } else if let Some(own) = FILES.into_iter().find(|own| is_named(own)) {
             let path = (!["", NO_FILE].contains(&value)).then(|| Path::new(value));
             self.load(own, path).map_err(|error| error.to_string())?;
+        } else if is_named(CLEAR_HASH) {
+            return Ok(Effect::ClearHash);
         } else {
             return Err(format!("there is no option {name:?}"));
         }
@@ -76,7 +94,7 @@ impl Options {
         self.books.automatic = automatic as i32;
         let opening = self.books.opening.take().or(self.shelved.take());
         *(if own_book { &mut self.books.opening } else { &mut self.shelved }) = opening;
-        Ok(())
+        Ok(Effect::Stored)
     }
 
     /// A book that is refused leaves none, rather than the one before.
@@ -90,6 +108,7 @@ impl Options {
                 self.books.extended = None;
                 self.books.extended = path.map(Book::open).transpose()?.map(Into::into);
             }
+            "SyzygyPath" => self.syzygy = path.map(Path::to_owned),
             _ => self.network = path.map(Path::to_owned),
         }
         Ok(())
@@ -119,6 +138,11 @@ impl Options {
     pub fn move_overhead(&self) -> Duration {
         let [_, _, _, milliseconds, ..] = self.numbers;
         Duration::from_millis(milliseconds as u64)
+    }
+
+    pub fn shows_wdl(&self) -> bool {
+        let [_, shows_wdl, ..] = self.switches;
+        shows_wdl
     }
 
     pub fn chess960(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The thread that searches and says `info` and `bestmove`.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
@@ -18,6 +19,7 @@ pub struct Search {
     release: Sender<()>,
     is_infinite: bool,
     has_limit: bool,
+    is_done: Arc<AtomicBool>,
     thread: JoinHandle<Player>,
 }
 
@@ -27,20 +29,23 @@ impl Search {
         position: Position,
         go: Go,
         output: Output,
+        on_end: impl FnOnce() + Send + 'static,
     ) -> std::io::Result<Self> {
-        let Go { limits, infinite, ponder, book_move } = go;
+        let Go { limits, infinite, ponder, shows_wdl } = go;
         let signals = Arc::new(Signals::default());
         if !ponder {
             signals.start_clock();
         }
         let has_limit = limits.depth.is_some() || limits.nodes.is_some() || limits.time.is_some();
         let (release, released) = mpsc::channel();
-        let thread_signals = Arc::clone(&signals);
+        let is_done = Arc::new(AtomicBool::new(false));
+        let (thread_signals, done) = (Arc::clone(&signals), Arc::clone(&is_done));
         let thread = thread::Builder::new().spawn(move || {
             let root = Root::after(position.history());
-            let mut tell = |report: Report| output.say(&info_line(&position, &report));
-            let think = || player.think(&root, &limits, &thread_signals, &mut tell);
-            let line = book_move.map_or_else(think, |chess_move| vec![chess_move]);
+            let mut tell = |report: Report| output.say(&info_line(&position, &report, shows_wdl));
+            let line = player.think(&root, &limits, &thread_signals, &mut tell);
+            done.store(true, Ordering::Release);
+            on_end();
             if line.is_empty() {
                 output.say(if root.board().in_check() {
                     "info depth 0 score mate 0"
@@ -63,8 +68,14 @@ impl Search {
             release,
             is_infinite: infinite,
             has_limit: has_limit && !infinite && !ponder,
+            is_done,
             thread,
         })
+    }
+
+    /// Whether it is still on its way to its limit.
+    pub fn ends_by_itself(&self) -> bool {
+        self.has_limit && !self.is_done.load(Ordering::Acquire)
     }
 
     pub fn stop(&self) {
@@ -79,7 +90,7 @@ impl Search {
         }
     }
 
-    /// Waits for a search that has a limit, so that scripts can pipe commands in; stops any other.
+    /// Waits for a search that has a limit, and stops any other.
     pub fn finish(self) -> Option<Player> {
         if !self.has_limit {
             self.stop();
@@ -93,14 +104,23 @@ fn written(position: &Position, line: &[Move]) -> Vec<String> {
     line.into_iter().map(|chess_move| position.uci(chess_move)).collect()
 }
 
-fn info_line(position: &Position, report: &Report) -> String {
+fn info_line(position: &Position, report: &Report, shows_wdl: bool) -> String {
     let Report { depth, seldepth, rank, value, is_bound, line, nodes, elapsed } = *report;
     let score =
         value.mate_in_moves().map_or(format!("cp {}", value.0), |moves| format!("mate {moves}"));
     let bound = if is_bound { " lowerbound" } else { "" };
+    // As if a game were two, each won or lost: that keeps the expected score, and draws half of
+    // all level games.
+    let expected = crate::expected_score(value);
+    let [win, loss] = [expected, 1.0 - expected].map(|own| (1000.0 * own * own).round());
+    let wdl = if shows_wdl {
+        format!(" wdl {win} {} {loss}", 1000.0 - win - loss)
+    } else {
+        String::new()
+    };
     let speed = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
     format!(
-        "info depth {depth} seldepth {seldepth} multipv {rank} score {score}{bound} nodes {nodes} nps {speed} time {} pv {}",
+        "info depth {depth} seldepth {seldepth} multipv {rank} score {score}{bound}{wdl} nodes {nodes} nps {speed} time {} pv {}",
         elapsed.as_millis(),
         written(position, line).join(" ")
     )

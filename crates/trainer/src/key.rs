@@ -6,11 +6,13 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use plydepth::{Centipawns, Item, Position, Reader};
+use plydepth_engine::Centipawns;
 use plydepth_input::prelude::*;
+use plydepth_input::{Item, Position, Reader};
 use sha2::{Digest, Sha256};
 use shakmaty::Position as _;
+
+use crate::Error;
 
 /// The first eight moves are theory, and the paper leaves them out too.
 pub const OPENING_PLIES: usize = 16;
@@ -29,7 +31,10 @@ pub fn checksum(fen: &str) -> u64 {
 /// One position with a choice of moves from each test game, or each training game, without its
 /// history. Which one depends on the game alone, so the order of the files does not matter. A
 /// position that both kinds of game give counts as a test position.
-pub fn candidates(games: &[PathBuf], test_games: bool) -> Result<BTreeMap<u64, Position>> {
+///
+/// # Errors
+/// If a file cannot be read.
+pub fn candidates(games: &[PathBuf], test_games: bool) -> Result<BTreeMap<u64, Position>, Error> {
     let (mut test, mut training) = (BTreeMap::new(), BTreeMap::new());
     for item in Reader::open(games) {
         let Item::Game(game) = item? else { continue };
@@ -47,7 +52,10 @@ pub fn candidates(games: &[PathBuf], test_games: bool) -> Result<BTreeMap<u64, P
     }
     training.retain(|sum, _| !test.contains_key(sum));
     let fens = if test_games { test } else { training };
-    fens.into_iter().map(|(sum, fen)| Ok((sum, Position::from_fen(&fen)?))).collect()
+    Ok(fens
+        .into_iter()
+        .filter_map(|(sum, fen)| Some((sum, Position::from_fen(&fen).ok()?)))
+        .collect())
 }
 
 /// A position's line in the file.
@@ -58,8 +66,26 @@ pub fn line(checksum: u64, ranking: &Ranking) -> String {
     }) + "\n"
 }
 
-pub fn read(path: &Path) -> Result<Key> {
-    let text = std::fs::read_to_string(path).context(path.display().to_string())?;
+/// The positions of a key, each with its checksum and the judge's ranking.
+///
+/// # Errors
+/// If a file cannot be read, or the games are not those that the key was made from.
+pub fn judged(
+    path: &Path,
+    games: &[PathBuf],
+    test_games: bool,
+) -> Result<Vec<(u64, Position, Ranking)>, Error> {
+    let (key, mut positions) = (read(path)?, candidates(games, test_games)?);
+    let find = |(sum, ranking)| {
+        Ok((sum, positions.remove(&sum).ok_or(Error::MissingPosition(sum))?, ranking))
+    };
+    key.into_iter().map(find).collect()
+}
+
+/// # Errors
+/// If the file cannot be read or is damaged.
+pub fn read(path: &Path) -> Result<Key, Error> {
+    let text = std::fs::read_to_string(path).map_err(Error::at(path))?;
     let entry = |line: &str| {
         let mut words = line.split(' ');
         let checksum = u64::from_str_radix(words.next()?, 16).ok()?;
@@ -73,7 +99,7 @@ pub fn read(path: &Path) -> Result<Key> {
         .zip(text.lines())
         .filter(|(_, line)| !line.starts_with('#'))
         .map(|(number, line)| {
-            entry(line).with_context(|| format!("{}, line {number}: damaged", path.display()))
+            entry(line).ok_or_else(|| Error::Damaged { path: path.to_owned(), line: number })
         })
         .collect()
 }

@@ -1,7 +1,12 @@
 //! How far a ranking of moves is from the judge's.
 
-use plydepth::Centipawns;
-use plydepth::metrics::Parameters;
+use std::time::{Duration, Instant};
+
+use plydepth_engine::search::{AllMoves, Cell, Request};
+use plydepth_engine::{Centipawns, Root};
+use plydepth_input::Position;
+use plydepth_input::prelude::*;
+use plydepth_metrics::Parameters;
 use serde::{Deserialize, Serialize};
 
 use crate::key::Ranking;
@@ -14,8 +19,8 @@ pub struct Mark {
     pub nodes: f64,
     loss: f64,
     /// The gaps of the pairs that are ordered the wrong way, and of all pairs.
-    wrong_gaps: f64,
-    all_gaps: f64,
+    pub wrong_gaps: f64,
+    pub all_gaps: f64,
 }
 
 impl Mark {
@@ -75,6 +80,25 @@ impl Mark {
             all_gaps: of(|mark| mark.all_gaps),
         }
     }
+}
+
+/// Our search's mark at each depth, with the cost of all depths up to it and of clearing its tables.
+pub fn marks(
+    search: &mut AllMoves,
+    position: &Position,
+    judge: &Ranking,
+    request: Request,
+) -> Vec<Mark> {
+    let (started, root, mut columns) =
+        (Instant::now(), Root::after(position.history()), Vec::new());
+    search.search(&root, request, |cells, nodes| {
+        columns.push((cells.to_vec(), started.elapsed(), nodes));
+    });
+    let valued = |cell: &Cell| (position.uci(root.board().export(cell.chess_move)), cell.value);
+    let mark = |(cells, time, nodes): (Vec<Cell>, Duration, u64)| {
+        Mark::new(&cells.iter().map(valued).collect(), judge, time.as_secs_f64(), nodes)
+    };
+    columns.into_iter().map(mark).collect()
 }
 
 #[cfg(test)]

@@ -1,0 +1,47 @@
+//! The commands that engine authors expect beside the protocol's, with Stockfish's wording where
+//! tools read it.
+
+use std::fmt::Write as _;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use plydepth_engine::nnue::kernel::Portable;
+use plydepth_engine::nnue::{Evaluator, Network};
+use plydepth_engine::{Board, Centipawns, board};
+use plydepth_input::Position;
+use plydepth_input::prelude::*;
+use shakmaty::Position as _;
+
+use crate::analysis::Benchmark;
+use crate::{Depth, Error, Monitor, Settings};
+
+pub fn perft(position: &Position, arguments: &[&str]) -> Result<String, &'static str> {
+    let depth: Depth = arguments
+        .first()
+        .and_then(|own| own.parse().ok())
+        .ok_or("perft needs a depth from 1 to 64")?;
+    let (root, mut text, mut total) = (Board::from(position.chess()), String::new(), 0);
+    for first in root.legal_moves() {
+        let count = board::perft(&root.after(first), depth.get() - 1);
+        let _ = writeln!(text, "{}: {count}", position.uci(root.export(first)));
+        total += count;
+    }
+    Ok(format!("{text}\nNodes searched: {total}"))
+}
+
+pub fn diagram(position: &Position) -> String {
+    format!("{:?}\nFen: {}", position.chess().board(), position.fen())
+}
+
+pub fn evaluation(position: &Position, network: &Arc<Network>) -> String {
+    let value = Evaluator::new(Arc::clone(network), 0).reset(Portable, &position.chess().into());
+    let for_white = Centipawns(value * position.chess().turn().fold_wb(1, -1));
+    format!("NNUE evaluation {for_white} (white side)")
+}
+
+pub fn bench(network: &Arc<Network>) -> Result<String, Error> {
+    let network = Some((Arc::clone(network), PathBuf::new()));
+    let Benchmark { nodes, seconds, signature, .. } =
+        Benchmark::run(&Settings { network, ..Settings::default() }, &Monitor::default())?;
+    Ok(format!("signature {signature:08x}\n{nodes} nodes {:.0} nps", nodes as f64 / seconds))
+}

@@ -1,0 +1,156 @@
+//! One root move from depth to depth, and how much is spent on it.
+
+use super::all_moves::Cell;
+use super::parameters::{self as tuned, ONE_PLY};
+use super::score::{self, Window};
+use super::worker::{Line, Worker};
+use crate::board::Board;
+use crate::nnue::kernel::Kernel;
+use crate::types::{Centipawns, Move};
+
+/// A larger change of value is a discovery, which says nothing of the next.
+const LARGEST_CHANGE: i32 = 50;
+
+pub struct Row {
+    pub chess_move: Move,
+    pub value: i32,
+    /// The depth that the value was searched to, and how much that search changed it.
+    depth: i32,
+    change: i32,
+    /// What the tablebases say.
+    known: Option<i32>,
+    /// The best line, from that search.
+    pub line: Line,
+}
+
+/// What the rows that came before have found at this depth.
+#[derive(Clone, Copy)]
+pub struct Leaders {
+    pub best: i32,
+    /// A running mean of how their values changed.
+    drift: i32,
+}
+
+impl Leaders {
+    pub const NONE: Self = Self { best: -score::INFINITE, drift: 0 };
+
+    /// The centipawns that a gap of 100 stands for, since large values are less exact.
+    fn unit(self) -> i32 {
+        100 + self.best.abs().min(1000)
+    }
+}
+
+impl Row {
+    pub fn new(chess_move: Move, known: Option<i32>) -> Self {
+        Self {
+            chess_move,
+            value: 0,
+            depth: 0,
+            change: 0,
+            known,
+            line: Line::from_iter([chess_move]),
+        }
+    }
+
+    pub fn cell(&self, depth: i32) -> Cell {
+        Cell {
+            chess_move: self.chess_move,
+            value: Centipawns(self.value),
+            is_coarse: self.depth < depth,
+        }
+    }
+}
+
+impl Worker {
+    /// Brings a row to the root depth.
+    pub fn search_row<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        row: &mut Row,
+        leaders: &mut Leaders,
+    ) {
+        let was_current = row.depth == self.root_depth - 1;
+        self.deepen_row(kernel, board, row, self.root_depth, leaders.drift);
+        if was_current && !score::is_mate(row.value) {
+            let is_first = leaders.best == -score::INFINITE;
+            leaders.drift = if is_first { row.change } else { leaders.drift.midpoint(row.change) };
+        }
+        leaders.best = leaders.best.max(row.value);
+    }
+
+    /// Brings a row to a depth that lags the more, the further it trails. It catches up at once if
+    /// its value rises, or if a deeper test shows that it would.
+    pub fn search_coarse_row<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        row: &mut Row,
+        place: usize,
+        leaders: &mut Leaders,
+    ) {
+        let lag = loop {
+            let lag = self.lag(row.value, place, *leaders);
+            if lag == 0 {
+                return self.search_row(kernel, board, row, leaders);
+            }
+            if row.depth >= self.root_depth - lag || self.stopped {
+                break lag;
+            }
+            self.deepen_row(kernel, board, row, self.root_depth - lag, 0);
+        };
+        let edge = leaders.best - tuned::comeback_gap() * leaders.unit() / 100;
+        let threshold = row.value + (edge - row.value).max(0) * tuned::comeback_percent() / 100;
+        let depth = self.root_depth - lag * tuned::comeback_lag_percent() / 100;
+        if row.value >= edge || row.known.is_some() || depth <= row.depth {
+            return;
+        }
+        let bound = self.search_root_move::<K, false>(
+            kernel,
+            board,
+            row.chess_move,
+            Window::above(threshold),
+            depth,
+        );
+        if bound > threshold {
+            row.value = bound;
+            self.search_row(kernel, board, row, leaders);
+        }
+    }
+
+    fn lag(&self, value: i32, place: usize, leaders: Leaders) -> i32 {
+        let logarithm = |count: i32| self.logarithms[count.clamp(1, 63) as usize];
+        let gap = (leaders.best - value) * 100 / leaders.unit();
+        let by_gap = logarithm(4 + 4 * gap / tuned::lag_gap_unit()) - logarithm(4);
+        let lag =
+            tuned::lag_slope() * by_gap * logarithm(place as i32) / ONE_PLY - tuned::lag_offset();
+        (lag / ONE_PLY).clamp(0, self.root_depth * tuned::lag_limit_percent() / 100)
+    }
+
+    fn deepen_row<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: &Board,
+        row: &mut Row,
+        depth: i32,
+        drift: i32,
+    ) {
+        let shift = drift * tuned::aspiration_drift_percent()
+            - row.change * tuned::aspiration_rebound_percent();
+        let guess = row.value + if score::is_mate(row.value) { 0 } else { shift / 100 };
+        let value = self.aspiration_search(
+            (depth >= tuned::ASPIRATION_FROM_DEPTH).then_some(guess),
+            |worker, window| {
+                worker.search_root_move::<K, true>(kernel, board, row.chess_move, window, depth)
+            },
+        );
+        if self.stopped {
+            return;
+        }
+        let value = row.known.map_or(value, |known| score::with_known(value, known));
+        row.change = (value - row.value).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
+        (row.value, row.depth) = (value, depth);
+        self.update_pv(0, row.chess_move);
+        row.line.clone_from(&self.pv[0]);
+    }
+}
