@@ -1,9 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use plydepth::{Depth, Item, Reader, Record, Settings};
 use plydepth_benches::sample::{Decision, analyse};
 use plydepth_input::prelude::*;
+use shakmaty::Position as _;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -12,37 +13,53 @@ pub struct Arguments {
     suite: PathBuf,
     #[arg(long, default_value = "12")]
     depth: Depth,
+    /// The suite is Lichess's puzzles, of which the hard sacrifices that no tuning saw are taken
+    #[arg(long)]
+    sacrifices: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let mut suite = Vec::new();
-    for item in Reader::open([&arguments.suite]) {
-        match item? {
-            Item::Position(position, tags) => suite.push(Decision { position, played: None, tags }),
-            Item::Warning(warning) => eprintln!("{warning}"),
-            _ => {}
-        }
-    }
-    let settings = Settings::default().depth(arguments.depth);
-    let (coarse, exact) =
-        (analyse(&settings.clone().exact(false), &suite)?, analyse(&settings.exact(true), &suite)?);
-    for (name, records) in [("default", &coarse), ("exact", &exact)] {
-        let solved =
-            suite.iter().zip(records).filter(|(decision, record)| solves(decision, record)).count();
+    let (suite, solutions): (Vec<Decision>, Vec<Vec<String>>) = if arguments.sacrifices {
+        let puzzles = plydepth_trainer::sacrifices::read(&arguments.suite, true)?.into_iter();
+        puzzles
+            .map(|(position, uci)| (Decision { position, ..Decision::default() }, vec![uci]))
+            .unzip()
+    } else {
+        epd(&arguments.suite)?.into_iter().unzip()
+    };
+    for (name, exact) in [("default", false), ("exact", true)] {
+        let records = analyse(&Settings::default().depth(arguments.depth).exact(exact), &suite)?;
+        let solves = |(record, right): &(&Record, &Vec<String>)| {
+            record.best.as_ref().is_some_and(|best| right.contains(best))
+        };
+        let solved = records.iter().zip(&solutions).filter(solves).count();
         println!("{name}: {solved} of {} solved at depth {}", suite.len(), arguments.depth);
     }
     Ok(())
 }
 
-fn solves(decision: &Decision, record: &Record) -> bool {
-    let lists_best = |operation| {
-        let is_best = |text| {
-            decision
-                .position
-                .read_move(text)
-                .is_ok_and(|listed| Some(decision.position.uci(listed)) == record.best)
-        };
-        decision.tags.get(operation).map(|moves| moves.split_whitespace().any(is_best))
-    };
-    lists_best("bm").or(lists_best("am").map(|avoided| !avoided)).unwrap_or(false)
+/// Each position with the moves that solve it.
+fn epd(path: &Path) -> Result<Vec<(Decision, Vec<String>)>> {
+    let mut suite = Vec::new();
+    for item in Reader::open([path]) {
+        match item? {
+            Item::Position(position, tags) => {
+                let (wanted, listed) = match tags.get("bm") {
+                    Some(best) => (true, best),
+                    None => (false, tags.get("am").context("a position has neither bm nor am")?),
+                };
+                let listed: Vec<_> = listed
+                    .split_whitespace()
+                    .filter_map(|own| position.read_move(own).ok())
+                    .collect();
+                let right = position.chess().legal_moves().into_iter();
+                let right = right.filter(|own| listed.contains(own) == wanted);
+                let right = right.map(|own| position.uci(own)).collect();
+                suite.push((Decision { position, ..Decision::default() }, right));
+            }
+            Item::Warning(warning) => eprintln!("{warning}"),
+            _ => {}
+        }
+    }
+    Ok(suite)
 }
