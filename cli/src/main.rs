@@ -6,7 +6,7 @@ mod console;
 mod hints;
 mod signals;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -51,7 +51,7 @@ enum Command {
     Bestmove(bestmove::Args),
     /// Tune the evaluation to predict the moves of games
     Tune(tune::Args),
-    /// Play and analyse in a chess GUI
+    /// Play and analyse in a chess GUI; the same as no argument
     Uci(uci::Args),
     /// Compare our tables and measures with an external engine's
     Crosscheck(crosscheck::Args),
@@ -66,7 +66,17 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let (command, console) = (Command::parse(), Console::new());
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    // GUIs start an engine with no argument.
+    if arguments.len() == 1 {
+        arguments.push("uci".into());
+        if std::io::stdin().is_terminal() {
+            console::say(
+                "Waiting for UCI commands. Type quit to leave; plydepth --help lists the other uses.",
+            );
+        }
+    }
+    let (command, console) = (Command::parse_from(arguments), Console::new());
     let can_resume = match &command {
         Command::Analyze(args) => args.output.file().is_some(),
         other => matches!(other, Command::Study(_)),

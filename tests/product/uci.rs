@@ -188,3 +188,37 @@ fn a_book_may_be_overwritten_while_it_is_in_use() {
         assert!(!gui.ask("go depth 2", "bestmove").contains("error"));
     }
 }
+
+#[test]
+fn it_starts_with_no_argument_and_knows_the_commands_of_engine_authors() {
+    let script =
+        "go perft 3\nd\neval\nsetoption name Clear Hash\nsetoption name UCI_ShowWDL value true\n";
+    let text = run_on(&format!("{script}{MATE_IN_ONE}\ngo depth 2\n"), &[]).clean();
+    for part in [
+        "e2e4: 600\n",
+        "Nodes searched: 8902",
+        "Fen: rnbqkbnr/",
+        "evaluation +0.",
+        "mate 1 wdl 1000 0 0",
+    ] {
+        assert!(text.contains(part) && !text.contains("error"), "{part} in {text}");
+    }
+}
+
+#[test]
+fn no_command_during_a_search_makes_it_deaf() {
+    for go in ["go infinite", "go depth 64"] {
+        for command in ["ucinewgame", "setoption name Hash value 1", "go depth 64"] {
+            let mut gui = Gui::start();
+            gui.ask(go, "info depth 3");
+            let mut heard = gui.ask(&format!("{command}\nisready"), "readyok");
+            heard += &gui.ask("stop\ngo perft 1", "Nodes searched");
+            assert_eq!(
+                heard.matches("bestmove").count(),
+                1 + usize::from(command == "go depth 64")
+            );
+            writeln!(gui.child.stdin.as_ref().unwrap(), "{go}\n{command}\nquit").unwrap();
+            assert!(gui.child.wait().unwrap().success());
+        }
+    }
+}
