@@ -86,10 +86,12 @@ def best_move(
     movetime: int | None = None,
     seed: int = 1,
     net: File | None = None,
+    syzygy: File | None = None,
 ) -> dict[str, Any]:
     """The move that the engine plays and why, as `plydepth bestmove --format json` has it."""
     options = {"depth": depth, "nodes": nodes, "movetime": movetime, "seed": seed}, automatic
     given = {"place": place(position), "book": book and book._native, "net": net}
+    given["syzygy"] = syzygy
     best: dict[str, Any] = Job(
         "best_move", Monitoring, {}, opening_book or (), options, **given
     ).result()

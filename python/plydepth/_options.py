@@ -32,6 +32,8 @@ class Searching(Monitoring, total=False):
     repeats: int
     repeat_seed: int
     net: File | None
+    syzygy: File | None
+    max_nodes: int | None
     engine: File | None
     engine_options: Mapping[str, str | int | bool]
     engine_timeout: float | None

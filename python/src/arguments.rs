@@ -120,6 +120,8 @@ pub struct Arguments {
     pool: Option<String>,
     model: Option<PathBuf>,
     net: Option<PathBuf>,
+    syzygy: Option<PathBuf>,
+    max_nodes: Option<u64>,
     book: Option<Py<Book>>,
 }
 
@@ -179,6 +181,8 @@ impl Arguments {
         settings = depth.into_iter().fold(settings, Settings::depth);
         settings = self.constants.parameters()?.into_iter().fold(settings, Settings::parameters);
         settings = self.net.iter().try_fold(settings, Settings::network).map_err(raised)?;
+        settings = self.syzygy.iter().try_fold(settings, Settings::syzygy).map_err(raised)?;
+        settings = self.max_nodes.into_iter().fold(settings, Settings::max_nodes);
         settings = self
             .engines
             .first()

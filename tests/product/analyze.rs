@@ -201,3 +201,21 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn the_limit_on_nodes_ends_a_table_early_and_the_run_stays_one_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let wild = "k7/2n1n3/1nbNbn2/2NbRBn1/1nbRQR2/2NBRBN1/3N1N2/7K w - - 0 1";
+    let list = write(folder.path(), "list", &format!("{wild}\nk7/8/8/8/8/8/P7/K7 w - -\n"));
+    let capped = run(&["analyze", &list, "-d8", "--max-nodes=100000", "-fjsonl"]);
+    capped.complains(0, &[wild, "limit on nodes"]);
+    let records = crate::command::json_lines(&capped.out);
+    let reached = records[0]["depth"].to_string();
+    assert!(reached != "8" && records[0]["depth_asked"] == 8 && records[1]["depth"] == 8);
+    assert_eq!(
+        records[0]["moves"],
+        run(&["analyze", &list, "-d", &reached, "-fjsonl"]).json()[0]["moves"]
+    );
+    let saved = write(folder.path(), "saved", &capped.out);
+    assert_eq!(run(&["analyze", &saved, "-d8", "-fjsonl"]).clean(), capped.out);
+}

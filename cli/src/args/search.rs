@@ -13,14 +13,15 @@ pub struct NetArgs {
     /// Evaluate with this network file instead of the embedded one
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
+    /// Take the values of endings from the Syzygy tables in this folder
+    #[arg(long, value_name = "DIR")]
+    syzygy: Option<PathBuf>,
 }
 
 impl NetArgs {
     pub fn settings(&self) -> Result<Settings> {
-        Ok(match &self.net {
-            Some(file) => Settings::default().network(file)?,
-            None => Settings::default(),
-        })
+        let settings = self.net.iter().try_fold(Settings::default(), Settings::network)?;
+        Ok(self.syzygy.iter().try_fold(settings, Settings::syzygy)?)
     }
 }
 
@@ -29,12 +30,15 @@ pub struct SearchArgs {
     /// The table's last column, in plies [default: 12]
     #[arg(short, long, value_name = "D")]
     depth: Option<Depth>,
-    /// Search hopeless moves as exactly as the others, which is slower
+    /// Search moves that trail as deeply as the others, which is slower
     #[arg(long)]
     exact: bool,
     /// Keep the move played from the search, as tables that are to predict it must
     #[arg(long)]
     blind: bool,
+    /// End a table at the last depth that takes no more nodes [default: 6 million, and twice that for each ply past 12]
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<u64>,
     #[command(flatten)]
     net: NetArgs,
     #[command(flatten)]
@@ -44,6 +48,7 @@ pub struct SearchArgs {
 impl SearchArgs {
     pub fn settings(&self) -> Result<Settings> {
         let settings = self.net.settings()?.exact(self.exact).blind(self.blind);
+        let settings = self.max_nodes.into_iter().fold(settings, Settings::max_nodes);
         let settings = self.depth.into_iter().fold(settings, Settings::depth);
         Ok(self.measures.parameters()?.into_iter().fold(settings, Settings::parameters))
     }
