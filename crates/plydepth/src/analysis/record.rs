@@ -228,6 +228,11 @@ impl Record {
         self.moves.iter().map(row).collect()
     }
 
+    /// The run's depth, whether or not this table reached it.
+    pub(crate) fn requested_depth(&self) -> Depth {
+        self.depth_asked.unwrap_or(self.depth)
+    }
+
     pub(crate) fn search_revision(&self) -> u32 {
         self.settings.as_ref().and_then(|method| method.search_revision).unwrap_or(1)
     }
@@ -251,7 +256,7 @@ impl Record {
             (self.search_revision() > 1).then(|| format!("search {}", self.search_revision())),
         );
         parts.extend(self.net.as_ref().map(|net| format!("net {net}")));
-        parts.push(format!("depth {}", self.depth_asked.unwrap_or(self.depth)));
+        parts.push(format!("depth {}", self.requested_depth()));
         parts.extend(settings);
         parts.join(", ")
     }

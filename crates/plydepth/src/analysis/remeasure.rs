@@ -20,7 +20,7 @@ impl Settings {
         let is_other_engine = record.net.is_some() || wanted.engine_options != saved.engine_options;
         let needs_search = [
             self.depth
-                .filter(|&depth| depth != record.depth_asked.unwrap_or(record.depth))
+                .filter(|&depth| depth != record.requested_depth())
                 .map(|depth| format!("depth {depth}")),
             (wanted.exact && !saved.exact).then(|| "an exact table".to_owned()),
             (wanted.blind && !saved.blind).then(|| "a blind table".to_owned()),

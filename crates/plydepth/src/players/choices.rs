@@ -113,7 +113,7 @@ impl Choices {
             let model = self.model.get_or_insert_with(|| Model::embedded(pool));
             record.item(model.choice().depths, model.fact_names())
         } else {
-            record.item(record.depth_asked.unwrap_or(record.depth).get() as usize, &FACT_NAMES)
+            record.item(record.requested_depth().get() as usize, &FACT_NAMES)
         };
         let choice = record.moves.iter().position(|row| Some(&row.uci) == record.played.as_ref());
         let (item, choice) = item.zip(choice).ok_or_else(|| {

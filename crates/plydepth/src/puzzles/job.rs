@@ -54,7 +54,7 @@ pub fn find(
                 && posed.insert(placement(&candidate.task.position))
         };
         candidates.extend(Candidate::of(&record).filter(is_wanted));
-        depth = record.depth_asked.unwrap_or(record.depth);
+        depth = record.requested_depth();
         Ok(())
     })?;
 

@@ -48,7 +48,7 @@ impl Provenance {
             engine: record.engine.clone(),
             net: record.net.clone(),
             search_revision: record.search_revision(),
-            depth: record.depth_asked.unwrap_or(record.depth),
+            depth: record.requested_depth(),
             method: record.settings.clone(),
         }
     }
