@@ -24,3 +24,4 @@ pub use entry::Entry;
 pub use job::analyze;
 pub use measure::{MeasureOptions, Measured, measure};
 pub use perft::perft;
+pub(crate) use perft::perft_by_move;

@@ -9,12 +9,15 @@ use crate::{Position, PositionError};
 /// # Errors
 /// If the text is no FEN of a position.
 pub fn perft(fen: &str, depth: u32) -> Result<impl Iterator<Item = (String, u64)>, PositionError> {
-    let position = Position::from_fen_for_perft(fen)?;
+    Ok(perft_by_move(Position::from_fen_for_perft(fen)?, depth))
+}
+
+pub(crate) fn perft_by_move(position: Position, depth: u32) -> impl Iterator<Item = (String, u64)> {
     let root = Board::from(position.chess());
-    Ok(root.legal_moves().into_iter().map(move |first| {
+    root.legal_moves().into_iter().map(move |first| {
         (
             position.uci(root.export(first)),
             board::perft(&root.after(first), depth.saturating_sub(1)),
         )
-    }))
+    })
 }

@@ -5,14 +5,14 @@ use std::fmt::Write as _;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use plydepth_engine::Centipawns;
 use plydepth_engine::nnue::kernel::Portable;
 use plydepth_engine::nnue::{Evaluator, Network};
-use plydepth_engine::{Board, Centipawns, board};
 use plydepth_input::Position;
 use plydepth_input::prelude::*;
 use shakmaty::Position as _;
 
-use crate::analysis::Benchmark;
+use crate::analysis::{Benchmark, perft_by_move};
 use crate::{Depth, Error, Monitor, Settings};
 
 pub fn perft(position: &Position, arguments: &[&str]) -> Result<String, &'static str> {
@@ -20,10 +20,9 @@ pub fn perft(position: &Position, arguments: &[&str]) -> Result<String, &'static
         .first()
         .and_then(|own| own.parse().ok())
         .ok_or("perft needs a depth from 1 to 64")?;
-    let (root, mut text, mut total) = (Board::from(position.chess()), String::new(), 0);
-    for first in root.legal_moves() {
-        let count = board::perft(&root.after(first), depth.get() - 1);
-        let _ = writeln!(text, "{}: {count}", position.uci(root.export(first)));
+    let (mut text, mut total) = (String::new(), 0);
+    for (first, count) in perft_by_move(position.clone(), depth.get()) {
+        let _ = writeln!(text, "{first}: {count}");
         total += count;
     }
     Ok(format!("{text}\nNodes searched: {total}"))
