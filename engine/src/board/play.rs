@@ -36,6 +36,13 @@ impl Board {
         chess_move.is_capture().then_some(on_target)
     }
 
+    /// The worth of what a legal move captures and promotes to.
+    #[inline(always)]
+    pub(crate) fn material_gain(&self, chess_move: Move) -> i32 {
+        self.victim(chess_move).map_or(0, PieceKind::worth)
+            + chess_move.promotion().map_or(0, PieceKind::worth)
+    }
+
     /// The position after a legal move.
     #[inline(always)]
     pub fn after(&self, chess_move: Move) -> Self {

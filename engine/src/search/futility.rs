@@ -4,7 +4,6 @@ use super::node::{Candidate, Node};
 use super::parameters::{self as tuned, ONE_PLY};
 use super::picker::MovePicker;
 use super::score;
-use crate::types::PieceKind;
 
 /// Pawn endings turn on single quiet moves, so nothing is skipped in them.
 #[inline(always)]
@@ -58,8 +57,7 @@ pub fn skips<const PV: bool>(
     let plies = (depth - 1 - candidate.reduction / ONE_PLY).max(0);
     let alpha = alpha - i32::from(PV) * tuned::futility_pv_margin();
     if candidate.is_noisy {
-        let gain = board.victim(chess_move).map_or(0, PieceKind::worth)
-            + chess_move.promotion().map_or(0, PieceKind::worth);
+        let gain = board.material_gain(chess_move);
         let hope = gain
             + tuned::noisy_futility_margin()
             + tuned::noisy_futility_margin_per_depth() * plies;

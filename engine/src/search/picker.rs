@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::history::{Context, History};
 use super::parameters as tuned;
 use crate::board::{Board, MOST_MOVES, MoveList, Threats};
-use crate::types::{Move, PieceKind, Square};
+use crate::types::{Move, Square};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -48,8 +48,7 @@ fn list_noisy(queue: &mut Queue, board: &Board, history: &History, except: Move)
     board.noisy_moves(&mut moves);
     for &chess_move in &moves {
         if chess_move != except {
-            let gain = board.victim(chess_move).map_or(0, PieceKind::worth)
-                + chess_move.promotion().map_or(0, PieceKind::worth);
+            let gain = board.material_gain(chess_move);
             let priority = tuned::order_victim() * gain + history.noisy(board, chess_move);
             queue.push(chess_move, priority / PRIORITY_DIVISOR);
         }
