@@ -8,7 +8,7 @@ use clap::Parser;
 use plydepth_engine::Depth;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
-use plydepth_engine::search::{AllMoves, Precision};
+use plydepth_engine::search::AllMoves;
 use plydepth_trainer::tuner::{Tuner, current_values};
 use plydepth_trainer::{key, sacrifices, store};
 
@@ -82,7 +82,7 @@ fn main() -> Result<()> {
         tuner.values.clone_from(&values);
         read(&mut tuner, &changes.replace("none", "").replace(',', "\n"))?;
         println!("{changes}");
-        let (marks, solved) = (tuner.measure(Precision::Coarse), tuner.solved());
+        let (marks, solved) = (tuner.measure(), tuner.solved());
         for ((mark, solved), depth) in marks.into_iter().zip(solved).zip(1..).skip(5) {
             let (time, nodes) =
                 (1000.0 * mark.seconds / mark.positions, mark.nodes / mark.positions);

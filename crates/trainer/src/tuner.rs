@@ -63,10 +63,9 @@ impl Tuner {
     }
 
     /// The sum of the marks at each depth.
-    pub fn measure(&mut self, precision: Precision) -> Vec<Mark> {
+    pub fn measure(&mut self) -> Vec<Mark> {
         set(self.values.iter().map(|value| value.round()));
-        let marks: Vec<_> =
-            (0..self.judged.len()).map(|place| self.marks(place, precision)).collect();
+        let marks: Vec<_> = (0..self.judged.len()).map(|place| self.marks(place)).collect();
         let at = |depth: usize| marks.iter().map(|own| own[depth]).collect::<Vec<_>>();
         (0..self.depth.get() as usize)
             .map(|depth| Mark::sum(&at(depth), &vec![1.0; marks.len()]))
@@ -94,7 +93,7 @@ impl Tuner {
             let price = PRICE * (recent_nodes / budget).clamp(0.5, 2.0) / recent_nodes;
             let mut nodes = 0.0;
             self.step(rate, rng, |tuner| {
-                let marks = tuner.marks(place, Precision::Coarse);
+                let marks = tuner.marks(place);
                 let wrong: f64 = marks.iter().rev().take(COLUMNS).map(|mark| mark.wrong_gaps).sum();
                 let (misorder, own_nodes) =
                     (100.0 * wrong / COLUMNS as f64 / mean_gaps, marks[marks.len() - 1].nodes);
@@ -140,21 +139,20 @@ impl Tuner {
     fn solves(&mut self, place: usize) -> Vec<bool> {
         let (position, solution) = &self.puzzles[place];
         let (root, mut solves) = (Root::after(position.history()), Vec::new());
-        let request = Request { precision: Precision::Coarse, ..Request::exact(self.depth) };
+        let request = self.request();
         self.search.search(&root, request, |cells, _| {
             solves.push(position.uci(root.board().export(cells[0].chess_move)) == *solution);
         });
         solves
     }
 
-    fn marks(&mut self, place: usize, precision: Precision) -> Vec<Mark> {
-        let (_, position, judge) = &self.judged[place];
-        marks(
-            &mut self.search,
-            position,
-            judge,
-            Request { precision, ..Request::exact(self.depth) },
-        )
+    fn marks(&mut self, place: usize) -> Vec<Mark> {
+        let ((_, position, judge), request) = (&self.judged[place], self.request());
+        marks(&mut self.search, position, judge, request)
+    }
+
+    fn request(&self) -> Request {
+        Request { precision: Precision::Coarse, ..Request::exact(self.depth) }
     }
 }
 
