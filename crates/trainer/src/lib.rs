@@ -35,6 +35,8 @@ pub enum Error {
     MissingPosition(u64),
     #[error(transparent)]
     Input(#[from] plydepth_input::InputError),
+    #[error(transparent)]
+    Output(#[from] plydepth::Error),
     #[error("{}: not a network of Stockfish 17.1, as its `export_net` writes the big one", .0.display())]
     NotATeacher(PathBuf),
 }

@@ -1,8 +1,10 @@
 //! Labelled positions on disk: a folder of parts, each written whole or not at all.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
+
+use plydepth::Monitor;
+use plydepth::run::Output;
 
 use crate::Error;
 use crate::sample::Sample;
@@ -25,12 +27,8 @@ pub fn part_path(folder: &Path, split: Split, part: usize) -> PathBuf {
 /// # Errors
 /// If the file cannot be written. An earlier file of that name then stays as it was.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().map_err(Error::at(path))
+    Ok(Output::create(path, &[], &Monitor::default())?
+        .finish_binary(|file| file.write_all(bytes))?)
 }
 
 /// The samples of the first `parts` parts.

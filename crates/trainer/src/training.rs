@@ -204,7 +204,7 @@ impl<'a> Training<'a> {
     /// Goes on from a checkpoint, unless it is of another recipe or another number of samples.
     #[must_use]
     pub fn restore(&mut self, checkpoint: &[u8]) -> bool {
-        let size = self.state().iter().map(|part| part.len()).sum();
+        let size: usize = self.state().iter().map(|part| part.len()).sum();
         let rest = checkpoint.strip_prefix(self.identity().as_bytes());
         let Some(mut rest) = rest.filter(|rest| rest.len() == size) else { return false };
         for part in self.state() {
