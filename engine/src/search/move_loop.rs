@@ -113,9 +113,8 @@ impl Worker {
 
     #[inline(always)]
     fn base_reduction(&self, depth: i32, number: i32) -> i32 {
-        let logarithm = |count: i32| self.logarithms[(count as usize).min(63)];
         tuned::reduction_base()
-            + logarithm(depth) * logarithm(number) * tuned::reduction_slope() / ONE_PLY
+            + self.logarithm(depth) * self.logarithm(number) * tuned::reduction_slope() / ONE_PLY
     }
 
     /// In plies, for play alone: a table has no root reductions.

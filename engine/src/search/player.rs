@@ -189,9 +189,7 @@ impl Worker {
             depth: Depth::clamped(self.root_depth as u32),
             seldepth: self.seldepth,
             rank,
-            value: Centipawns(
-                root_move.known.map_or(value, |known| score::with_known(value, known)),
-            ),
+            value: Centipawns(score::with_known(value, root_move.known)),
             is_bound: self.stopped,
             line: &root_move.line,
             nodes: self.nodes,

@@ -119,11 +119,10 @@ impl Worker {
     }
 
     fn lag(&self, value: i32, place: usize, leaders: Leaders) -> i32 {
-        let logarithm = |count: i32| self.logarithms[count.clamp(1, 63) as usize];
         let gap = (leaders.best - value) * 100 / leaders.unit();
-        let by_gap = logarithm(4 + 4 * gap / tuned::lag_gap_unit()) - logarithm(4);
-        let lag =
-            tuned::lag_slope() * by_gap * logarithm(place as i32) / ONE_PLY - tuned::lag_offset();
+        let by_gap = self.logarithm(4 + 4 * gap / tuned::lag_gap_unit()) - self.logarithm(4);
+        let lag = tuned::lag_slope() * by_gap * self.logarithm(place as i32) / ONE_PLY
+            - tuned::lag_offset();
         (lag / ONE_PLY).clamp(0, self.root_depth * tuned::lag_limit_percent() / 100)
     }
 
@@ -147,7 +146,7 @@ impl Worker {
         if self.stopped {
             return;
         }
-        let value = row.known.map_or(value, |known| score::with_known(value, known));
+        let value = score::with_known(value, row.known);
         row.change = (value - row.value).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
         (row.value, row.depth) = (value, depth);
         self.update_pv(0, row.chess_move);

@@ -25,9 +25,9 @@ pub const fn is_mated(value: i32) -> bool {
     value <= -Centipawns::LONGEST_MATE.0
 }
 
-/// The tablebases' value, unless the search has found the mate that they promise.
-pub fn with_known(searched: i32, known: i32) -> i32 {
-    if is_mate(searched) && searched.signum() == known.signum() { searched } else { known }
+/// The tablebases' value, if any, unless the search has found the mate that they promise.
+pub fn with_known(searched: i32, known: Option<i32>) -> i32 {
+    known.filter(|own| !is_mate(searched) || searched.signum() != own.signum()).unwrap_or(searched)
 }
 
 /// A cutoff's value overstates, so it is moved towards beta by a share of the way.

@@ -97,8 +97,7 @@ pub struct Worker {
     pub null_move_ply: usize,
     /// The principal variation from each ply.
     pub pv: Box<[Line]>,
-    /// 32 × ln.
-    pub logarithms: [i32; 64],
+    logarithms: [i32; 64],
     /// Where a share of the positions that the network values are kept, for training.
     pub trace: Option<Vec<Board>>,
     evaluator: Evaluator,
@@ -203,6 +202,12 @@ impl Worker {
                 window.beta = above(value, width);
             }
         }
+    }
+
+    /// 32 × ln, of a count held between 1 and 63.
+    #[inline(always)]
+    pub fn logarithm(&self, count: i32) -> i32 {
+        self.logarithms[count.clamp(1, 63) as usize]
     }
 
     #[inline(always)]
