@@ -222,3 +222,15 @@ fn no_command_during_a_search_makes_it_deaf() {
         }
     }
 }
+
+#[test]
+fn a_count_can_be_stopped_and_a_quick_one_outlives_quit() {
+    let mut gui = Gui::start();
+    assert_eq!(gui.ask("go perft 12\nisready", "readyok"), "readyok\n");
+    let text = gui.ask("stop\ngo perft 1", "Nodes searched");
+    assert!(text.starts_with("info string error") && text.ends_with("searched: 20\n"), "{text}");
+    assert!(!gui.ask("bench\nstop\ngo depth 1", "bestmove").contains("signature"));
+
+    let text = answer("go perft 1\ngo perft 2\ngo perft 12\nquit\n");
+    assert!(text.contains("searched: 400\n") && text.matches("searched").count() == 2, "{text}");
+}

@@ -15,16 +15,13 @@ use shakmaty::Position as _;
 use crate::analysis::{Benchmark, perft_by_move};
 use crate::{Depth, Error, Monitor, Settings};
 
-pub fn perft(position: &Position, arguments: &[&str]) -> Result<String, &'static str> {
-    let depth: Depth = arguments
-        .first()
-        .and_then(|own| own.parse().ok())
-        .ok_or("perft needs a depth from 1 to 64")?;
+pub fn perft(position: Position, depth: Depth, monitor: &Monitor) -> Result<String, Error> {
     let (mut text, mut total) = (String::new(), 0);
-    for (first, count) in perft_by_move(position.clone(), depth.get()) {
+    for (first, count) in perft_by_move(position, depth.get(), monitor.clone()) {
         let _ = writeln!(text, "{first}: {count}");
         total += count;
     }
+    monitor.check()?;
     Ok(format!("{text}\nNodes searched: {total}"))
 }
 
@@ -38,9 +35,9 @@ pub fn evaluation(position: &Position, network: &Arc<Network>) -> String {
     format!("NNUE evaluation {for_white} (white side)")
 }
 
-pub fn bench(network: &Arc<Network>) -> Result<String, Error> {
-    let network = Some((Arc::clone(network), PathBuf::new()));
+pub fn bench(network: Arc<Network>, monitor: &Monitor) -> Result<String, Error> {
+    let network = Some((network, PathBuf::new()));
     let Benchmark { nodes, seconds, signature, .. } =
-        Benchmark::run(&Settings { network, ..Settings::default() }, &Monitor::default())?;
+        Benchmark::run(&Settings { network, ..Settings::default() }, monitor)?;
     Ok(format!("signature {signature:08x}\n{nodes} nodes {:.0} nps", nodes as f64 / seconds))
 }

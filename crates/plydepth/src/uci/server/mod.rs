@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use crate::book::advice::Advice;
 use plydepth_engine::nnue::Network;
@@ -23,13 +24,16 @@ use options::{Effect, Options};
 use output::Output;
 use search::Search;
 
-use crate::Settings;
+use crate::{Error, Monitor, Settings};
 
 /// Far more than the longest game needs. The rest of a longer line is read as further lines.
 const LONGEST_COMMAND: u64 = 1 << 20;
 
 /// A move from a book is searched this deep, for its score.
 const BOOK_MOVE_DEPTH: Depth = Depth::clamped(6);
+
+/// Scripts send `quit` right behind `go perft` and `bench`, and still expect the answer.
+const GRACE_FOR_COUNTS: Duration = Duration::from_secs(1);
 
 enum Event {
     Line(String),
@@ -118,14 +122,17 @@ impl Server {
     }
 
     fn run(mut self, events: &Receiver<Event>) {
-        let mut has_ended = false;
-        while !(has_ended && self.waiting.is_empty()) {
-            match events.recv() {
+        let (mut has_ended, mut deadline) = (false, None::<Instant>);
+        let is_busy = |search: &Option<Search>| search.as_ref().is_some_and(Search::ends_by_itself);
+        while !has_ended || is_busy(&self.search) || !self.waiting.is_empty() {
+            let patience =
+                deadline.map_or(Duration::MAX, |own| own.saturating_duration_since(Instant::now()));
+            match events.recv_timeout(patience) {
                 Ok(Event::Line(line)) => match words(&line).first().copied() {
-                    Some("quit") => {
-                        self.search.as_ref().map(Search::stop);
-                        break;
+                    Some("quit") if self.search.as_ref().is_some_and(Search::is_count) => {
+                        deadline = Some(Instant::now() + GRACE_FOR_COUNTS);
                     }
+                    Some("quit") => break,
                     Some("isready") => self.answer(&line),
                     // It is for the search that runs, and for any that waits.
                     Some("stop") => {
@@ -135,10 +142,9 @@ impl Server {
                     _ => self.waiting.push_back(line),
                 },
                 Ok(Event::SearchDone) => {}
-                Ok(Event::EndOfInput) | Err(_) => has_ended = true,
+                Ok(Event::EndOfInput) => has_ended = true,
+                Err(_) => break,
             }
-            let is_busy =
-                |search: &Option<Search>| search.as_ref().is_some_and(Search::ends_by_itself);
             while let Some(line) = self.waiting.pop_front_if(|line| {
                 !is_busy(&self.search)
                     || words(line)
@@ -148,6 +154,7 @@ impl Server {
                 self.answer(&line);
             }
         }
+        self.search.as_ref().map(Search::stop);
         self.finish_search();
     }
 
@@ -183,14 +190,16 @@ impl Server {
                 self.position = Some(commands::position(arguments, self.options.chess960())?);
             }
             "go" if arguments.first() == Some(&"perft") => {
-                self.finish_search();
-                self.output.say(&inspect::perft(self.position()?, &arguments[1..])?);
+                let depth = arguments.get(1).and_then(|own| own.parse().ok());
+                let depth = depth.ok_or("perft needs a depth from 1 to 64")?;
+                let position = self.position()?.clone();
+                self.count(move |monitor| inspect::perft(position, depth, monitor))?;
             }
             "d" => self.output.say(&inspect::diagram(self.position()?)),
             "eval" => self.output.say(&inspect::evaluation(self.position()?, &self.network)),
             "bench" => {
-                self.finish_search();
-                self.output.say(&inspect::bench(&self.network).map_err(|error| error.to_string())?);
+                let network = Arc::clone(&self.network);
+                self.count(move |monitor| inspect::bench(network, monitor))?;
             }
             "go" => {
                 if let Err(message) = self.go(arguments) {
@@ -269,6 +278,18 @@ impl Server {
             let _ = events.send(Event::SearchDone);
         };
         let search = Search::start(player, position, go, self.output.clone(), on_end);
+        self.search = Some(search.map_err(|cause| format!("cannot start a thread: {cause}"))?);
+        Ok(())
+    }
+
+    fn count(
+        &mut self,
+        count: impl FnOnce(&Monitor) -> Result<String, Error> + Send + 'static,
+    ) -> Result<(), String> {
+        self.finish_search();
+        let events = self.events.clone();
+        let on_end = move || drop(events.send(Event::SearchDone));
+        let search = Search::start_count(self.player.take(), count, self.output.clone(), on_end);
         self.search = Some(search.map_err(|cause| format!("cannot start a thread: {cause}"))?);
         Ok(())
     }

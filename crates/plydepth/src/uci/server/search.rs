@@ -1,4 +1,4 @@
-//! The thread that searches and says `info` and `bestmove`.
+//! The thread that searches and says `info` and `bestmove`, or that counts for `perft` and `bench`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,6 +12,7 @@ use plydepth_input::prelude::*;
 
 use super::commands::Go;
 use super::output::Output;
+use crate::{Error, Monitor};
 
 pub struct Search {
     signals: Arc<Signals>,
@@ -19,8 +20,9 @@ pub struct Search {
     release: Sender<()>,
     is_infinite: bool,
     has_limit: bool,
+    is_count: bool,
     is_done: Arc<AtomicBool>,
-    thread: JoinHandle<Player>,
+    thread: JoinHandle<Option<Player>>,
 }
 
 impl Search {
@@ -61,16 +63,51 @@ impl Search {
                 [best] => format!("bestmove {best}"),
                 [best, reply, ..] => format!("bestmove {best} ponder {reply}"),
             });
-            player
+            Some(player)
         })?;
         Ok(Self {
             signals,
             release,
             is_infinite: infinite,
             has_limit: has_limit && !infinite && !ponder,
+            is_count: false,
             is_done,
             thread,
         })
+    }
+
+    /// Says what `count` gives. The player only waits for the next search.
+    pub fn start_count(
+        player: Option<Player>,
+        count: impl FnOnce(&Monitor) -> Result<String, Error> + Send + 'static,
+        output: Output,
+        on_end: impl FnOnce() + Send + 'static,
+    ) -> std::io::Result<Self> {
+        let (monitor, is_done) = (Monitor::default(), Arc::new(AtomicBool::new(false)));
+        let (signals, done) = (Arc::clone(&monitor.signals), Arc::clone(&is_done));
+        let thread = thread::Builder::new().spawn(move || {
+            match count(&monitor) {
+                Ok(text) => output.say(&text),
+                Err(error) => output.complain(&error.to_string()),
+            }
+            done.store(true, Ordering::Release);
+            on_end();
+            player
+        })?;
+        let release = mpsc::channel().0;
+        Ok(Self {
+            signals,
+            release,
+            is_infinite: false,
+            has_limit: true,
+            is_count: true,
+            is_done,
+            thread,
+        })
+    }
+
+    pub fn is_count(&self) -> bool {
+        self.is_count
     }
 
     /// Whether it is still on its way to its limit.
@@ -95,7 +132,7 @@ impl Search {
         if !self.has_limit {
             self.stop();
         }
-        self.thread.join().ok()
+        self.thread.join().ok()?
     }
 }
 
