@@ -17,7 +17,7 @@ const BATCHES_PER_CHECKPOINT: usize = 4000;
 enum Command {
     /// Label positions around real games, on all cores; parts that exist are kept
     Label(Label),
-    /// Train a network on labelled positions; goes on from its checkpoint if there is one
+    /// Train a network on labelled positions, on all cores; goes on from its checkpoint if there is one
     Train(Train),
 }
 

@@ -2,17 +2,55 @@
 
 use std::ops::Range;
 
-use plydepth_engine::nnue::features::{PIECE_SQUARES, THREATS, View};
+use plydepth_engine::nnue::features::{PIECE_SQUARES, THREATS, View, output_bucket};
 use plydepth_engine::nnue::inputs::{Features, Inputs};
+use plydepth_engine::nnue::kernel::Kernel;
 use plydepth_engine::types::Color;
 
-use crate::recipe::{KING_BUCKET_COUNT, KING_BUCKETS};
+use crate::recipe::{BATCH, KING_BUCKET_COUNT, KING_BUCKETS};
 use crate::sample::Sample;
 
 pub const FIRST_THREAT_ROW: usize = KING_BUCKET_COUNT * PIECE_SQUARES;
 /// The biases are a row that every sample uses.
 pub const BIAS_ROW: usize = FIRST_THREAT_ROW + THREATS;
 pub const ROWS: usize = BIAS_ROW + 1;
+/// So many accumulators' gradients fit the cache.
+const SHARE: usize = 4096;
+
+#[derive(Default)]
+pub struct Batch {
+    /// By output bucket.
+    samples: Vec<Sample>,
+    pub rows: Lists,
+    /// For each share of the batch and each row, the accumulators that it is part of.
+    pub users: [Lists; 2 * BATCH / SHARE],
+}
+
+impl Batch {
+    pub fn fill(&mut self, kernel: impl Kernel, samples: impl Iterator<Item = Sample>) {
+        self.samples.clear();
+        self.samples.extend(samples);
+        self.samples.sort_by_key(bucket_of);
+        kernel.enter(
+            #[inline(always)]
+            || {
+                self.rows.fill(&self.samples);
+                for (share, users) in self.users.iter_mut().enumerate() {
+                    users.transpose(&self.rows, share * SHARE..(share + 1) * SHARE);
+                }
+            },
+        );
+    }
+
+    pub fn bucket(&self, bucket: usize) -> &[Sample] {
+        let start = |bucket| self.samples.partition_point(|own| bucket_of(own) < bucket);
+        &self.samples[start(bucket)..start(bucket + 1)]
+    }
+}
+
+fn bucket_of(sample: &Sample) -> usize {
+    output_bucket(sample.piece_count())
+}
 
 /// Lists of indices, one after another.
 #[derive(Default)]
@@ -33,7 +71,7 @@ impl Lists {
 
     /// Two lists for each sample, that of the side to move first.
     #[inline(always)]
-    pub fn fill(&mut self, samples: &[Sample]) {
+    fn fill(&mut self, samples: &[Sample]) {
         self.indices.clear();
         self.ends.clear();
         for sample in samples {
@@ -61,7 +99,7 @@ impl Lists {
 
     /// For each row, those of some lists of `other` that hold it.
     #[inline(always)]
-    pub fn transpose(&mut self, other: &Self, numbers: Range<usize>) {
+    fn transpose(&mut self, other: &Self, numbers: Range<usize>) {
         let lists = || other.iter().enumerate().take(numbers.end).skip(numbers.start);
         self.ends.clear();
         self.ends.resize(ROWS, 0);

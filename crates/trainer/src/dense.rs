@@ -14,6 +14,9 @@ const LARGEST_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
 type Matrix<const ROWS: usize, const COLUMNS: usize> = [[f32; COLUMNS]; ROWS];
 
+/// The accumulators of some samples, by stripe.
+pub type Share<'a> = [&'a mut [Stripe]; STRIPES];
+
 /// Weights, or a number for each of them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -39,6 +42,11 @@ pub struct Pass {
 
 pub fn squash(centipawns: f32) -> f32 {
     centipawns / (SQUASH + centipawns.abs())
+}
+
+/// Takes off those of the first so many samples.
+pub fn split_off<'a>(share: &mut Share<'a>, samples: usize) -> Share<'a> {
+    share.each_mut().map(|stripe| stripe.split_off_mut(..2 * samples).unwrap_or_default())
 }
 
 impl Dense {
@@ -82,17 +90,11 @@ impl Pass {
         transpose(&weights.layers.second, &mut self.second_transposed);
     }
 
-    /// The values in centipawns of `count` samples from the one at `start`.
+    /// The values in centipawns of a tile's samples.
     #[inline(always)]
-    pub fn forward<K: Kernel>(
-        &mut self,
-        kernel: K,
-        accumulators: &[Stripe],
-        start: usize,
-        count: usize,
-    ) -> [f32; TILE] {
-        for (stripe, all) in accumulators.chunks(accumulators.len() / STRIPES).enumerate() {
-            for (side, [left, right]) in all[2 * start..][..2 * count].iter().enumerate() {
+    pub fn forward<K: Kernel>(&mut self, kernel: K, accumulators: &Share) -> [f32; TILE] {
+        for (stripe, all) in accumulators.iter().enumerate() {
+            for (side, [left, right]) in all.iter().enumerate() {
                 let products = &mut cast_slice_mut::<_, [f32; LANES]>(&mut self.products)
                     [side * STRIPES + stripe];
                 let bytes =
@@ -114,7 +116,7 @@ impl Pass {
         self.second.fill(layers.second_biases);
         multiply(kernel, |row, k| self.active[row][k], &layers.second, &mut self.second);
         let mut values = [0.0; TILE];
-        for sample in 0..count {
+        for sample in 0..accumulators[0].len() / 2 {
             let (second, mut terms) = (&mut self.second[sample], layers.last_biases);
             for neuron in second.iter_mut() {
                 *neuron = clip(*neuron, 0.0, f32::MAX);
@@ -163,11 +165,10 @@ impl Pass {
 
     /// Replaces the samples' accumulators by their gradients, in steps of `unit`.
     #[inline(always)]
-    pub fn hand_back(&self, accumulators: &mut [Stripe], start: usize, count: usize, unit: f32) {
-        let (scale, length) =
-            (1.0 / unit / f32::from(ACTIVATION_ONE), accumulators.len() / STRIPES);
-        for (stripe, all) in accumulators.chunks_mut(length).enumerate() {
-            for (side, pair) in all[2 * start..][..2 * count].iter_mut().enumerate() {
+    pub fn hand_back(&self, accumulators: Share, unit: f32) {
+        let scale = 1.0 / unit / f32::from(ACTIVATION_ONE);
+        for (stripe, all) in accumulators.into_iter().enumerate() {
+            for (side, pair) in all.iter_mut().enumerate() {
                 let slopes =
                     &cast_slice::<_, [f32; LANES]>(&self.products)[side * STRIPES + stripe];
                 let before = *pair;

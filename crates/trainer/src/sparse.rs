@@ -8,15 +8,16 @@ use bytemuck::{Pod, Zeroable};
 use plydepth_engine::nnue::ACTIVATION_ONE;
 use plydepth_engine::nnue::kernel::{Block, Kernel, LANES};
 use plydepth_engine::nnue::layers::clip;
+use rayon::prelude::*;
 
-use crate::batch::{BIAS_ROW, FIRST_THREAT_ROW, Lists, ROWS};
-use crate::recipe::{ADAM, BATCH, INITIAL_BIAS, INITIAL_INPUT, WEIGHT_DECAY, WIDTH};
+use crate::batch::{BIAS_ROW, Batch, FIRST_THREAT_ROW, ROWS};
+use crate::recipe::{ADAM, INITIAL_BIAS, INITIAL_INPUT, WEIGHT_DECAY, WIDTH};
 
 /// A block of each half of the accumulator, whose neurons are multiplied in pairs.
 pub type Stripe = [Block; 2];
 pub const STRIPES: usize = WIDTH / 2 / LANES;
-/// So many accumulators' gradients fit the cache.
-const SHARE: usize = 4096;
+/// By stripe, and then by sample and side.
+pub type Accumulators = [Vec<Stripe>; STRIPES];
 /// So many rounded gradients can be added without overflow.
 const TERMS: usize = 32;
 pub const LARGEST_GRADIENT: f32 = (i16::MAX as usize / TERMS) as f32;
@@ -46,12 +47,10 @@ pub struct Unit {
 struct Total([i32; 2 * LANES]);
 
 pub struct Sparse {
-    /// By stripe and then by row, as `rounded` is.
+    /// By stripe and then by row, as the others are.
     pub units: Vec<Unit>,
     rounded: Vec<Stripe>,
     totals: Vec<Total>,
-    /// For each share of the batch and each row, the accumulators that it is part of.
-    users: [Lists; 2 * BATCH / SHARE],
 }
 
 impl Sparse {
@@ -67,8 +66,7 @@ impl Sparse {
         let mut sparse = Self {
             units: vec![Unit::zeroed(); STRIPES * ROWS],
             rounded: Vec::new(),
-            totals: vec![Total::zeroed(); ROWS],
-            users: Default::default(),
+            totals: vec![Total::zeroed(); STRIPES * ROWS],
         };
         for (index, &weight) in weights.iter().enumerate() {
             let (unit, lane) = place(index);
@@ -89,50 +87,59 @@ impl Sparse {
         (0..ROWS * WIDTH).map(place).map(weight).collect()
     }
 
-    /// Gives the accumulators, by stripe and then by list.
-    #[inline(always)]
-    pub fn forward<K: Kernel>(&self, kernel: K, rows: &Lists, accumulators: &mut Vec<Stripe>) {
-        accumulators.clear();
-        for stripe in self.rounded.chunks(ROWS) {
-            for list in rows.iter() {
-                accumulators.push(sum(kernel, stripe, list));
-            }
-        }
+    pub fn forward<K: Kernel + Sync>(&self, kernel: K, batch: &Batch, sums: &mut Accumulators) {
+        self.rounded.par_chunks(ROWS).zip(sums).for_each(|(weights, sums)| {
+            sums.clear();
+            kernel.enter(
+                #[inline(always)]
+                || {
+                    for list in batch.rows.iter() {
+                        sums.push(sum(kernel, weights, list));
+                    }
+                },
+            );
+        });
     }
 
-    /// `gradients` are laid out as the accumulators were, in steps of `unit`. Rows that no sample
-    /// used stay as they are.
-    #[inline(always)]
-    pub fn step<K: Kernel>(
+    /// `gradients` are in steps of `unit`. Rows that no sample used stay as they are.
+    pub fn step<K: Kernel + Sync>(
         &mut self,
         kernel: K,
-        rows: &Lists,
-        gradients: &[Stripe],
+        batch: &Batch,
+        gradients: &Accumulators,
         unit: f32,
         rate: f32,
     ) {
-        for (share, users) in self.users.iter_mut().enumerate() {
-            users.transpose(rows, share * SHARE..(share + 1) * SHARE);
-        }
-        let stripes = self.units.chunks_mut(ROWS).zip(self.rounded.chunks_mut(ROWS));
-        for ((units, rounded), gradients) in
-            stripes.zip(gradients.chunks(gradients.len() / STRIPES))
-        {
-            for users in &self.users {
-                for (total, list) in self.totals.iter_mut().zip(users.iter()) {
-                    for terms in list.chunks(TERMS) {
-                        let sums: [i16; 2 * LANES] = bytemuck::cast(sum(kernel, gradients, terms));
-                        for (total, sum) in total.0.iter_mut().zip(sums) {
-                            *total += i32::from(sum);
-                        }
+        let weights = self.units.par_chunks_mut(ROWS).zip(self.rounded.par_chunks_mut(ROWS));
+        let gradients = self.totals.par_chunks_mut(ROWS).zip(gradients);
+        let is_used = |&row: &usize| batch.users.iter().any(|users| users.has_any(row));
+        weights.zip(gradients).for_each(|((units, rounded), (totals, gradients))| {
+            kernel.enter(
+                #[inline(always)]
+                || {
+                    add_up(kernel, batch, gradients, totals);
+                    for row in (0..ROWS).filter(is_used) {
+                        let is_threat = (FIRST_THREAT_ROW..BIAS_ROW).contains(&row);
+                        let limit = if is_threat { LARGEST_THREAT_WEIGHT } else { LARGEST_WEIGHT };
+                        units[row].step(&mut totals[row], unit, rate, limit);
+                        rounded[row] = units[row].rounded();
                     }
+                },
+            );
+        });
+    }
+}
+
+/// Adds each accumulator's gradient to those of its rows.
+#[inline(always)]
+fn add_up<K: Kernel>(kernel: K, batch: &Batch, gradients: &[Stripe], totals: &mut [Total]) {
+    for users in &batch.users {
+        for (total, list) in totals.iter_mut().zip(users.iter()) {
+            for terms in list.chunks(TERMS) {
+                let sums: [i16; 2 * LANES] = bytemuck::cast(sum(kernel, gradients, terms));
+                for (total, sum) in total.0.iter_mut().zip(sums) {
+                    *total += i32::from(sum);
                 }
-            }
-            for row in (0..ROWS).filter(|&row| self.users.iter().any(|users| users.has_any(row))) {
-                let is_threat = (FIRST_THREAT_ROW..BIAS_ROW).contains(&row);
-                let limit = if is_threat { LARGEST_THREAT_WEIGHT } else { LARGEST_WEIGHT };
-                units[row].step(&mut self.totals[row], unit, rate, limit);
-                rounded[row] = units[row].rounded();
             }
         }
     }

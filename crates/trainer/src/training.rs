@@ -1,16 +1,18 @@
-//! A training run that can be saved and taken up again. It gives the same network on every CPU.
+//! A training run that can be saved and taken up again. It gives the same network on every CPU, at
+//! any number of threads.
 
 use bytemuck::{Zeroable, bytes_of_mut, cast_slice_mut};
-use plydepth_engine::nnue::features::{OUTPUT_BUCKETS, output_bucket};
+use plydepth_engine::nnue::features::OUTPUT_BUCKETS;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel};
 use plydepth_engine::nnue::{ACTIVATION_ONE, Head, OUTPUT_ONE, Weights};
 use plydepth_engine::with_kernel;
+use rayon::prelude::*;
 
-use crate::batch::{BIAS_ROW, FIRST_THREAT_ROW, Lists};
-use crate::dense::{Dense, Pass, TILE, squash};
+use crate::batch::{BIAS_ROW, Batch, FIRST_THREAT_ROW};
+use crate::dense::{Dense, Pass, Share, TILE, split_off, squash};
 use crate::recipe::{BATCH, KING_BUCKETS, OUTPUT_SCALE, Recipe, SEED, SQUASH, WIDTH};
 use crate::sample::Sample;
-use crate::sparse::{Sparse, Stripe};
+use crate::sparse::{Accumulators, Sparse};
 
 /// The accumulators' gradients are rounded to steps that keep their mean size about this.
 const MEAN_GRADIENT: f32 = 12.0;
@@ -24,9 +26,8 @@ pub struct Training<'a> {
     averages: Vec<[Dense; 2]>,
     gradient_unit: f32,
     batches_done: u64,
-    rows: Lists,
-    accumulators: Vec<Stripe>,
-    pass: Box<Pass>,
+    accumulators: Accumulators,
+    passes: Vec<Pass>,
 }
 
 /// How far a network is from the labels.
@@ -49,9 +50,8 @@ impl<'a> Training<'a> {
             averages: vec![Zeroable::zeroed(); OUTPUT_BUCKETS],
             gradient_unit: 1e-4,
             batches_done: 0,
-            rows: Lists::default(),
-            accumulators: Vec::new(),
-            pass: bytemuck::zeroed_box(),
+            accumulators: Accumulators::default(),
+            passes: bytemuck::zeroed_vec(OUTPUT_BUCKETS),
         }
     }
 
@@ -81,104 +81,69 @@ impl<'a> Training<'a> {
 
     /// Trains on up to `batches` more batches, and gives their fit.
     pub fn advance(&mut self, batches: usize) -> Fit {
-        let (batches, mut fit) =
-            (batches.min(self.recipe.batches - self.batches_done()), Fit::default());
+        let batches = batches.min(self.recipe.batches - self.batches_done());
+        with_kernel!(InstructionSet::best(), |kernel| self.advance_with(kernel, batches))
+    }
+
+    fn advance_with<K: Kernel + Sync>(&mut self, kernel: K, batches: usize) -> Fit {
+        let (samples, mut fit) = (self.samples, Fit::default());
+        let (mut batch, mut next) = (Batch::default(), Batch::default());
+        batch.fill(kernel, drawn(samples, self.batches_done));
         for _ in 0..batches {
             let rate = self.recipe.rate(self.batches_done());
-            self.run(self.batch(), Some(rate), &mut fit);
             self.batches_done += 1;
+            let upcoming = drawn(samples, self.batches_done);
+            let learn = || self.run(kernel, &batch, Some(rate));
+            fit = fit.plus(rayon::join(learn, || next.fill(kernel, upcoming)).0);
+            std::mem::swap(&mut batch, &mut next);
         }
         fit.over(batches * BATCH)
     }
 
     pub fn fit(&mut self, held_out: &[Sample]) -> Fit {
-        let mut fit = Fit::default();
-        held_out.chunks(BATCH).for_each(|batch| self.run(batch.to_vec(), None, &mut fit));
-        fit.over(held_out.len())
+        let mut batch = Batch::default();
+        let fits = held_out.chunks(BATCH).map(|samples| {
+            with_kernel!(InstructionSet::best(), |kernel| {
+                batch.fill(kernel, samples.iter().copied());
+                self.run(kernel, &batch, None)
+            })
+        });
+        fits.fold(Fit::default(), Fit::plus).over(held_out.len())
     }
 
-    /// Each pass over the samples takes every one once, by a random stride of its own.
-    fn batch(&self) -> Vec<Sample> {
-        let (count, first) = (self.samples.len() as u64, self.batches_done * BATCH as u64);
-        let mut rng = fastrand::Rng::with_seed(SEED + first / count);
-        let mut stride = rng.u64(count / 4..=count / 2);
-        while greatest_common_divisor(stride, count) != 1 {
-            stride += 1;
-        }
-        let start = first % count * stride;
-        (0..BATCH as u64)
-            .map(|step| self.samples[((start + step * stride) % count) as usize])
-            .collect()
-    }
-
-    /// Adds the batch's errors to `fit`, and learns from it if there is a rate.
-    fn run(&mut self, mut batch: Vec<Sample>, rate: Option<f32>, fit: &mut Fit) {
-        batch.sort_by_key(bucket_of);
-        with_kernel!(InstructionSet::best(), |kernel| self.run_with(kernel, &batch, rate, fit));
-    }
-
-    fn run_with<K: Kernel>(
-        &mut self,
-        kernel: K,
-        batch: &[Sample],
-        rate: Option<f32>,
-        fit: &mut Fit,
-    ) {
-        kernel.enter(
-            #[inline(always)]
-            || {
-                self.rows.fill(batch);
-                self.sparse.forward(kernel, &self.rows, &mut self.accumulators);
-            },
-        );
-        let mut start = 0;
-        for samples in batch.chunk_by(|one, other| bucket_of(one) == bucket_of(other)) {
+    /// Sums the batch's errors, and learns from it if there is a rate.
+    fn run<K: Kernel + Sync>(&mut self, kernel: K, batch: &Batch, rate: Option<f32>) -> Fit {
+        self.sparse.forward(kernel, batch, &mut self.accumulators);
+        let (mut rest, unit) =
+            (self.accumulators.each_mut().map(Vec::as_mut_slice), self.gradient_unit);
+        let shares: [_; OUTPUT_BUCKETS] = std::array::from_fn(|bucket| {
+            let samples = batch.bucket(bucket);
+            (samples, split_off(&mut rest, samples.len()))
+        });
+        let buckets = self.dense.par_iter_mut().zip(&mut self.averages).zip(&mut self.passes);
+        let buckets = buckets.zip(shares).with_max_len(1);
+        let fits = buckets.map(|(((dense, averages), pass), (samples, share))| {
             kernel.enter(
                 #[inline(always)]
-                || self.run_bucket(kernel, samples, start, rate, fit),
-            );
-            start += samples.len();
-        }
-        let Some(rate) = rate else { return };
-        kernel.enter(
-            #[inline(always)]
-            || self.sparse.step(kernel, &self.rows, &self.accumulators, self.gradient_unit, rate),
-        );
-        let some = self.accumulators.iter().step_by(101).flatten().flat_map(|block| block.0);
+                || {
+                    pass.begin(dense);
+                    let fit = run_bucket(kernel, pass, samples, share, rate.and(Some(unit)));
+                    if let Some(rate) = rate.filter(|_| !samples.is_empty()) {
+                        dense.step(&mut pass.gradient, averages, rate);
+                    }
+                    fit
+                },
+            )
+        });
+        // A sum in a fixed order is the same at any number of threads.
+        let fit = fits.collect::<Vec<_>>().into_iter().fold(Fit::default(), Fit::plus);
+        let Some(rate) = rate else { return fit };
+        self.sparse.step(kernel, batch, &self.accumulators, unit, rate);
+        let some = self.accumulators.iter().flatten().step_by(101).flatten().flat_map(|own| own.0);
         let (sum, count) =
             some.fold((0.0, 0.0), |(sum, count), own| (sum + f32::from(own.abs()), count + 1.0));
         self.gradient_unit *= (sum / count / MEAN_GRADIENT).clamp(0.5, 2.0);
-    }
-
-    #[inline(always)]
-    fn run_bucket<K: Kernel>(
-        &mut self,
-        kernel: K,
-        samples: &[Sample],
-        start: usize,
-        rate: Option<f32>,
-        fit: &mut Fit,
-    ) {
-        let bucket = bucket_of(&samples[0]);
-        self.pass.begin(&self.dense[bucket]);
-        for (tile, start) in samples.chunks(TILE).zip((start..).step_by(TILE)) {
-            let (values, mut slopes) =
-                (self.pass.forward(kernel, &self.accumulators, start, tile.len()), [0.0; TILE]);
-            for ((sample, value), slope) in tile.iter().zip(values).zip(&mut slopes) {
-                let label = f32::from(sample.centipawns());
-                let (error, span) = (squash(value) - squash(label), SQUASH + value.abs());
-                fit.loss += f64::from(error * error);
-                fit.mean_centipawn_error += f64::from((value - label).abs());
-                *slope = 2.0 * error * SQUASH / (span * span) * OUTPUT_SCALE;
-            }
-            if rate.is_some() {
-                self.pass.backward(kernel, &slopes);
-                self.pass.hand_back(&mut self.accumulators, start, tile.len(), self.gradient_unit);
-            }
-        }
-        if let Some(rate) = rate {
-            self.dense[bucket].step(&mut self.pass.gradient, &mut self.averages[bucket], rate);
-        }
+        fit
     }
 
     pub fn weights(&self) -> Weights {
@@ -231,14 +196,57 @@ impl<'a> Training<'a> {
 }
 
 impl Fit {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            loss: self.loss + other.loss,
+            mean_centipawn_error: self.mean_centipawn_error + other.mean_centipawn_error,
+        }
+    }
+
     fn over(self, count: usize) -> Self {
         let count = count as f64;
         Self { loss: self.loss / count, mean_centipawn_error: self.mean_centipawn_error / count }
     }
 }
 
-fn bucket_of(sample: &Sample) -> usize {
-    output_bucket(sample.piece_count())
+/// Each pass over the samples takes every one once, by a random stride of its own.
+fn drawn(samples: &[Sample], batch: u64) -> impl Iterator<Item = Sample> {
+    let (count, first) = (samples.len() as u64, batch * BATCH as u64);
+    let mut rng = fastrand::Rng::with_seed(SEED + first / count);
+    let mut stride = rng.u64(count / 4..=count / 2);
+    while greatest_common_divisor(stride, count) != 1 {
+        stride += 1;
+    }
+    let start = first % count * stride;
+    (0..BATCH as u64).map(move |step| samples[((start + step * stride) % count) as usize])
+}
+
+/// With a `gradient_unit` it also finds the gradients.
+#[inline(always)]
+fn run_bucket<K: Kernel>(
+    kernel: K,
+    pass: &mut Pass,
+    samples: &[Sample],
+    mut share: Share,
+    gradient_unit: Option<f32>,
+) -> Fit {
+    let mut fit = Fit::default();
+    for tile in samples.chunks(TILE) {
+        let accumulators = split_off(&mut share, tile.len());
+        let (values, mut slopes) = (pass.forward(kernel, &accumulators), [0.0; TILE]);
+        for ((sample, value), slope) in tile.iter().zip(values).zip(&mut slopes) {
+            let label = f32::from(sample.centipawns());
+            let (error, span) = (squash(value) - squash(label), SQUASH + value.abs());
+            fit.loss += f64::from(error * error);
+            fit.mean_centipawn_error += f64::from((value - label).abs());
+            *slope = 2.0 * error * SQUASH / (span * span) * OUTPUT_SCALE;
+        }
+        if let Some(unit) = gradient_unit {
+            pass.backward(kernel, &slopes);
+            pass.hand_back(accumulators, unit);
+        }
+    }
+    fit
 }
 
 fn greatest_common_divisor(first: u64, second: u64) -> u64 {

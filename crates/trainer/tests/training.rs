@@ -61,7 +61,7 @@ fn a_net_learns_to_count_and_the_engine_agrees_with_the_trainer() {
 }
 
 #[test]
-fn a_run_that_is_taken_up_again_ends_as_an_unbroken_one() {
+fn a_run_that_is_taken_up_again_on_other_threads_ends_as_an_unbroken_one() {
     let shown = samples(&positions(50, 1));
     let mut unbroken = Training::new(recipe(6), &shown);
     unbroken.advance(3);
@@ -72,6 +72,7 @@ fn a_run_that_is_taken_up_again_ends_as_an_unbroken_one() {
     assert!(!resumed.restore(&checkpoint[..checkpoint.len() - 1]));
     assert!(!Training::new(recipe(7), &shown).restore(&checkpoint));
     assert!(resumed.restore(&checkpoint));
-    resumed.advance(100);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads() + 3);
+    threads.build().unwrap().install(|| resumed.advance(100));
     assert!(resumed.checkpoint() == unbroken.checkpoint());
 }
