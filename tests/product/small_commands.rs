@@ -17,6 +17,17 @@ fn position_marks_late_finds_and_traps() {
 }
 
 #[test]
+fn position_fits_a_hundred_columns_and_keeps_its_last_depth() {
+    for fen in [START, "4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16"] {
+        let text = run(&["position", fen, "--rating=2000", "--repeats=2"]).clean();
+        assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
+    }
+    let text = run(&["position", "8/8/8/4k3/8/8/4P3/4K3 w - - 0 1", "--depth=40"]).clean();
+    assert!(text.lines().all(|line| line.len() <= 100), "{text}");
+    assert!(text.contains(" 40 loss") && text.contains("left out for room"), "{text}");
+}
+
+#[test]
 fn position_flags_estimates_unless_asked_to_be_exact() {
     let coarse_rows = |more: &[&str]| {
         let record = run(&[

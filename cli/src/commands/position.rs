@@ -1,6 +1,6 @@
 use anyhow::{Result, ensure};
 use plydepth::Analyzer;
-use plydepth::render::position_table;
+use plydepth::render::{depth_line, position_table};
 
 use crate::args::output::ReportArgs;
 use crate::args::players::ForecastArgs;
@@ -31,9 +31,10 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let position = args.position.position()?;
     ensure!(!args.forecast.is_own(), "a position has no rating of its own; give --rating a number");
-    let settings =
-        args.forecast.apply(args.repeats.apply(args.engine.apply(args.search.settings()?)))?;
+    let settings = args.engine.apply(args.search.settings()?);
+    let settings = args.forecast.apply(args.repeats.apply(settings))?;
     let output = args.report.output.create(&settings.files(), console)?;
-    let record = Analyzer::with_monitor(settings, &console.monitor)?.position(&position)?;
+    let record = Analyzer::with_monitor(settings, &console.monitor)?
+        .position_by_depth(&position, |so_far| console.tell(depth_line(so_far)))?;
     Ok(output.finish_with(args.report.either(position_table(&record), &record))?)
 }

@@ -21,6 +21,6 @@ pub(crate) mod writer;
 pub use book::{opening_book_table, probe_table};
 pub use csv::Row;
 pub use players::CAUTION;
-pub use position_text::position_table;
+pub use position_text::{depth_line, position_table};
 pub use puzzles::PuzzleFormat;
 pub use text::{game_json, json_line, printable};

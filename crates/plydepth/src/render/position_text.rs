@@ -3,39 +3,25 @@
 use std::fmt::Write;
 
 use super::text::{decimal, percent, printable};
-use crate::{Forecast, Record, expected_score};
+use crate::{Forecast, MoveRecord, Record, expected_score};
+
+const WIDTH: usize = 100;
+
+/// The best moves at a record's last depth, for a display that follows a search.
+pub fn depth_line(record: &Record) -> String {
+    let shown = |row: &MoveRecord| format!("  {:<7}{:>7}", row.san, row.value().to_string());
+    let best: String = record.moves.iter().take(3).map(shown).collect();
+    format!("depth {:>2}{best}  {:>10} nodes", record.depth.get(), record.nodes)
+}
 
 /// The table of moves by depths, then the measures.
 pub fn position_table(record: &Record) -> String {
-    let mut text =
-        format!("{}\n{}, {} nodes\n\n", record.fen, printable(&record.method()), record.nodes);
+    let method = format!("{}, {} nodes", printable(&record.method()), record.nodes);
+    let mut text = format!("{}\n{}\n\n", record.fen, wrapped(&method));
     let Some(best) = record.moves.first() else {
         return text + "There is no legal move, so there is nothing to measure.\n";
     };
-    text.push_str("move   ");
-    text.extend((1..=record.depth.get()).map(|depth| format!("{depth:>7}")));
-    text.push_str(if record.forecast.is_some() {
-        "    loss   swing  chance\n"
-    } else {
-        "    loss   swing\n"
-    });
-    for row in &record.moves {
-        let _ = write!(text, "{:<7}", row.san);
-        for (value, depth) in row.values.iter().zip(1..) {
-            let is_coarse = row.coarse.iter().any(|coarse| coarse.get() == depth);
-            let value = value.mate_in_moves().map_or(value.0.to_string(), |_| value.to_string());
-            let _ = write!(text, "{:>7}", format!("{}{value}", if is_coarse { "~" } else { "" }));
-        }
-        let _ = writeln!(
-            text,
-            "{:>8}{:>8}{}{}",
-            decimal(Some(row.loss)),
-            decimal(Some(row.swing)),
-            row.chance.map_or(String::new(), |chance| format!("{:>8}", percent(Some(chance)))),
-            record.swing_kind(row).map_or(String::new(), |kind| format!("  {kind}"))
-        );
-    }
-
+    text.push_str(&grid(record));
     text.push_str("\nValues are centipawns for the side to move; #n is mate in n moves");
     text.push_str(if record.moves.iter().all(|row| row.coarse.is_empty()) {
         ".\n\n"
@@ -58,6 +44,78 @@ pub fn position_table(record: &Record) -> String {
         );
     }
     text.extend(record.forecast.as_ref().map(|forecast| forecast_text(record, forecast)));
+    text
+}
+
+/// Breaks a list after commas.
+fn wrapped(list: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for item in list.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() <= WIDTH => line.push_str(item),
+            _ => lines.push(item.to_owned()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+/// A heading, and a cell for each move.
+struct Column(Vec<String>);
+
+impl Column {
+    fn new(heading: &str, record: &Record, cell: impl Fn(&MoveRecord) -> String) -> Self {
+        Self(std::iter::once(heading.to_owned()).chain(record.moves.iter().map(cell)).collect())
+    }
+
+    fn width(&self) -> usize {
+        self.0.iter().map(|cell| cell.chars().count()).max().unwrap_or(0)
+    }
+}
+
+fn depth_column(record: &Record, depth: u32) -> Column {
+    Column::new(&depth.to_string(), record, |row| {
+        let value = row.values[depth as usize - 1];
+        let value = value.mate_in_moves().map_or(value.0.to_string(), |_| value.to_string());
+        let is_coarse = row.coarse.iter().any(|coarse| coarse.get() == depth);
+        format!("{}{value}", if is_coarse { "~" } else { "" })
+    })
+}
+
+/// Where there is no room for all depths, every other one goes, and then the shallowest.
+fn grid(record: &Record) -> String {
+    let moves = Column::new("move", record, |row| row.san.clone());
+    let kinds = Column::new("", record, |row| {
+        record.swing_kind(row).map_or(String::new(), |kind| kind.to_string())
+    });
+    let mut figures = vec![
+        Column::new("loss", record, |row| decimal(Some(row.loss))),
+        Column::new("swing", record, |row| decimal(Some(row.swing))),
+    ];
+    figures.extend(
+        record.forecast.as_ref().map(|_| Column::new("chance", record, |row| percent(row.chance))),
+    );
+
+    let last = record.depth.get();
+    let mut depths: Vec<_> = (1..=last).map(|depth| (depth, depth_column(record, depth))).collect();
+    let taken: usize = figures.iter().chain([&kinds]).map(|own| own.width() + 1).sum();
+    let room = WIDTH.saturating_sub(moves.width() + taken);
+    for spared in (2..last).step_by(2).chain((3..last).step_by(2)) {
+        if depths.iter().map(|(_, own)| own.width() + 1).sum::<usize>() > room {
+            depths.retain(|&(depth, _)| depth != spared);
+        }
+    }
+
+    let mut text = String::new();
+    for (line, (name, kind)) in moves.0.iter().zip(&kinds.0).enumerate() {
+        let mut cells = format!("{name:<0$}", moves.width());
+        for column in depths.iter().map(|(_, own)| own).chain(&figures) {
+            let _ = write!(cells, " {:>1$}", column.0[line], column.width());
+        }
+        let _ = writeln!(text, "{}", format!("{cells} {kind}").trim_end());
+    }
+    if depths.len() < last as usize {
+        text.push_str("\nSome depths are left out for room; JSON has them all.");
+    }
     text
 }
 
