@@ -10,8 +10,6 @@ use super::{ACTIVATION_ONE, Network, OUTPUT_ONE, PRODUCT_ONE};
 use crate::board::Board;
 use crate::types::Color;
 
-/// So many blocks stay in registers while rows are added to them.
-const REGISTERS: usize = 8;
 /// What a step in the sum of a deep network's first layer stands for.
 const FIRST_UNIT: f32 = 1.0 / (PRODUCT_ONE * OUTPUT_ONE) as f32;
 
@@ -216,8 +214,11 @@ fn apply<K: Kernel>(
     view: View,
     change: &Change,
 ) {
-    if network.blocks.is_multiple_of(REGISTERS) {
-        apply_in_parts::<K, REGISTERS>(kernel, network, accumulators, places, view, change);
+    // A part stays in registers while rows are added to it. Widening a threat's row needs one more.
+    if network.blocks.is_multiple_of(8) && (K::BLOCKS_IN_REGISTERS > 8 || !network.is_deep()) {
+        apply_in_parts::<K, 8>(kernel, network, accumulators, places, view, change);
+    } else if network.blocks.is_multiple_of(4) {
+        apply_in_parts::<K, 4>(kernel, network, accumulators, places, view, change);
     } else {
         apply_in_parts::<K, 1>(kernel, network, accumulators, places, view, change);
     }

@@ -23,6 +23,8 @@ pub const LANES: usize = 32;
 pub struct Block(pub [i16; LANES]);
 
 pub trait Kernel: Copy {
+    const BLOCKS_IN_REGISTERS: usize = 8;
+
     /// Calls `work` in a function of its own that may use this kernel's instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 

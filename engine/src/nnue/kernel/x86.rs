@@ -144,6 +144,8 @@ impl Kernel for Avx2 {
 }
 
 impl Kernel for Avx512 {
+    const BLOCKS_IN_REGISTERS: usize = 32;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         // SAFETY: `self` exists only if the CPU has every feature that the function enables.
