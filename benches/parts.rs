@@ -71,7 +71,7 @@ fn network(criterion: &mut Criterion) {
 
 fn search(criterion: &mut Criterion) {
     let mut search =
-        AllMoves::new(Network::embedded(), InstructionSet::best()).expect("memory for the search");
+        AllMoves::new(&Network::embedded(), InstructionSet::best()).expect("memory for the search");
     let root = Root::new(board());
     for (depth, precision) in [(1, Precision::Exact), (8, Precision::Exact), (8, Precision::Coarse)]
     {

@@ -39,7 +39,7 @@ fn search(decision: &Decision, request: Request) -> Result<Searched> {
         decision.played.and_then(|played| root.board().import(played)),
         vec![Vec::new(); moves.len()],
     );
-    let nodes = AllMoves::new(Network::embedded(), InstructionSet::best())?.search(
+    let nodes = AllMoves::new(&Network::embedded(), InstructionSet::best())?.search(
         &root,
         Request { played, ..request },
         |column, _| {

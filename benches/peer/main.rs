@@ -66,7 +66,7 @@ fn main() -> Result<()> {
     let network =
         net.as_deref().map(Network::from_file).transpose().map_err(|cause| anyhow!(cause))?;
     let mut contestants =
-        Contestants::new(network.map_or_else(Network::embedded, Into::into), &peer.engine())?;
+        Contestants::new(&network.map_or_else(Network::embedded, Into::into), &peer.engine())?;
 
     let depths =
         [arguments.depth, arguments.exact_depth, arguments.peer_depth, arguments.eight_lines_depth];

@@ -23,7 +23,7 @@ pub struct Contestants {
 }
 
 impl Contestants {
-    pub fn new(network: Arc<Network>, peer: &ExternalEngine) -> Result<Self> {
+    pub fn new(network: &Arc<Network>, peer: &ExternalEngine) -> Result<Self> {
         Ok(Self {
             ours: AllMoves::new(network, InstructionSet::best())?,
             peer: Client::start(peer)?,

@@ -106,7 +106,7 @@ fn unit(text: &str) -> Result<f64, &'static str> {
 
 #[derive(clap::Args)]
 pub struct ThreadArgs {
-    /// How many positions to search at once [default: one for each core]
+    /// How many threads to search with; the result is the same [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
 }

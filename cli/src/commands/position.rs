@@ -5,7 +5,7 @@ use plydepth::render::{depth_line, position_table};
 use crate::args::output::ReportArgs;
 use crate::args::players::ForecastArgs;
 use crate::args::position::FenArgs;
-use crate::args::search::{EngineArgs, RepeatArgs, SearchArgs};
+use crate::args::search::{EngineArgs, RepeatArgs, SearchArgs, ThreadArgs};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -19,6 +19,8 @@ pub struct Args {
     #[command(flatten)]
     report: ReportArgs,
     #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     engine: EngineArgs,
@@ -31,7 +33,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let position = args.position.position()?;
     ensure!(!args.forecast.is_own(), "a position has no rating of its own; give --rating a number");
-    let settings = args.engine.apply(args.search.settings()?);
+    let settings = args.engine.apply(args.threads.apply(args.search.settings()?));
     let settings = args.forecast.apply(args.repeats.apply(settings))?;
     let output = args.report.output.create(&settings.files(), console)?;
     let record = Analyzer::with_monitor(settings, &console.monitor)?

@@ -54,7 +54,7 @@ fn main() -> Result<()> {
         .map_err(|cause| anyhow!(cause))?;
     let mut tuner = Tuner {
         search: AllMoves::new(
-            network.map_or_else(Network::embedded, Arc::new),
+            &network.map_or_else(Network::embedded, Arc::new),
             InstructionSet::best(),
         )?,
         judged: key::judged(&arguments.key, &arguments.games, false)?,

@@ -86,7 +86,7 @@ fn label_around<'a>(
     seed: u64,
 ) -> std::io::Result<Vec<Sample>> {
     let (instructions, rng) = (InstructionSet::best(), fastrand::Rng::with_seed(seed));
-    let mut walker = Walker { search: AllMoves::new(Network::embedded(), instructions)?, rng };
+    let mut walker = Walker { search: AllMoves::new(&Network::embedded(), instructions)?, rng };
     let (mut cache, mut samples) = (teacher.new_cache(), Vec::new());
     for game in games {
         for board in walker.around(game) {

@@ -7,22 +7,16 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
+use super::lanes::{Lanes, Turn};
 use super::limits::{HardLimits, Limits, Signals};
 use super::parameters as tuned;
-use super::row::{Leaders, Row};
-use super::transposition::TranspositionTable;
-use super::worker::Worker;
+use super::row::Row;
 use crate::board::MOST_MOVES;
 use crate::board::{Board, Root};
 use crate::endgame::Tablebases;
 use crate::nnue::Network;
-use crate::nnue::kernel::{InstructionSet, Kernel};
+use crate::nnue::kernel::InstructionSet;
 use crate::types::{Centipawns, Color, Depth, Move};
-use crate::with_kernel;
-
-/// The hash table starts small enough to clear in microseconds, and doubles as nodes are searched.
-const FIRST_TABLE_BYTES: usize = 128 << 10;
-const LAST_TABLE_BYTES: usize = 64 << 20;
 
 /// How much is spent on moves that are far behind the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,44 +64,51 @@ pub struct Cell {
     pub is_coarse: bool,
 }
 
-/// A reusable searcher for one thread.
+/// A reusable searcher.
 pub struct AllMoves {
-    worker: Box<Worker>,
-    instructions: InstructionSet,
+    lanes: Lanes,
     /// As White's.
     rows: Vec<Row>,
     was_flipped: bool,
+    was_stopped: bool,
 }
 
 impl AllMoves {
     /// # Errors
     /// If the hash table's address space cannot be reserved.
-    pub fn new(network: Arc<Network>, instructions: InstructionSet) -> std::io::Result<Self> {
+    pub fn new(network: &Arc<Network>, instructions: InstructionSet) -> std::io::Result<Self> {
         Ok(Self {
-            worker: Box::new(Worker::new(network, TranspositionTable::new(LAST_TABLE_BYTES)?)),
-            instructions,
+            lanes: Lanes::new(network, instructions)?,
             rows: Vec::with_capacity(MOST_MOVES),
             was_flipped: false,
+            was_stopped: false,
         })
     }
 
     /// From now on, a stop from `signals` ends each search at once.
     pub fn set_signals(&mut self, signals: &Arc<Signals>) {
-        self.worker.set_hard_limits(HardLimits::new(&Limits::default(), signals));
+        for worker in self.lanes.workers() {
+            worker.set_hard_limits(HardLimits::new(&Limits::default(), signals));
+        }
+    }
+
+    /// How many threads a long search may use. It changes no value.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.lanes.threads = threads;
     }
 
     /// A sample of the positions that the network has valued since the last call, with repeats.
     pub fn take_trace(&mut self) -> Vec<Board> {
-        self.worker.trace.replace(Vec::new()).unwrap_or_default()
+        self.lanes.first().trace.replace(Vec::new()).unwrap_or_default()
     }
 
-    pub fn set_tablebases(&mut self, tablebases: Option<Arc<Tablebases>>) {
-        self.worker.tablebases = tablebases;
+    pub fn set_tablebases(&mut self, tablebases: Option<&Arc<Tablebases>>) {
+        self.lanes.workers().for_each(|worker| worker.tablebases = tablebases.cloned());
     }
 
     /// Whether the last search was stopped before its last depth.
     pub fn was_stopped(&self) -> bool {
-        self.worker.stopped
+        self.was_stopped
     }
 
     /// The best line that starts with a move of the last search.
@@ -144,70 +145,44 @@ impl AllMoves {
         request: Request,
         sink: &mut dyn FnMut(&[Cell], u64),
     ) -> u64 {
-        self.worker.tt.clear_to(FIRST_TABLE_BYTES);
-        self.worker.clear_histories();
-        request.history_seed.inspect(|&seed| self.worker.history.jitter(seed));
-        let Self { worker, rows, .. } = self;
+        let Self { lanes, rows, was_stopped, .. } = self;
+        let is_coarse = request.precision == Precision::Coarse;
+        lanes.start(root);
+        request.history_seed.inspect(|&seed| lanes.first().history.jitter(seed));
+        let tablebases = &lanes.first().tablebases;
+        let known = |own| tablebases.as_ref().and_then(|tables| tables.move_value(root, own));
+        let moves = root.board().legal_moves().into_iter();
         rows.clear();
-        let row = |chess_move| {
-            Row::new(
-                chess_move,
-                worker.tablebases.as_ref().and_then(|own| own.move_value(root, chess_move)),
-            )
-        };
-        rows.extend(root.board().legal_moves().into_iter().map(row));
-        with_kernel!(self.instructions, |kernel| worker.deepen(kernel, root, request, rows, sink));
-        self.worker.nodes
-    }
-}
+        rows.extend(moves.map(|own| Row::new(own, known(own))));
 
-impl Worker {
-    fn deepen<K: Kernel>(
-        &mut self,
-        kernel: K,
-        root: &Root,
-        request: Request,
-        rows: &mut [Row],
-        sink: &mut dyn FnMut(&[Cell], u64),
-    ) {
-        let (board, is_coarse) = (root.board(), request.precision == Precision::Coarse);
-        self.set_root(kernel, root);
         let mut ranking: ArrayVec<usize, MOST_MOVES> = (0..rows.len()).collect();
         let mut order = ranking.clone();
         let mut shuffler = request.order_seed.map(fastrand::Rng::with_seed);
         for depth in 1..=request.depth.get() as i32 {
-            self.root_depth = depth;
-            self.tt.age();
             if let Some(rng) = &mut shuffler {
                 // How far a move trails is judged against the leaders, so those stay in front.
                 let leaders = if is_coarse { tuned::EXACT_LEADERS.min(order.len()) } else { 0 };
                 rng.shuffle(&mut order[..leaders]);
                 rng.shuffle(&mut order[leaders..]);
             }
-            let mut leaders = Leaders::NONE;
-            for &place in &order {
-                let row = &mut rows[ranking[place]];
-                if self.nodes > self.tt.slots_in_use() * tuned::NODES_PER_SLOT {
-                    self.tt.grow();
-                }
+            let turn = |&place: &usize| {
                 let may_be_coarse = is_coarse
                     && depth >= tuned::COARSE_FROM_DEPTH
                     && place >= tuned::EXACT_LEADERS
-                    && request.played != Some(row.chess_move);
-                if may_be_coarse {
-                    self.search_coarse_row(kernel, board, row, place, &mut leaders);
-                } else {
-                    self.search_row(kernel, board, row, &mut leaders);
-                }
+                    && request.played != Some(rows[ranking[place]].chess_move);
+                Turn { row: ranking[place], place, may_be_coarse }
+            };
+            let turns: ArrayVec<Turn, MOST_MOVES> = order.iter().map(turn).collect();
+            let most_nodes = if depth > 1 { request.most_nodes } else { u64::MAX };
+            *was_stopped = !lanes.deepen(root, rows, &turns, depth, most_nodes);
+            if *was_stopped {
+                break;
             }
-            if self.stopped && depth > 1 {
-                return;
-            }
-            self.most_nodes = request.most_nodes;
             sort_stably(&mut ranking, |&index| Reverse(rows[index].value));
             let column = ranking.iter().map(|&index| rows[index].cell(depth));
-            sink(&column.collect::<ArrayVec<Cell, MOST_MOVES>>(), self.nodes);
+            sink(&column.collect::<ArrayVec<Cell, MOST_MOVES>>(), lanes.nodes);
         }
+        lanes.nodes
     }
 }
 

@@ -28,6 +28,10 @@ impl Correction {
         bytemuck::write_zeroes(&mut *self.0);
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        *self.0 = *other.0;
+    }
+
     /// What to add to the static value.
     #[inline(always)]
     pub fn of(&self, board: &Board, earlier: [PieceTo; 2]) -> i32 {

@@ -89,6 +89,14 @@ impl History {
         bytemuck::write_zeroes(&mut *self.tables);
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        self.clear();
+        *self.tables = *other.tables;
+        for row in (0..PIECE_TOS).filter(|&row| other.tables.written[row]) {
+            self.continuation[row] = other.continuation[row];
+        }
+    }
+
     /// Gives each quiet move a small random history, which breaks ties in their order another way.
     pub fn jitter(&mut self, seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);

@@ -8,6 +8,7 @@ mod eval_cache;
 mod extension;
 mod futility;
 mod history;
+mod lanes;
 mod limits;
 mod move_loop;
 mod node;

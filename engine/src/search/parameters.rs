@@ -7,6 +7,8 @@ pub const ASPIRATION_FROM_DEPTH: i32 = 3;
 /// The hash table of the all-moves search doubles whenever there have been so many nodes for each
 /// slot. Staying in the processor's cache is worth more than the entries that are lost.
 pub const NODES_PER_SLOT: u64 = 4;
+/// A depth that starts after so many nodes is shared out among lanes.
+pub const LANES_FROM_NODES: u64 = 300_000;
 /// No value is coarse before this depth.
 pub const COARSE_FROM_DEPTH: i32 = 4;
 /// So many of the best moves are exact however far they trail.

@@ -11,6 +11,7 @@ use crate::types::{Centipawns, Move};
 /// A larger change of value is a discovery, which says nothing of the next.
 const LARGEST_CHANGE: i32 = 50;
 
+#[derive(Clone)]
 pub struct Row {
     pub chess_move: Move,
     pub value: i32,

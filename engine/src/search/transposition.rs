@@ -125,19 +125,52 @@ impl TranspositionTable {
     pub fn clear_to(&mut self, bytes: usize) {
         self.in_use = (bytes / BUCKET_BYTES).min(self.capacity);
         self.age = 0;
-        self.all()[..self.in_use].iter().flatten().for_each(|word| word.store(0, Relaxed));
+        self.slots().iter().for_each(|word| word.store(0, Relaxed));
     }
 
     /// Doubles the part in use, if there is room. Each entry is copied to both of its possible
     /// places, and the useless copy is replaced in time.
-    pub fn grow(&mut self) {
-        if self.in_use < self.capacity {
+    pub fn grow(&mut self) -> bool {
+        let has_room = self.in_use < self.capacity;
+        if has_room {
             let (old, new) = self.all().split_at(self.in_use);
             for (from, to) in old.iter().flatten().zip(new.iter().flatten()) {
                 to.store(from.load(Relaxed), Relaxed);
             }
             self.in_use *= 2;
         }
+        has_room
+    }
+
+    /// Becomes a copy of a table of the same capacity.
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.in_use, self.age) = (other.in_use, other.age);
+        for (to, from) in self.slots().iter().zip(other.slots()) {
+            to.store(from.load(Relaxed), Relaxed);
+        }
+    }
+
+    /// Takes in what a copy has learned at the present age, unless this table knows better.
+    pub fn absorb(&self, copy: &Self) {
+        for (place, (own, others)) in self.slots().iter().zip(copy.slots()).enumerate() {
+            let bits = others.load(Relaxed);
+            if bits != 0 && bits != own.load(Relaxed) && self.staleness(bits) == 0 {
+                let key = bits >> CHECK_SHIFT << CHECK_SHIFT | (place / SLOTS) as u64;
+                let entry = Entry::unpack(bits, 0);
+                if entry.depth >= self.probe(key, 0).depth {
+                    self.store(key, 0, entry);
+                }
+            }
+        }
+    }
+
+    fn slots(&self) -> &[AtomicU64] {
+        self.all()[..self.in_use].as_flattened()
+    }
+
+    #[inline(always)]
+    fn staleness(&self, bits: u64) -> i32 {
+        i32::from(self.age.wrapping_sub((bits >> AGE_SHIFT) as u8) % AGES)
     }
 
     /// Makes the present entries easier to replace.
@@ -177,12 +210,10 @@ impl TranspositionTable {
         const AGE_PENALTY: i32 = 2;
 
         let bucket = self.bucket(key);
-        let staleness =
-            |bits: u64| i32::from(self.age.wrapping_sub((bits >> AGE_SHIFT) as u8) % AGES);
         let mut worth_then_slot = i32::MAX;
         for (index, slot) in (0..).zip(bucket) {
             let bits = slot.load(Relaxed);
-            let worth = Entry::unpack(bits, ply).depth - AGE_PENALTY * staleness(bits);
+            let worth = Entry::unpack(bits, ply).depth - AGE_PENALTY * self.staleness(bits);
             let worth = if belongs_to(bits, key) {
                 -2 * DEEPEST
             } else if bits == 0 {
@@ -198,7 +229,7 @@ impl TranspositionTable {
             let old = Entry::unpack(bits, ply);
             if !entry.bound.is_all()
                 && entry.depth + DEPTH_TOLERANCE <= old.depth
-                && staleness(bits) == 0
+                && self.staleness(bits) == 0
             {
                 return;
             }
@@ -229,13 +260,29 @@ mod tests {
         let key = 0xFEDC_BA98_7654_3FFF;
         let entry = Entry { value: -37, depth: 9, bound: Bound::UPPER, ..MISSING };
         table.store(key, 0, entry);
-        (0..20).for_each(|_| table.grow());
+        while table.grow() {}
         assert_eq!(table.probe(key, 0), entry);
         assert_eq!(table.probe(key ^ 1 << 63, 0), MISSING);
 
         table.clear_to(1 << 12);
-        (0..20).for_each(|_| table.grow());
+        while table.grow() {}
         assert_eq!(table.probe(key, 0), MISSING);
+    }
+
+    #[test]
+    fn a_table_takes_in_the_deeper_entries_of_its_copy() {
+        let [mut table, mut copy] = [0; 2].map(|_| TranspositionTable::new(1 << 14).unwrap());
+        let at = |depth| Entry { depth, bound: Bound::all(), ..MISSING };
+        let keys = [1 << 63 | 5, 1 << 62 | 5, 1 << 61 | 77];
+        table.clear_to(1 << 12);
+        table.store(keys[0], 0, at(3));
+        copy.copy_from(&table);
+        assert_eq!(copy.probe(keys[0], 0), at(3));
+
+        table.store(keys[1], 0, at(8));
+        keys.iter().for_each(|&key| copy.store(key, 0, at(5)));
+        table.absorb(&copy);
+        assert_eq!(keys.map(|key| table.probe(key, 0).depth), [5, 8, 5]);
     }
 
     #[test]

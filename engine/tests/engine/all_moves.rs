@@ -10,7 +10,7 @@ use crate::common::{cases, chess, games};
 type Table = Vec<Vec<Cell>>;
 
 pub fn searcher() -> AllMoves {
-    AllMoves::new(Network::embedded(), InstructionSet::best()).unwrap()
+    AllMoves::new(&Network::embedded(), InstructionSet::best()).unwrap()
 }
 
 fn table_with(search: &mut AllMoves, root: &Root, request: Request) -> Table {
@@ -69,7 +69,7 @@ proptest! {
         let root = Root::after((&start, &moves));
         let expected = table(&root, 7, precision);
         for set in InstructionSet::available() {
-            let mut search = AllMoves::new(Network::embedded(), set).unwrap();
+            let mut search = AllMoves::new(&Network::embedded(), set).unwrap();
             prop_assert_eq!(&table_with(&mut search, &root, request(7, precision)), &expected);
         }
     }
@@ -102,6 +102,24 @@ fn a_shallow_table_is_a_prefix_of_a_deep_one_whatever_came_before() {
         assert_eq!(table_with(&mut searcher(), &root, request(8)), deep[..8]);
         assert_eq!(table_with(&mut used, &root, request(8)), deep[..8]);
     }
+}
+
+#[test]
+fn threads_change_neither_values_nor_nodes_nor_where_a_limit_falls() {
+    let root = root(BEFORE_NA4, "");
+    let columns = |threads, depth, most_nodes| {
+        let (mut search, mut columns) = (searcher(), Vec::new());
+        search.set_threads(threads);
+        let request = Request { most_nodes, ..request(depth, Precision::Coarse) };
+        search.search(&root, request, |column, nodes| columns.push((column.to_vec(), nodes)));
+        columns
+    };
+    let alone = columns(1, 30, 1_500_000);
+    let last = alone.len() - 1;
+    assert!(alone[last - 2].1 > 300_000, "the last two depths are not shared out");
+    assert_eq!(columns(4, 30, alone[last].1), alone);
+    assert_eq!(columns(2, last as u32, u64::MAX), alone[..last]);
+    assert_eq!(columns(3, 30, alone[last].1 - 1), alone[..last]);
 }
 
 #[test]

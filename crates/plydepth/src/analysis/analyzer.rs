@@ -58,7 +58,7 @@ impl Analyzer {
         Ok(analyzer)
     }
 
-    /// Analyses one position on the calling thread.
+    /// Analyses one position. A long search uses up to four of the threads, which changes no value.
     ///
     /// # Errors
     /// If an external engine fails, or the listed depth weights are too few.
@@ -89,6 +89,7 @@ impl Analyzer {
     }
 
     fn search(&mut self, position: &Position, on_depth: DepthSink) -> Result<Record, Error> {
+        self.searchers[0].set_threads(self.settings.thread_count());
         self.searchers[0].analyse_by_depth(&Task::of(position.clone()), on_depth)
     }
 
@@ -138,6 +139,7 @@ impl Analyzer {
         while self.searchers.len() < self.settings.thread_count() {
             self.searchers.push(Searcher::new(&self.settings, &self.monitor)?);
         }
+        self.searchers[0].set_threads(1);
         let mut failures = 0;
         map_in_order(&mut self.searchers, work, &self.monitor, perform, |(events, game_text)| {
             for event in events {

@@ -41,10 +41,10 @@ impl Searcher {
             let client = monitor.check().and(client.map_err(Error::from))?;
             (client.name().to_owned(), Engine::External(spec.clone(), Some(client.into())))
         } else {
-            let search = AllMoves::new(settings.loaded_network(), settings.instructions);
+            let search = AllMoves::new(&settings.loaded_network(), settings.instructions);
             let mut search = search.map_err(Error::Resources)?;
             search.set_signals(&monitor.signals);
-            search.set_tablebases(settings.tablebases.clone());
+            search.set_tablebases(settings.tablebases.as_ref());
             (OWN_NAME.to_owned(), Engine::Own(search))
         };
         Ok(Self { settings: settings.clone(), monitor: monitor.clone(), name, engine })
@@ -62,6 +62,13 @@ impl Searcher {
 
     pub fn for_each_thread(settings: &Settings, monitor: &Monitor) -> Result<Vec<Self>, Error> {
         (0..settings.thread_count()).map(|_| Self::new(settings, monitor)).collect()
+    }
+
+    /// For each of our own searches.
+    pub fn set_threads(&mut self, threads: usize) {
+        if let Engine::Own(search) = &mut self.engine {
+            search.set_threads(threads);
+        }
     }
 
     /// If an external engine fails, the next call starts it anew.

@@ -132,9 +132,9 @@ fn compare(
     const JOB: usize = 64;
     let searcher = |_| {
         let mut searcher =
-            AllMoves::new(Arc::clone(network), settings.instructions).map_err(Error::Resources)?;
+            AllMoves::new(network, settings.instructions).map_err(Error::Resources)?;
         searcher.set_signals(&monitor.signals);
-        searcher.set_tablebases(settings.tablebases.clone());
+        searcher.set_tablebases(settings.tablebases.as_ref());
         Ok(searcher)
     };
     let mut searchers =
