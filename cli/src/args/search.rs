@@ -30,7 +30,7 @@ pub struct SearchArgs {
     /// The table's last column, in plies [default: 12]
     #[arg(short, long, value_name = "D")]
     depth: Option<Depth>,
-    /// Search moves that trail as deeply as the others, which is slower
+    /// Give each search's own value: no move is searched less deeply, and no change is averaged; slower
     #[arg(long)]
     exact: bool,
     /// Keep the move played from the search, as tables that are to predict it must

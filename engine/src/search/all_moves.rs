@@ -21,10 +21,11 @@ use crate::types::{Centipawns, Color, Depth, Move};
 /// How much is spent on moves that are far behind the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Precision {
-    /// Every value is searched to its column's depth.
+    /// Every value is that of a search to its column's depth.
     #[default]
     Exact,
-    /// A move that trails is searched less deeply, and tested for a comeback.
+    /// A move that trails is searched less deeply, and tested for a comeback. Small changes of
+    /// value are averaged over depths.
     Coarse,
 }
 
@@ -153,7 +154,7 @@ impl AllMoves {
         let known = |own| tablebases.as_ref().and_then(|tables| tables.move_value(root, own));
         let moves = root.board().legal_moves().into_iter();
         rows.clear();
-        rows.extend(moves.map(|own| Row::new(own, known(own))));
+        rows.extend(moves.map(|own| Row::new(own, known(own), is_coarse)));
 
         let mut ranking: ArrayVec<usize, MOST_MOVES> = (0..rows.len()).collect();
         let mut order = ranking.clone();

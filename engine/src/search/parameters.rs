@@ -9,7 +9,7 @@ pub const ASPIRATION_FROM_DEPTH: i32 = 3;
 pub const NODES_PER_SLOT: u64 = 4;
 /// A depth that starts after so many nodes is shared out among lanes.
 pub const LANES_FROM_NODES: u64 = 300_000;
-/// No value is coarse before this depth.
+/// No value is coarse or averaged before this depth.
 pub const COARSE_FROM_DEPTH: i32 = 4;
 /// So many of the best moves are exact however far they trail.
 pub const EXACT_LEADERS: usize = 3;
@@ -43,6 +43,12 @@ tunable! {
     aspiration_rebound_percent = 37, 20, 0..=70;
     /// A later move of a principal line must beat the best by more than this to replace it.
     pv_tolerance = 0, 2, 0..=20;
+
+    // Averaging.
+    /// The share of a small change of value that is held back.
+    averaging_percent = 62, 8, 0..=80;
+    /// Near a level value, a change up to this is small, and one of twice this is taken whole.
+    averaging_reach = 40, 10, 10..=60;
 
     // Coarse values. A gap is in percent of 100 centipawns plus the size of the best value.
     /// A move's lag is this times the logarithms of its gap and of its place, less the offset.

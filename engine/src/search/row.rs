@@ -10,16 +10,20 @@ use crate::types::{Centipawns, Move};
 
 /// A larger change of value is a discovery, which says nothing of the next.
 const LARGEST_CHANGE: i32 = 50;
+/// Past this a game is decided, and values count the way to mate.
+const LARGEST_AVERAGED: i32 = 2000;
 
 #[derive(Clone)]
 pub struct Row {
     pub chess_move: Move,
     pub value: i32,
-    /// The depth that the value was searched to, and how much that search changed it.
+    /// The last search's own value, its depth, and how far it was from the one before.
+    searched: i32,
     depth: i32,
     change: i32,
     /// What the tablebases say.
     known: Option<i32>,
+    is_averaged: bool,
     /// The best line, from that search.
     pub line: Line,
 }
@@ -42,13 +46,15 @@ impl Leaders {
 }
 
 impl Row {
-    pub fn new(chess_move: Move, known: Option<i32>) -> Self {
+    pub fn new(chess_move: Move, known: Option<i32>, is_averaged: bool) -> Self {
         Self {
             chess_move,
             value: 0,
+            searched: 0,
             depth: 0,
             change: 0,
             known,
+            is_averaged,
             line: Line::from_iter([chess_move]),
         }
     }
@@ -114,7 +120,7 @@ impl Worker {
             depth,
         );
         if bound > threshold {
-            row.value = bound;
+            row.searched = bound;
             self.search_row(kernel, board, row, leaders);
         }
     }
@@ -137,7 +143,7 @@ impl Worker {
     ) {
         let shift = drift * tuned::aspiration_drift_percent()
             - row.change * tuned::aspiration_rebound_percent();
-        let guess = row.value + if score::is_mate(row.value) { 0 } else { shift / 100 };
+        let guess = row.searched + if score::is_mate(row.searched) { 0 } else { shift / 100 };
         let value = self.aspiration_search(
             (depth >= tuned::ASPIRATION_FROM_DEPTH).then_some(guess),
             |worker, window| {
@@ -148,9 +154,37 @@ impl Worker {
             return;
         }
         let value = score::with_known(value, row.known);
-        row.change = (value - row.value).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
-        (row.value, row.depth) = (value, depth);
+        row.change = (value - row.searched).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
+        let is_averaged = row.is_averaged && depth >= tuned::COARSE_FROM_DEPTH;
+        row.value = if is_averaged { averaged(row.value, value) } else { value };
+        (row.searched, row.depth) = (value, depth);
         self.update_pv(0, row.chess_move);
         row.line.clone_from(&self.pv[0]);
+    }
+}
+
+/// A search's value is that of one leaf, with the network's error at that leaf. Other depths end at
+/// other leaves, so a running mean ranks better. A large change is a discovery, and is taken whole.
+fn averaged(earlier: i32, searched: i32) -> i32 {
+    if searched == score::DRAW || searched.abs() > LARGEST_AVERAGED {
+        return searched;
+    }
+    let reach = tuned::averaging_reach() * (200 + searched.abs()) / 200;
+    let gap = earlier - searched;
+    let pull = gap.abs().min(2 * reach - gap.abs()).max(0);
+    searched + gap.signum() * pull * tuned::averaging_percent() / 100
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn noise_is_averaged_and_discoveries_draws_and_mates_are_not() {
+        assert!((11..30).contains(&averaged(10, 30)));
+        assert_eq!(averaged(-10, -30), -averaged(10, 30));
+        for (earlier, searched) in [(10, 250), (10, -150), (15, 0), (31_990, 31_995)] {
+            assert_eq!(averaged(earlier, searched), searched);
+        }
     }
 }
