@@ -3,7 +3,8 @@ use crate::command::{OPERA, csv_rows, run, run_on};
 const BOTH: [&str; 2] = [OPERA, "examples/byrne-fischer.pgn"];
 
 fn solutions(files: &[&str], flags: &[&str]) -> Vec<String> {
-    let csv = run(&[&["puzzles", "-fcsv", "-d8", "--confirm-depth=10"], files, flags].concat()).out;
+    let csv =
+        run(&[&["puzzles", "-fcsv", "-d10", "--confirm-depth=12"], files, flags].concat()).out;
     csv_rows(&csv).iter().map(|row| row["best_san"].clone()).collect()
 }
 
