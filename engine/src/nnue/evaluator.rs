@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::features::{View, king_bucket_count, output_bucket};
+use super::features::{OUTPUT_BUCKETS, View, king_bucket_count, output_bucket};
 use super::inputs::{Features, Inputs};
 use super::kernel::{Block, Kernel, LANES, product_place};
 use super::layers::FIRST;
@@ -34,6 +34,16 @@ pub struct Evaluator {
     accumulators: Box<[Block]>,
     /// The products of a deep network's pairs of neurons, as bytes.
     products: Box<[Block]>,
+}
+
+/// In centipawns.
+#[derive(Default)]
+pub struct Response {
+    pub change: f32,
+    /// The first of the output weights that the position uses.
+    pub first: usize,
+    /// For a further step of each of them.
+    pub slopes: Vec<f32>,
 }
 
 impl Evaluator {
@@ -89,31 +99,40 @@ impl Evaluator {
         )
     }
 
-    /// The first of the output weights that `board` uses, and the centipawns for a step of each.
-    pub fn slopes<K: Kernel>(&mut self, kernel: K, board: &Board) -> (usize, Vec<f32>) {
+    /// How the value of `board` responds once `changes` are added to the output weights.
+    pub fn response<K: Kernel>(&mut self, kernel: K, board: &Board, changes: &[f32]) -> Response {
         const NUDGE: f32 = 1.0 / 64.0;
         self.reset(kernel, board);
         let bucket = output_bucket(board.occupied().count());
-        let slopes: Vec<f32> = if self.network.is_deep() {
-            let sums = self.first_layer(kernel, board.turn(), bucket);
-            let by_neuron: [f32; FIRST] = std::array::from_fn(|neuron| {
-                let mut nudged = sums;
-                nudged[neuron] += NUDGE;
-                (self.deep_output(kernel, nudged, bucket) - self.deep_output(kernel, sums, bucket))
-                    / NUDGE
-            });
-            let products: &[u8] = bytemuck::cast_slice(&self.products);
-            let products = (0..products.len()).map(|pair| f32::from(products[product_place(pair)]));
-            products.flat_map(|own| by_neuron.map(|slope| slope * own * FIRST_UNIT)).collect()
-        } else {
+        let first = bucket * changes.len() / OUTPUT_BUCKETS;
+        if !self.network.is_deep() {
             let unit = self.network.scale as f32
                 / f32::from(OUTPUT_ONE)
                 / f32::from(ACTIVATION_ONE).powi(2);
             let sides = [board.turn(), !board.turn()].map(|side| self.accumulator(side));
             let neurons = sides.into_iter().flatten().flat_map(|block| block.0);
-            neurons.map(|own| unit * f32::from(own.clamp(0, ACTIVATION_ONE)).powi(2)).collect()
-        };
-        (bucket * slopes.len(), slopes)
+            let slopes: Vec<f32> =
+                neurons.map(|own| unit * f32::from(own.clamp(0, ACTIVATION_ONE)).powi(2)).collect();
+            let change = slopes.iter().zip(&changes[first..]).map(|(slope, by)| slope * by).sum();
+            return Response { change, first, slopes };
+        }
+        // The later layers bend within a few steps, so slopes are taken where the changes lead.
+        let mut sums = self.first_layer(kernel, board.turn(), bucket);
+        let before = self.deep_output(kernel, sums, bucket);
+        let bytes: &[u8] = bytemuck::cast_slice(&self.products);
+        let products =
+            (0..bytes.len()).map(|pair| f32::from(bytes[product_place(pair)]) * FIRST_UNIT);
+        for (product, changes) in products.clone().zip(changes[first..].chunks(FIRST)) {
+            sums.iter_mut().zip(changes).for_each(|(sum, by)| *sum += product * by);
+        }
+        let after = self.deep_output(kernel, sums, bucket);
+        let by_neuron: [f32; FIRST] = std::array::from_fn(|neuron| {
+            let mut nudged = sums;
+            nudged[neuron] += NUDGE;
+            (self.deep_output(kernel, nudged, bucket) - after) / NUDGE
+        });
+        let slopes = products.flat_map(|product| by_neuron.map(|slope| slope * product)).collect();
+        Response { change: after - before, first, slopes }
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ pub mod layers;
 mod network;
 mod weights;
 
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluator, Response};
 pub use format::NetworkError;
 pub use network::Network;
 pub use weights::{ACTIVATION_ONE, Head, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, PRODUCT_ONE, Weights};

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 use plydepth_engine::nnue::features::THREATS;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, Portable};
 use plydepth_engine::nnue::layers::Layers;
-use plydepth_engine::nnue::{Evaluator, Head, Network, NetworkError, Weights};
+use plydepth_engine::nnue::{Evaluator, Head, Network, NetworkError, Response, Weights};
 use plydepth_engine::{Board, with_kernel};
 use proptest::prelude::*;
 use shakmaty::{Chess, Color, Position};
@@ -197,7 +197,8 @@ fn slopes_foretell_what_a_change_of_the_output_weights_does() {
     ));
     for (weights, network) in &*NETWORKS {
         let mut evaluator = Evaluator::new(network.clone(), 0);
-        let ((first, slopes), mut changed) = (evaluator.slopes(Portable, &board), weights.clone());
+        let (mut changes, mut changed) = (vec![0.0; weights.outputs.len()], weights.clone());
+        let Response { first, slopes, .. } = evaluator.response(Portable, &board, &changes);
         let mut foretold = evaluator.reset(Portable, &board) as f32;
         let before = foretold;
         for (weight, slope) in changed.outputs[first..].iter_mut().zip(slopes) {
@@ -211,5 +212,15 @@ fn slopes_foretell_what_a_change_of_the_output_weights_does() {
             foretold > before + 10.0 && (after as f32 - foretold).abs() < 5.0,
             "{before} {foretold} {after}"
         );
+
+        // A change so large that slopes mislead.
+        let mut changed = weights.clone();
+        for (place, (weight, change)) in changed.outputs.iter_mut().zip(&mut changes).enumerate() {
+            let step = (place % 3) as i16 * 2 * i16::from(weight.abs() < 120);
+            (*weight, *change) = (*weight + step, f32::from(step));
+        }
+        let foretold = before + evaluator.response(Portable, &board, &changes).change;
+        let after = Evaluator::new(Network::from(changed).into(), 0).reset(Portable, &board);
+        assert!((after as f32 - foretold).abs() < 2.0, "{before} {foretold} {after}");
     }
 }

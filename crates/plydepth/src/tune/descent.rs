@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use plydepth_engine::nnue::kernel::InstructionSet;
-use plydepth_engine::nnue::{Evaluator, MAX_OUTPUT_WEIGHT, Network, Weights};
-use plydepth_engine::{Board, with_kernel};
+use plydepth_engine::nnue::{Evaluator, MAX_OUTPUT_WEIGHT, Network, Response, Weights};
+use plydepth_engine::with_kernel;
 use plydepth_metrics::optimise::{Adam, minimise_value, softmax};
 
-use super::comparison::Comparison;
+use super::comparison::{Candidate, Comparison};
 
 const EPOCHS: usize = 3;
 const BATCH: usize = 256;
@@ -21,18 +21,16 @@ pub struct Descent {
     original: Weights,
     /// What is added to each output weight, before rounding.
     changes: Vec<f32>,
-    evaluator: Evaluator,
     instructions: InstructionSet,
     rng: fastrand::Rng,
 }
 
 impl Descent {
-    pub fn new(network: &Arc<Network>, seed: u64) -> Self {
+    pub fn new(network: &Network, seed: u64) -> Self {
         let original = network.weights();
         Self {
             changes: vec![0.0; original.outputs.len()],
             original,
-            evaluator: Evaluator::new(Arc::clone(network), 0),
             instructions: InstructionSet::best(),
             rng: fastrand::Rng::with_seed(seed),
         }
@@ -41,12 +39,13 @@ impl Descent {
     /// `comparisons` were searched with `searched_with`.
     pub fn improve(
         &mut self,
-        searched_with: &Network,
+        searched_with: &Arc<Network>,
         mut comparisons: Vec<Comparison>,
     ) -> Weights {
         let temperature = temperature(&comparisons);
         let pairs = searched_with.weights().outputs.into_iter().zip(&self.original.outputs);
         let in_values: Vec<f32> = pairs.map(|(now, original)| f32::from(now - original)).collect();
+        let mut evaluator = Evaluator::new(Arc::clone(searched_with), 0);
         let size = self.changes.len();
         let mut means = [vec![0.0; size], vec![0.0; size]];
         let (steps, mut step) = (EPOCHS * comparisons.len().div_ceil(BATCH), 0);
@@ -59,7 +58,13 @@ impl Descent {
                 let pending: Vec<f32> =
                     self.changes.iter().zip(&in_values).map(|(a, b)| a - b).collect();
                 for comparison in batch {
-                    self.add_gradient(comparison, &pending, temperature, &mut gradient);
+                    self.add_gradient(
+                        &mut evaluator,
+                        comparison,
+                        &pending,
+                        temperature,
+                        &mut gradient,
+                    );
                 }
                 let rate = LEARNING_RATE * (1.0 - step as f32 / steps as f32);
                 step += 1;
@@ -83,40 +88,29 @@ impl Descent {
         Weights { outputs, ..self.original.clone() }
     }
 
-    /// `pending` are the changes that the candidates' values do not hold yet.
+    /// `pending` are the changes that `evaluator` and the candidates' values do not hold yet.
     fn add_gradient(
-        &mut self,
+        &self,
+        evaluator: &mut Evaluator,
         comparison: &Comparison,
         pending: &[f32],
         temperature: f64,
         gradient: &mut [f32],
     ) {
-        let (mut slopes, mut chances) = (Vec::new(), Vec::new());
-        for candidate in &comparison.candidates {
-            let (first, own) = match &candidate.leaf {
-                Some(leaf) => self.slopes(leaf, candidate.sign),
-                None => (0, Vec::new()),
-            };
-            let change: f32 = own.iter().zip(&pending[first..]).map(|(slope, by)| slope * by).sum();
-            chances.push((f64::from(candidate.value) + f64::from(change)) / temperature);
-            slopes.push((first, own));
+        let (mut responses, mut chances) = (Vec::new(), Vec::new());
+        for Candidate { value, leaf, sign } in &comparison.candidates {
+            let response = leaf.as_ref().map_or_else(Response::default, |leaf| {
+                with_kernel!(self.instructions, |kernel| evaluator.response(kernel, leaf, pending))
+            });
+            chances.push((f64::from(*value) + f64::from(sign * response.change)) / temperature);
+            responses.push((sign, response));
         }
         softmax(&mut chances);
         chances[0] -= 1.0;
-        for ((first, own), error) in slopes.into_iter().zip(chances) {
-            let error = (error / temperature) as f32;
-            gradient[first..].iter_mut().zip(own).for_each(|(sum, slope)| *sum += error * slope);
+        for ((sign, Response { first, slopes, .. }), error) in responses.into_iter().zip(chances) {
+            let error = sign * (error / temperature) as f32;
+            gradient[first..].iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += error * slope);
         }
-    }
-
-    /// The first of the output weights that a position uses, and the centipawns for a step of each.
-    fn slopes(&mut self, leaf: &Board, sign: f32) -> (usize, Vec<f32>) {
-        let (first, mut slopes) =
-            with_kernel!(self.instructions, |kernel| self.evaluator.slopes(kernel, leaf));
-        for slope in &mut slopes {
-            *slope *= sign;
-        }
-        (first, slopes)
     }
 }
 
