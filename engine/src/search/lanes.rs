@@ -38,7 +38,7 @@ struct Lane {
 }
 
 pub struct Lanes {
-    lanes: Vec<Lane>,
+    all: Vec<Lane>,
     in_use: usize,
     instructions: InstructionSet,
     pub threads: usize,
@@ -53,17 +53,17 @@ impl Lanes {
             let worker = Box::new(Worker::new(Arc::clone(network), table));
             Ok(Lane { worker, rows: Vec::with_capacity(MOST_MOVES), leaders: Leaders::NONE })
         };
-        let lanes = (0..LANES).map(lane).collect::<std::io::Result<_>>()?;
-        Ok(Self { lanes, in_use: 1, instructions, threads: 1, nodes: 0 })
+        let all = (0..LANES).map(lane).collect::<std::io::Result<_>>()?;
+        Ok(Self { all, in_use: 1, instructions, threads: 1, nodes: 0 })
     }
 
     pub fn workers(&mut self) -> impl Iterator<Item = &mut Worker> {
-        self.lanes.iter_mut().map(|lane| &mut *lane.worker)
+        self.all.iter_mut().map(|lane| &mut *lane.worker)
     }
 
     /// The only one of a short search.
     pub fn first(&mut self) -> &mut Worker {
-        &mut self.lanes[0].worker
+        &mut self.all[0].worker
     }
 
     pub fn start(&mut self, root: &Root) {
@@ -99,7 +99,7 @@ impl Lanes {
 
     fn split(&mut self, root: &Root) {
         self.in_use = LANES;
-        let (first, others) = self.lanes.split_at_mut(1);
+        let (first, others) = self.all.split_at_mut(1);
         for Lane { worker, .. } in others {
             worker.history.copy_from(&first[0].worker.history);
             worker.correction.copy_from(&first[0].worker.correction);
@@ -120,7 +120,7 @@ impl Lanes {
             return false;
         };
         self.nodes += nodes;
-        let lanes = &self.lanes[..self.in_use];
+        let lanes = &self.all[..self.in_use];
         lanes[1..].iter().for_each(|lane| lanes[0].worker.tt.absorb(&lane.worker.tt));
         for (turn, row) in lanes.iter().flat_map(|lane| &lane.rows) {
             rows[turn.row].clone_from(row);
@@ -131,13 +131,13 @@ impl Lanes {
     }
 
     fn deal(&mut self, rows: &[Row], turns: &[Turn], leaders: Leaders) {
-        let (first, others) = self.lanes[..self.in_use].split_at_mut(1);
+        let (first, others) = self.all[..self.in_use].split_at_mut(1);
         let table = &mut first[0].worker.tt;
         while table.slots_in_use() * tuned::NODES_PER_SLOT < 2 * self.nodes && table.grow() {}
         for lane in others {
             lane.worker.tt.copy_from(table);
         }
-        for (number, lane) in self.lanes[..self.in_use].iter_mut().enumerate() {
+        for (number, lane) in self.all[..self.in_use].iter_mut().enumerate() {
             let share = turns.iter().skip(number).step_by(self.in_use);
             lane.rows.clear();
             lane.rows.extend(share.map(|&turn| (turn, rows[turn.row].clone())));
@@ -149,7 +149,7 @@ impl Lanes {
     /// sooner than lanes that run at once, but the answer is the same.
     fn run(&mut self, board: &Board, allowed: u64) -> Option<u64> {
         let (instructions, threads) = (self.instructions, self.threads.min(self.in_use));
-        let shared = Mutex::new((self.lanes[..self.in_use].iter_mut(), Some(allowed)));
+        let shared = Mutex::new((self.all[..self.in_use].iter_mut(), Some(allowed)));
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let next = || {
             let (waiting, left) = &mut *lock();

@@ -273,14 +273,16 @@ mod tests {
     fn a_table_takes_in_the_deeper_entries_of_its_copy() {
         let [mut table, mut copy] = [0; 2].map(|_| TranspositionTable::new(1 << 14).unwrap());
         let at = |depth| Entry { depth, bound: Bound::all(), ..MISSING };
-        let keys = [1 << 63 | 5, 1 << 62 | 5, 1 << 61 | 77];
+        let keys = [1 << 63 | 5, 1 << 62 | 5, 1 << 61 | 0x40];
         table.clear_to(1 << 12);
         table.store(keys[0], 0, at(3));
         copy.copy_from(&table);
         assert_eq!(copy.probe(keys[0], 0), at(3));
 
         table.store(keys[1], 0, at(8));
-        keys.iter().for_each(|&key| copy.store(key, 0, at(5)));
+        for key in keys {
+            copy.store(key, 0, at(5));
+        }
         table.absorb(&copy);
         assert_eq!(keys.map(|key| table.probe(key, 0).depth), [5, 8, 5]);
     }

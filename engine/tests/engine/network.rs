@@ -197,30 +197,30 @@ fn slopes_foretell_what_a_change_of_the_output_weights_does() {
     ));
     for (weights, network) in &*NETWORKS {
         let mut evaluator = Evaluator::new(network.clone(), 0);
-        let (mut changes, mut changed) = (vec![0.0; weights.outputs.len()], weights.clone());
+        let (mut changes, mut tuned) = (vec![0.0; weights.outputs.len()], weights.clone());
         let Response { first, slopes, .. } = evaluator.response(Portable, &board, &changes);
         let mut foretold = evaluator.reset(Portable, &board) as f32;
         let before = foretold;
-        for (weight, slope) in changed.outputs[first..].iter_mut().zip(slopes) {
+        for (weight, slope) in tuned.outputs[first..].iter_mut().zip(slopes) {
             if foretold < before + 15.0 && weight.abs() < 127 {
                 *weight += slope.signum() as i16 * i16::from(slope != 0.0);
                 foretold += slope.abs();
             }
         }
-        let after = Evaluator::new(Network::from(changed).into(), 0).reset(Portable, &board);
+        let after = Evaluator::new(Network::from(tuned).into(), 0).reset(Portable, &board);
         assert!(
             foretold > before + 10.0 && (after as f32 - foretold).abs() < 5.0,
             "{before} {foretold} {after}"
         );
 
         // A change so large that slopes mislead.
-        let mut changed = weights.clone();
-        for (place, (weight, change)) in changed.outputs.iter_mut().zip(&mut changes).enumerate() {
+        let mut tuned = weights.clone();
+        for (place, (weight, change)) in tuned.outputs.iter_mut().zip(&mut changes).enumerate() {
             let step = (place % 3) as i16 * 2 * i16::from(weight.abs() < 120);
             (*weight, *change) = (*weight + step, f32::from(step));
         }
         let foretold = before + evaluator.response(Portable, &board, &changes).change;
-        let after = Evaluator::new(Network::from(changed).into(), 0).reset(Portable, &board);
+        let after = Evaluator::new(Network::from(tuned).into(), 0).reset(Portable, &board);
         assert!((after as f32 - foretold).abs() < 2.0, "{before} {foretold} {after}");
     }
 }
