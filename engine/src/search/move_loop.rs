@@ -138,10 +138,7 @@ impl Worker {
         mut depth: i32,
         best: i32,
     ) -> i32 {
-        let (ply, is_first) = (node.ply + 1, candidate.number == 1);
-        let is_close_call = PV && !is_first && best == window.alpha && !score::is_mate(best);
-        let alpha =
-            (window.alpha + i32::from(is_close_call) * tuned::pv_tolerance()).min(window.beta - 1);
+        let (ply, is_first, alpha) = (node.ply + 1, candidate.number == 1, window.alpha);
         let test = Window::above(alpha).for_opponent();
         let mut value = score::INFINITE;
         if !is_first && node.depth > 1 {
@@ -166,8 +163,6 @@ impl Worker {
         }
         if PV && value > alpha {
             -self.search::<K, true>(kernel, child, window.for_opponent(), depth, ply, false)
-        } else if PV {
-            value.min(window.alpha)
         } else {
             value
         }

@@ -41,8 +41,6 @@ tunable! {
     aspiration_drift_percent = 50, 25, 0..=100;
     /// And to go back by this share of its own last change.
     aspiration_rebound_percent = 37, 20, 0..=70;
-    /// A later move of a principal line must beat the best by more than this to replace it.
-    pv_tolerance = 0, 2, 0..=20;
 
     // Averaging.
     /// The share of a small change of value that is held back.
