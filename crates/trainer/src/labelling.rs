@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel};
+use plydepth_engine::nnue::{Evaluator, Network};
 use plydepth_engine::search::AllMoves;
 use plydepth_engine::with_kernel;
 use plydepth_input::prelude::*;
@@ -20,9 +20,10 @@ use crate::walk::Walker;
 /// So many parts cover every game once; further parts take other walks from the same games.
 const PARTS_PER_PASS: usize = 100;
 
-/// Past this value most samples are dropped.
-const LOPSIDED: i32 = 500;
-const KEEP_LOPSIDED_EVERY: u32 = 3;
+/// Rankings turn on small differences near a level value. Past this value a position's chance to be
+/// kept falls with the square, down to one in so many.
+const LOPSIDED: u32 = 160;
+const KEEP_LOPSIDED_EVERY: u32 = 8;
 const LARGEST_LABEL: i32 = 3000;
 
 /// The moves of games from the standard start.
@@ -87,16 +88,23 @@ fn label_around<'a>(
 ) -> std::io::Result<Vec<Sample>> {
     let (instructions, rng) = (InstructionSet::best(), fastrand::Rng::with_seed(seed));
     let mut walker = Walker { search: AllMoves::new(&Network::embedded(), instructions)?, rng };
+    let mut evaluator = Evaluator::new(Network::embedded(), 0);
     let (mut cache, mut samples) = (teacher.new_cache(), Vec::new());
     for game in games {
         for board in walker.around(game) {
-            let value = with_kernel!(instructions, |kernel| kernel.enter(
-                #[inline(always)]
-                || teacher.value(kernel, &board, &mut cache)
-            ));
-            if value.abs() <= LOPSIDED || walker.rng.u32(..KEEP_LOPSIDED_EVERY) == 0 {
-                samples
-                    .push(Sample::new(&board, value.clamp(-LARGEST_LABEL, LARGEST_LABEL) as i16));
+            // Our own value decides, since a choice by the label would bias the labels.
+            let own = with_kernel!(instructions, |kernel| evaluator.reset(kernel, &board));
+            let square = own.unsigned_abs().saturating_pow(2);
+            let odds = square.clamp(1, KEEP_LOPSIDED_EVERY * LOPSIDED.pow(2));
+            if walker.rng.u32(..odds) >= LOPSIDED.pow(2) {
+                continue;
+            }
+            for board in [&board].into_iter().chain(&walker.neighbours(&board)) {
+                let value = with_kernel!(instructions, |kernel| kernel.enter(
+                    #[inline(always)]
+                    || teacher.value(kernel, board, &mut cache)
+                ));
+                samples.push(Sample::new(board, value.clamp(-LARGEST_LABEL, LARGEST_LABEL) as i16));
             }
         }
     }

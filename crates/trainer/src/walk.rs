@@ -8,20 +8,20 @@ use plydepth_engine::board::MoveList;
 use plydepth_engine::search::{AllMoves, Request};
 use plydepth_engine::{Board, Depth, Move, Root};
 
-const WALKS_PER_POSITION: usize = 3;
 const LONGEST_WALK: u32 = 6;
 /// Openings repeat from game to game, so each of these plies starts one walk in so many games.
 const OPENING_PLIES: usize = 12;
-const OPENING_EVERY: u32 = 2;
+const OPENING_EVERY: u32 = 6;
 /// One move of a walk in so many may lose material.
 const BLUNDER_EVERY: u32 = 10;
-const TREE_EVERY: u32 = 50;
+const TREE_EVERY: u32 = 150;
 const TREE_DEPTH: u32 = 3;
 /// Players resign or agree a draw early, so one game in so many is played on for its ending.
-const PLAY_ON_EVERY: u32 = 10;
+const PLAY_ON_EVERY: u32 = 30;
 const PLAY_ON_PLIES: usize = 60;
 /// A capture that wins material is the search's job, so few such positions are kept.
 const NOISY_EVERY: u32 = 6;
+const NEIGHBOURS: usize = 3;
 
 pub struct Walker {
     pub search: AllMoves,
@@ -36,8 +36,7 @@ impl Walker {
         for (ply, &played) in game.iter().enumerate() {
             let Some(played) = board.import(played) else { break };
             board = board.after(played);
-            let in_opening = usize::from(self.one_in(OPENING_EVERY));
-            for _ in 0..if ply < OPENING_PLIES { in_opening } else { WALKS_PER_POSITION } {
+            if ply >= OPENING_PLIES || self.one_in(OPENING_EVERY) {
                 boards.push(self.walk(board.clone()));
             }
             if ply >= OPENING_PLIES && self.one_in(TREE_EVERY) {
@@ -61,6 +60,17 @@ impl Walker {
                 && (winning_capture(board).is_none() || self.one_in(NOISY_EVERY))
         });
         boards
+    }
+
+    /// A few quiet positions one move on. The teacher values them for a fraction of the cost of a
+    /// new position, and they show what one move changes, which is what a ranking turns on.
+    pub fn neighbours(&mut self, board: &Board) -> Vec<Board> {
+        let mut moves = MoveList::new();
+        board.quiet_moves(&mut moves);
+        self.rng.shuffle(&mut moves);
+        let children = moves.into_iter().take(3 * NEIGHBOURS).map(|own| board.after(own));
+        let is_quiet = |child: &Board| !child.in_check() && winning_capture(child).is_none();
+        children.filter(is_quiet).take(NEIGHBOURS).collect()
     }
 
     fn one_in(&mut self, count: u32) -> bool {
