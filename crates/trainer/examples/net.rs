@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser};
 use plydepth_engine::nnue::Weights;
+use plydepth_engine::policy::Policy;
 use plydepth_trainer::labelling::Games;
+use plydepth_trainer::policy;
 use plydepth_trainer::recipe::{BATCH, Recipe};
 use plydepth_trainer::store::{self, Split, TEST_PARTS};
 use plydepth_trainer::teacher::Teacher;
@@ -19,6 +21,21 @@ enum Command {
     Label(Label),
     /// Train a network on labelled positions, on all cores; goes on from its checkpoint if there is one
     Train(Train),
+    /// Train the search's policy on the quiet moves of strong players
+    Policy(Imitate),
+}
+
+#[derive(Args)]
+struct Imitate {
+    /// PGN files
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// How often to go through the games
+    #[arg(long, default_value_t = 2)]
+    passes: usize,
+    /// The file to write
+    #[arg(short, long)]
+    output: PathBuf,
 }
 
 #[derive(Args)]
@@ -102,9 +119,20 @@ fn train(args: &Train) -> Result<()> {
     Ok(())
 }
 
+fn imitate(args: &Imitate) -> Result<()> {
+    let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
+    let bytes = policy::train(&games.train, args.passes);
+    store::write_file(&args.output, &bytes)?;
+    let trained = Policy::from_bytes(&bytes).context("the engine cannot read the policy")?;
+    let policy::Fit { moves, log_loss, matched } = policy::fit(&trained, &games.test);
+    eprintln!("{moves} held-out moves: log-loss {log_loss:.3}, {:.1}% matched", 100.0 * matched);
+    Ok(())
+}
+
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Label(args) => label(&args),
         Command::Train(args) => train(&args),
+        Command::Policy(args) => imitate(&args),
     }
 }

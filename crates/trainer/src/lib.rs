@@ -9,6 +9,7 @@ mod batch;
 mod dense;
 pub mod key;
 pub mod labelling;
+pub mod policy;
 pub mod quality;
 pub mod recipe;
 pub mod sacrifices;

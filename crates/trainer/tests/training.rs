@@ -5,6 +5,8 @@ use std::sync::Arc;
 use plydepth_engine::Board;
 use plydepth_engine::nnue::kernel::Portable;
 use plydepth_engine::nnue::{Evaluator, Network};
+use plydepth_engine::policy::Policy;
+use plydepth_trainer::policy;
 use plydepth_trainer::recipe::Recipe;
 use plydepth_trainer::sample::Sample;
 use plydepth_trainer::training::Training;
@@ -75,4 +77,31 @@ fn a_run_that_is_taken_up_again_on_other_threads_ends_as_an_unbroken_one() {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads() + 3);
     threads.build().unwrap().install(|| resumed.advance(100));
     assert!(resumed.checkpoint() == unbroken.checkpoint());
+}
+
+/// Games in which, after a random opening, each side moves as near to the a-file as it can.
+fn queenside_games(count: usize, seed: u64) -> Vec<Vec<shakmaty::Move>> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut game = || {
+        let mut position = Chess::default();
+        let play = |ply| {
+            let legal = position.legal_moves();
+            let first = legal.iter().min_by_key(|own| (own.to().file(), own.to(), own.from()));
+            let chosen = *if ply < 16 { rng.choice(&legal) } else { first }?;
+            position.play_unchecked(chosen);
+            Some(chosen)
+        };
+        (0..50).map_while(play).collect()
+    };
+    (0..count).map(|_| game()).collect()
+}
+
+#[test]
+fn a_policy_learns_a_habit_and_the_engine_sees_it() {
+    let (shown, unseen) = (queenside_games(400, 1), queenside_games(40, 2));
+    let fit =
+        |passes| policy::fit(&Policy::from_bytes(&policy::train(&shown, passes)).unwrap(), &unseen);
+    let (before, after) = (fit(0), fit(2));
+    assert!(before.matched < 0.2 && after.matched > 0.6, "{before:?} {after:?}");
+    assert!(after.log_loss < before.log_loss / 2.0, "{before:?} {after:?}");
 }

@@ -27,7 +27,18 @@ pub fn rules_out_quiet_moves(node: &Node) -> bool {
         && has_non_pawn_material(node)
 }
 
-/// Late move, history, futility and SEE pruning.
+/// Whether neither the policy nor the history gives a quiet move enough of a chance.
+#[inline(always)]
+fn is_unlikely<const PV: bool>(node: &Node, candidate: &Candidate) -> bool {
+    let margin = tuned::prior_pruning_margin()
+        + tuned::prior_pruning_margin_per_depth() * node.depth
+        + tuned::prior_pruning_pv() * i32::from(PV)
+        + tuned::prior_pruning_improving() * i32::from(node.eval.improving)
+        + tuned::prior_pruning_history() * candidate.history / 4096;
+    candidate.log_prior.is_some_and(|log_prior| log_prior < -margin)
+}
+
+/// Late move, prior, history, futility and SEE pruning.
 #[inline(always)]
 pub fn skips<const PV: bool>(
     node: &Node,
@@ -48,10 +59,9 @@ pub fn skips<const PV: bool>(
     if candidate.number >= sixteenths / 16 + i32::from(PV) * tuned::late_move_pv() {
         picker.skip_quiets();
     }
-    let checks = || {
-        board.checking_squares()[board.mover(chess_move).kind() as usize].contains(chess_move.to())
-    };
-    if depth >= tuned::checks_kept_from_depth() && checks() {
+    let is_check =
+        board.checking_squares()[board.mover(chess_move).kind() as usize].contains(chess_move.to());
+    if is_check && depth >= tuned::checks_kept_from_depth() {
         return false;
     }
     let plies = (depth - 1 - candidate.reduction / ONE_PLY).max(0);
@@ -63,16 +73,17 @@ pub fn skips<const PV: bool>(
             + tuned::noisy_futility_margin_per_depth() * plies;
         let is_futile =
             !board.in_check() && eval.corrected + hope <= alpha && !score::is_mate(alpha);
-        return is_futile && !checks()
+        return is_futile && !is_check
             || !picker.gave_good_capture()
                 && !board.see_ge(chess_move, -tuned::noisy_see_margin() * depth);
     }
-    if depth <= tuned::HISTORY_PRUNING_DEPTH
-        && candidate.history < -tuned::history_pruning_margin() * depth
+    if is_unlikely::<PV>(node, candidate)
+        || depth <= tuned::HISTORY_PRUNING_DEPTH
+            && candidate.history < -tuned::history_pruning_margin() * depth
     {
         return true;
     }
-    if plies <= tuned::FUTILITY_DEPTH && is_futile(node, plies, alpha) && !checks() {
+    if plies <= tuned::FUTILITY_DEPTH && is_futile(node, plies, alpha) && !is_check {
         picker.skip_quiets();
         return true;
     }

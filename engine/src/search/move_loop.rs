@@ -12,6 +12,7 @@ use super::score::{self, Window};
 use super::worker::Worker;
 use crate::board::Board;
 use crate::nnue::kernel::Kernel;
+use crate::policy::NAT;
 use crate::types::Move;
 
 impl Worker {
@@ -19,7 +20,8 @@ impl Worker {
     pub fn search_moves<K: Kernel, const PV: bool>(&mut self, kernel: K, node: &Node) -> Outcome {
         let Node { board, mut window, ply, threats, .. } = *node;
         let context = Context { attacked: threats.all, earlier: self.stack.previous_moves(ply) };
-        let mut picker = MovePicker::new(node.entry.best_move, self.stack.at(ply).killer);
+        let mut picker =
+            MovePicker::new(self.policy, node.entry.best_move, self.stack.at(ply).killer);
         let mut outcome = Outcome { value: -score::INFINITE, best_move: Move::NONE };
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut number = 0;
@@ -29,13 +31,14 @@ impl Worker {
             outcome.value = node.eval.corrected;
         }
 
-        while let Some(chess_move) = picker.next(board, &self.history, &threats, context) {
+        while let Some(chess_move) = picker.next(kernel, board, &self.history, context) {
             if chess_move == node.excluded {
                 continue;
             }
             self.tt.prefetch(board.likely_key_after(chess_move));
             number += 1;
-            let candidate = self.candidate(node, context, chess_move, number);
+            let log_prior = picker.log_prior(kernel, board, chess_move);
+            let candidate = self.candidate(node, context, chess_move, number, log_prior);
             if !score::is_mated(outcome.value)
                 && futility::skips::<PV>(node, &candidate, window.alpha, &mut picker)
             {
@@ -92,7 +95,14 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn candidate(&self, node: &Node, context: Context, chess_move: Move, number: i32) -> Candidate {
+    fn candidate(
+        &self,
+        node: &Node,
+        context: Context,
+        chess_move: Move,
+        number: i32,
+        log_prior: Option<i32>,
+    ) -> Candidate {
         let is_noisy = chess_move.is_noisy();
         let history = if is_noisy {
             self.history.noisy(node.board, chess_move)
@@ -100,13 +110,20 @@ impl Worker {
             self.history.quiet(node.board, context, chess_move)
         };
         let lands_attacked = context.attacked.contains(chess_move.to());
+        let log_prior = log_prior.map(|own| own.max(tuned::least_log_prior()));
+        let by_prior = log_prior.map_or(0, |log_prior| {
+            let slope = tuned::reduction_prior()
+                + tuned::reduction_prior_per_depth() * self.logarithm(node.depth) / 32;
+            (tuned::usual_log_prior() - log_prior) * slope / NAT
+        });
         Candidate {
             chess_move,
             number,
             is_noisy,
             lands_attacked,
             history,
-            reduction: self.base_reduction(node.depth, number)
+            log_prior,
+            reduction: self.base_reduction(node.depth, number) + by_prior
                 - history * tuned::reduction_history() / 1024,
         }
     }

@@ -43,6 +43,8 @@ pub struct Candidate {
     pub is_noisy: bool,
     pub lands_attacked: bool,
     pub history: i32,
-    /// What its place and its history take off its depth, in 1024ths of a ply.
+    /// For a quiet move that the policy has judged.
+    pub log_prior: Option<i32>,
+    /// What its place, its prior and its history take off its depth, in 1024ths of a ply.
     pub reduction: i32,
 }

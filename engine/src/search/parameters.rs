@@ -1,4 +1,5 @@
-//! The numbers of the search. Margins are in centipawns and reductions in 1024ths of a ply.
+//! The numbers of the search. Margins are in centipawns, reductions in 1024ths of a ply, and log priors
+//! in 64ths of a nat.
 
 use super::tunable::tunable;
 
@@ -101,6 +102,15 @@ tunable! {
     /// From this depth even a check that loses material is searched, since sacrifices start so.
     checks_kept_from_depth = 1, 1, 1..=6;
     checks_only_depth = 5, 1, 0..=6;
+    /// No move counts as less likely, so enough depth reaches every one.
+    least_log_prior = -450, 50, -1000..=-200;
+    /// A quiet move is skipped if its log prior is further below 0 than this.
+    prior_pruning_margin = 120, 30, 0..=600;
+    prior_pruning_margin_per_depth = 30, 12, 10..=200;
+    prior_pruning_pv = 60, 30, 0..=500;
+    prior_pruning_improving = 30, 20, 0..=200;
+    /// For each 4096 of history.
+    prior_pruning_history = 30, 15, 0..=200;
     history_pruning_margin = 4314, 1500, 500..=16000;
     quiet_see_margin = 24, 8, 2..=100;
     noisy_see_margin = 169, 40, 30..=400;
@@ -131,6 +141,11 @@ tunable! {
     reduction_noisy_hash_move = 1039, 350, -200..=2500;
     reduction_children_cut = 881, 300, -200..=2000;
     reduction_killer = -263, 350, -2500..=500;
+    /// For each nat by which the log prior is below the usual one.
+    reduction_prior = 800, 100, 0..=1500;
+    /// Added to that, times the logarithm of the depth.
+    reduction_prior_per_depth = 0, 60, 0..=1000;
+    usual_log_prior = -150, 30, -500..=0;
     /// For each 1024 of history.
     reduction_history = 110, 30, 0..=300;
     /// For each centipawn by which the static value after the move falls short of alpha.
@@ -155,9 +170,10 @@ tunable! {
     static_gain_bonus = 5, 3, 0..=40;
     static_gain_limit = 811, 300, 0..=4000;
     order_victim = 15, 5, 2..=40;
-    order_check = 7326, 2500, 0..=20000;
-    order_forward = 98, 120, -200..=1000;
-    order_escape = 12878, 3000, 0..=24000;
+    order_prior = 50, 15, 0..=110;
+    order_check = 2000, 2000, 0..=20000;
+    /// For an evasion or a check that lands unattacked, where the policy is not asked.
+    order_safe = 7326, 2500, 0..=20000;
     good_capture_divisor = 69, 20, 16..=200;
 
     // Correction history.

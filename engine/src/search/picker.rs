@@ -4,8 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
 use super::parameters as tuned;
-use crate::board::{Board, MOST_MOVES, MoveList, Threats};
-use crate::types::{Move, Square};
+use crate::board::{Board, MOST_MOVES, MoveList};
+use crate::nnue::kernel::Kernel;
+use crate::policy::{Policy, Priors};
+use crate::types::Move;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -39,8 +41,9 @@ impl Queue {
     }
 }
 
-/// Priorities are shrunk by this to fit sixteen bits.
+/// Priorities are shrunk by these to fit sixteen bits.
 const PRIORITY_DIVISOR: i32 = 4;
+const QUIET_PRIORITY_DIVISOR: i32 = 16;
 
 #[inline(always)]
 fn list_noisy(queue: &mut Queue, board: &Board, history: &History, except: Move) {
@@ -81,11 +84,13 @@ pub struct MovePicker {
     only_checks: bool,
     queue: Queue,
     bad_noisy: Queue,
+    policy: &'static Policy,
+    priors: Option<Priors<'static>>,
 }
 
 impl MovePicker {
     #[inline(always)]
-    pub fn new(tt_move: Move, killer: Move) -> Self {
+    pub fn new(policy: &'static Policy, tt_move: Move, killer: Move) -> Self {
         let (queue, bad_noisy) = (Queue::default(), Queue::default());
         Self {
             tt_move,
@@ -95,7 +100,16 @@ impl MovePicker {
             only_checks: false,
             queue,
             bad_noisy,
+            policy,
+            priors: None,
         }
+    }
+
+    /// What the policy thinks of the move last given, if it was asked.
+    #[inline(always)]
+    pub fn log_prior<K: Kernel>(&self, kernel: K, board: &Board, chess_move: Move) -> Option<i32> {
+        let priors = self.priors.as_ref().filter(|_| self.stage == Stage::Quiet)?;
+        Some(priors.log_prior(kernel, board, chess_move))
     }
 
     /// Whether the move last given is a capture that was found not to lose material.
@@ -116,11 +130,11 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    pub fn next(
+    pub fn next<K: Kernel>(
         &mut self,
+        kernel: K,
         board: &Board,
         history: &History,
-        threats: &Threats,
         context: Context,
     ) -> Option<Move> {
         if self.stage == Stage::TtMove {
@@ -156,7 +170,7 @@ impl MovePicker {
         }
         if self.stage == Stage::ListQuiet {
             self.stage = Stage::Quiet;
-            self.list_quiet(board, history, threats, context);
+            self.list_quiet(kernel, board, history, context);
         }
         if self.stage == Stage::Quiet {
             if let Some((chess_move, _)) = self.queue.pop() {
@@ -167,13 +181,13 @@ impl MovePicker {
         self.bad_noisy.pop().map(|(chess_move, _)| chess_move)
     }
 
-    /// Histories start empty in each position, so safe checks, escapes and advances get a head start.
+    /// The policy knows nothing of evasions, and a few checks are not worth its cost.
     #[inline(always)]
-    fn list_quiet(
+    fn list_quiet<K: Kernel>(
         &mut self,
+        kernel: K,
         board: &Board,
         history: &History,
-        threats: &Threats,
         context: Context,
     ) {
         let mut moves = MoveList::new();
@@ -183,19 +197,23 @@ impl MovePicker {
         } else {
             board.quiet_moves(&mut moves);
         }
+        if !self.only_checks && !board.in_check() {
+            self.priors = Some(self.policy.priors(kernel, board, context.earlier[0].index()));
+        }
         for &chess_move in &moves {
-            if chess_move == self.tt_move || chess_move == self.killer {
-                continue;
+            let is_safe = !context.attacked.contains(chess_move.to());
+            let head_start = if let Some(priors) = &mut self.priors {
+                let checks =
+                    checks[board.mover(chess_move).kind() as usize].contains(chess_move.to());
+                tuned::order_prior() * priors.add(kernel, board, chess_move)
+                    + tuned::order_check() * i32::from(is_safe && checks)
+            } else {
+                tuned::order_safe() * i32::from(is_safe)
+            };
+            if chess_move != self.tt_move && chess_move != self.killer {
+                let priority = history.quiet(board, context, chess_move) + head_start;
+                self.queue.push(chess_move, priority / QUIET_PRIORITY_DIVISOR);
             }
-            let kind = board.mover(chess_move).kind() as usize;
-            let danger = |square| i32::from(threats.by_cheaper[kind].contains(square));
-            let rank = |square: Square| i32::from(square.relative_to(board.turn()).rank());
-            let safe_check = (checks[kind] & !threats.all).contains(chess_move.to());
-            let priority = history.quiet(board, context, chess_move)
-                + tuned::order_forward() * (rank(chess_move.to()) - rank(chess_move.from()))
-                + tuned::order_check() * i32::from(safe_check)
-                + tuned::order_escape() * (danger(chess_move.from()) - danger(chess_move.to()));
-            self.queue.push(chess_move, priority / PRIORITY_DIVISOR);
         }
     }
 }

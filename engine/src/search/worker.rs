@@ -15,6 +15,7 @@ use crate::board::{Board, Root};
 use crate::endgame::{self, Tablebases};
 use crate::nnue::kernel::Kernel;
 use crate::nnue::{Evaluator, Network};
+use crate::policy::Policy;
 use crate::types::{Bitboard, Move};
 
 /// No line is followed further.
@@ -81,6 +82,7 @@ impl Stack {
 
 pub struct Worker {
     pub tt: TranspositionTable,
+    pub policy: &'static Policy,
     pub history: History,
     pub correction: Correction,
     pub stack: Stack,
@@ -113,6 +115,7 @@ impl Worker {
         endgame::prepare();
         Self {
             tt,
+            policy: Policy::embedded(),
             history: History::new(),
             correction: Correction::new(),
             stack: Stack([BLANK; STACK_SIZE]),

@@ -7,3 +7,4 @@ mod bonuses;
 mod common;
 mod endings;
 mod network;
+mod policy;

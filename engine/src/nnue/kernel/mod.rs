@@ -32,6 +32,8 @@ pub trait Kernel: Copy {
 
     fn subtract(self, left: Block, right: Block) -> Block;
 
+    fn dot(self, left: Block, right: Block) -> i32;
+
     /// Σ clip(neuron)² × weight.
     fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32;
 

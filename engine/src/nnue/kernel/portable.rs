@@ -23,6 +23,13 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
+    fn dot(self, left: Block, right: Block) -> i32 {
+        let terms = left.0.into_iter().zip(right.0);
+        terms
+            .fold(0, |sum: i32, (left, right)| sum.wrapping_add(i32::from(left) * i32::from(right)))
+    }
+
+    #[inline(always)]
     fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
         let (accumulator, weights): (&[i16], &[i16]) =
             (bytemuck::cast_slice(accumulator), bytemuck::cast_slice(weights));

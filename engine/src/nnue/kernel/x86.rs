@@ -56,6 +56,19 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn dot(self, left: Block, right: Block) -> i32 {
+        let (left, right): ([__m256i; 2], [__m256i; 2]) = (cast(left), cast(right));
+        // SAFETY: `self` proves AVX2.
+        let sums: [i32; 8] = cast(unsafe {
+            _mm256_add_epi32(
+                _mm256_madd_epi16(left[0], right[0]),
+                _mm256_madd_epi16(left[1], right[1]),
+            )
+        });
+        sums.into_iter().fold(0, i32::wrapping_add)
+    }
+
+    #[inline(always)]
     fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
         let (accumulator, weights): (&[__m256i], &[__m256i]) =
             (cast_slice(accumulator), cast_slice(weights));
@@ -162,6 +175,12 @@ impl Kernel for Avx512 {
     fn subtract(self, left: Block, right: Block) -> Block {
         // SAFETY: `self` proves AVX-512 BW.
         cast(unsafe { _mm512_sub_epi16(cast(left), cast(right)) })
+    }
+
+    #[inline(always)]
+    fn dot(self, left: Block, right: Block) -> i32 {
+        // SAFETY: `self` proves AVX-512 F and BW.
+        unsafe { _mm512_reduce_add_epi32(_mm512_madd_epi16(cast(left), cast(right))) }
     }
 
     #[inline(always)]

@@ -1,0 +1,217 @@
+//! Trains the search's policy on the quiet moves of real games, with Adagrad. It gives the same bytes
+//! on every CPU.
+
+use fastrand::Rng;
+use plydepth_engine::board::MoveList;
+use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, LANES};
+use plydepth_engine::policy::features::{
+    BIAS_ROW, FIRST_LAST_MOVE_ROW, Features, PIECE_SQUARES, ROWS,
+};
+use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, Policy};
+use plydepth_engine::{Board, Move, with_kernel};
+
+use crate::key::OPENING_PLIES;
+
+/// The first learning rate, which falls in a straight line to 0. A position's rows get half of it.
+const RATE: f32 = 0.04;
+/// Openings repeat from game to game, so one of their moves in so many is kept.
+const OPENING_EVERY: u32 = 8;
+/// The moves of so many games are shuffled together.
+const GAMES_PER_SHUFFLE: usize = 4000;
+/// A move whose probability is as near as this to right is not worth a step.
+const NEGLIGIBLE: f32 = 0.002;
+/// Holds the logits near 0, where the engine takes their exponentials. A softmax alone lets them drift.
+const Z_LOSS: f32 = 0.005;
+const INITIAL_WEIGHT: f32 = 0.1;
+const INITIAL_BIAS: f32 = 0.3;
+/// The first neuron always has this value, which gives each of a move's rows a bias.
+const CONSTANT_NEURON: f32 = 2.0;
+
+type Vector = [f32; LANES];
+
+struct Choice {
+    board: Board,
+    last: usize,
+    played: Move,
+}
+
+/// The quiet moves that were played out of check.
+fn choices(game: &[shakmaty::Move], rng: &mut Rng) -> Vec<Choice> {
+    let (mut board, mut last) = (Board::from(&shakmaty::Chess::default()), PIECE_SQUARES);
+    let mut choices = Vec::new();
+    for (ply, &played) in game.iter().enumerate() {
+        let Some(played) = board.import(played) else { break };
+        let is_kept = ply >= OPENING_PLIES || rng.u32(..OPENING_EVERY) == 0;
+        if is_kept && !played.is_noisy() && !board.in_check() {
+            choices.push(Choice { board: board.clone(), last, played });
+        }
+        last = board.mover(played) as usize * 64 + played.to().index();
+        board = board.after(played);
+    }
+    choices
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    weights: Vector,
+    /// The sum of its gradients' mean squares.
+    squares: f32,
+}
+
+impl Row {
+    #[inline(always)]
+    fn step(&mut self, rate: f32, factor: f32, direction: &Vector, square: f32) {
+        self.squares += factor * factor * square / LANES as f32;
+        add(&mut self.weights, -rate * factor / self.squares.sqrt(), direction);
+    }
+}
+
+/// The engine's rows, and then one for each piece and square that all its states share.
+struct Training(Vec<Row>);
+
+impl Training {
+    fn new(rng: &mut Rng) -> Self {
+        let mut weight = |row| match row {
+            ..BIAS_ROW => 0.0,
+            BIAS_ROW => INITIAL_BIAS,
+            _ => (2.0 * rng.f32() - 1.0) * INITIAL_WEIGHT,
+        };
+        let row = |row| Row { weights: std::array::from_fn(|_| weight(row)), squares: 1.0 };
+        Self((0..ROWS + PIECE_SQUARES).map(row).collect())
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, Choice { board, last, played }: &Choice, rate: f32) {
+        let (features, mut inputs, mut moves) =
+            (Features::new(board), Vec::with_capacity(2 * 32 + 2), MoveList::new());
+        features.position_rows(board, *last, |row| {
+            inputs.push(row);
+            inputs.extend(shared_row(row));
+        });
+        let sums = self.sum(&inputs);
+        let mut hidden = sums.map(|sum| sum.clamp(0.0, LARGEST_ACTIVATION.into()));
+        hidden[0] = CONSTANT_NEURON;
+
+        board.quiet_moves(&mut moves);
+        let (mut outputs, mut total) = (Vec::with_capacity(moves.len()), 0.0);
+        for own in moves {
+            let rows = features.move_rows(board, own);
+            let odds = libm::expf(dot(&self.sum(&rows), &hidden));
+            outputs.push((own, rows, odds));
+            total += odds;
+        }
+
+        let (mut gradient, square) = ([0.0; LANES], dot(&hidden, &hidden));
+        let pull = 1.0 + Z_LOSS * libm::logf(total);
+        for (own, rows, odds) in outputs {
+            let error = pull * odds / total - f32::from(own == *played);
+            if error.abs() > NEGLIGIBLE {
+                for row in rows {
+                    add(&mut gradient, error, &self.0[row].weights);
+                    self.0[row].step(rate, error, &hidden, square);
+                }
+            }
+        }
+        for (slope, sum) in gradient.iter_mut().zip(sums) {
+            *slope *= f32::from(0.0 < sum && sum < LARGEST_ACTIVATION.into());
+        }
+        gradient[0] = 0.0;
+        let square = dot(&gradient, &gradient);
+        for row in inputs {
+            self.0[row].step(rate / 2.0, 1.0, &gradient, square);
+        }
+    }
+
+    #[inline(always)]
+    fn sum(&self, rows: &[usize]) -> Vector {
+        let mut sums = [0.0; LANES];
+        for &row in rows {
+            add(&mut sums, 1.0, &self.0[row].weights);
+        }
+        sums
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let stored = |row: usize| {
+            let mut weights = self.sum(&Vec::from_iter([row].into_iter().chain(shared_row(row))));
+            if row <= BIAS_ROW {
+                weights[0] = if row == BIAS_ROW { CONSTANT_NEURON } else { 0.0 };
+            }
+            let one = f32::from(if row <= BIAS_ROW { POSITION_ONE } else { MOVE_ONE });
+            weights.map(|weight| ((weight * one).round() as i16).to_le_bytes())
+        };
+        (0..ROWS).flat_map(stored).flatten().collect()
+    }
+}
+
+fn shared_row(row: usize) -> Option<usize> {
+    (row < FIRST_LAST_MOVE_ROW).then_some(ROWS + row % PIECE_SQUARES)
+}
+
+#[inline(always)]
+fn add(sums: &mut Vector, factor: f32, values: &Vector) {
+    for lane in 0..LANES {
+        sums[lane] += factor * values[lane];
+    }
+}
+
+/// Adds halves, which a compiler may do in vectors without changing a bit.
+#[inline(always)]
+fn dot(left: &Vector, right: &Vector) -> f32 {
+    let mut terms = *left;
+    for lane in 0..LANES {
+        terms[lane] *= right[lane];
+    }
+    for half in [16, 8, 4, 2, 1] {
+        for lane in 0..half {
+            terms[lane] += terms[lane + half];
+        }
+    }
+    terms[0]
+}
+
+/// The policy's file, after so many passes over the games.
+pub fn train(games: &[Vec<shakmaty::Move>], passes: usize) -> Vec<u8> {
+    let mut rng = Rng::with_seed(crate::recipe::SEED);
+    let mut training = Training::new(&mut rng);
+    let mut order: Vec<_> = games.iter().cycle().take(passes * games.len()).collect();
+    order.chunks_mut(games.len().max(1)).for_each(|pass| rng.shuffle(pass));
+    let shuffles = order.len().div_ceil(GAMES_PER_SHUFFLE);
+    for (done, some) in order.chunks(GAMES_PER_SHUFFLE).enumerate() {
+        let mut all: Vec<_> = some.iter().flat_map(|game| choices(game, &mut rng)).collect();
+        rng.shuffle(&mut all);
+        let rate = RATE * (shuffles - done) as f32 / shuffles as f32;
+        with_kernel!(InstructionSet::best(), |kernel| kernel.enter(
+            #[inline(always)]
+            || for choice in &all {
+                training.learn(choice, rate);
+            }
+        ));
+    }
+    training.to_bytes()
+}
+
+/// How well the engine foresees the quiet moves of some games.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fit {
+    pub moves: f64,
+    pub log_loss: f64,
+    /// The share that were its first choice.
+    pub matched: f64,
+}
+
+pub fn fit(policy: &Policy, games: &[Vec<shakmaty::Move>]) -> Fit {
+    let (mut rng, mut sums) = (Rng::with_seed(crate::recipe::SEED), Fit::default());
+    for Choice { board, last, played } in games.iter().flat_map(|game| choices(game, &mut rng)) {
+        let mut moves = MoveList::new();
+        board.quiet_moves(&mut moves);
+        with_kernel!(InstructionSet::best(), |kernel| {
+            let mut priors = policy.priors(kernel, &board, last);
+            let first = moves.iter().max_by_key(|&&own| priors.add(kernel, &board, own));
+            sums.moves += 1.0;
+            sums.log_loss -= f64::from(priors.log_prior(kernel, &board, played)) / f64::from(NAT);
+            sums.matched += f64::from(first == Some(&played));
+        });
+    }
+    Fit { log_loss: sums.log_loss / sums.moves, matched: sums.matched / sums.moves, ..sums }
+}

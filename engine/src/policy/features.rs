@@ -1,0 +1,176 @@
+//! What the policy sees of a position and of a move, as rows of its weights.
+
+use crate::board::{Board, attacks};
+use crate::types::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::types::{Bitboard, Color, Move, PieceKind, Square};
+
+pub const PIECE_SQUARES: usize = 12 * 64;
+const KIND_SQUARES: usize = 6 * 64;
+/// A piece is defended or not; and is safe, attacked, or attacked by a cheaper one.
+const STATES: usize = 6;
+const FACTS_OF_TARGET: usize = 5;
+const FACTS: usize = FACTS_OF_TARGET + 2;
+
+/// The rows for each piece and square, by state, come first.
+pub const FIRST_LAST_MOVE_ROW: usize = STATES * PIECE_SQUARES;
+pub const BIAS_ROW: usize = FIRST_LAST_MOVE_ROW + PIECE_SQUARES;
+const FIRST_TARGET_ROW: usize = BIAS_ROW + 1;
+const FIRST_ORIGIN_ROW: usize = FIRST_TARGET_ROW + 2 * KIND_SQUARES;
+const FIRST_FACTS_ROW: usize = FIRST_ORIGIN_ROW + KIND_SQUARES;
+pub const ROWS: usize = FIRST_FACTS_ROW + (6 << FACTS);
+
+/// The squares that one side attacks.
+#[derive(Default)]
+struct Control {
+    once: Bitboard,
+    twice: Bitboard,
+    /// For each kind of piece, those that a cheaper one attacks.
+    by_cheaper: [Bitboard; 6],
+}
+
+impl Control {
+    #[inline(always)]
+    fn of(board: &Board, color: Color) -> Self {
+        let pawns = attacks::all_pawns(color, board.pieces(color, Pawn));
+        let mut control = Self { once: pawns, ..Self::default() };
+        control.add(board, color, Knight);
+        control.add(board, color, Bishop);
+        let minors = control.once;
+        control.add(board, color, Rook);
+        control.by_cheaper = [Bitboard::EMPTY, pawns, pawns, minors, control.once, Bitboard::EMPTY];
+        control.add(board, color, Queen);
+        control.add(board, color, King);
+        control
+    }
+
+    #[inline(always)]
+    fn add(&mut self, board: &Board, color: Color, kind: PieceKind) {
+        for square in board.pieces(color, kind) {
+            let attacked = attacks::of_piece(kind, square, board.occupied());
+            self.twice |= self.once & attacked;
+            self.once |= attacked;
+        }
+    }
+
+    /// Those of `pieces` that a cheaper one attacks.
+    #[inline(always)]
+    fn threatened(&self, board: &Board, pieces: Bitboard) -> Bitboard {
+        let of = |kind| board.all(kind) & self.by_cheaper[kind as usize];
+        pieces & (of(Knight) | of(Bishop) | of(Rook) | of(Queen))
+    }
+
+    /// Two bits for a piece on each square: 1 if it is attacked but `defended`, 2 if it hangs, and 3 if
+    /// a cheaper piece attacks it.
+    #[inline(always)]
+    fn danger(&self, by_cheaper: Bitboard, defended: Bitboard) -> [Bitboard; 2] {
+        [by_cheaper | self.once & defended, by_cheaper | self.once & !defended]
+    }
+}
+
+/// A position from the side to move's end, mirrored so that its king is on files a–d.
+pub struct Features {
+    /// Turns a piece and its square into those that the side to move sees.
+    mask: usize,
+    defended: Bitboard,
+    attacked: Bitboard,
+    threatened: Bitboard,
+    /// For each kind of piece, where it would be in danger, give check, or attack a dearer or an
+    /// undefended piece.
+    targets: [[Bitboard; FACTS_OF_TARGET]; 6],
+    /// The danger that each piece is in now.
+    origins: [Bitboard; 2],
+}
+
+impl Features {
+    #[inline(always)]
+    pub fn new(board: &Board) -> Self {
+        let us = board.turn();
+        let (own, enemies) = (board.side(us), board.side(!us));
+        let (ours, theirs) = (Control::of(board, us), Control::of(board, !us));
+        let prey = enemies & !board.all(King);
+        let (checks, dearer) = (board.checking_squares(), attacking_dearer(board, prey));
+        let loose = attacking_loose(board, prey, theirs.once);
+        let mut targets = [[Bitboard::EMPTY; FACTS_OF_TARGET]; 6];
+        for kind in PieceKind::ALL {
+            // A piece attacks its own target, which is no defence; a pawn does not.
+            let (defended, at) = (if kind == Pawn { ours.once } else { ours.twice }, kind as usize);
+            let [low, high] = theirs.danger(theirs.by_cheaper[at], defended);
+            targets[at] = [low, high, checks[at], dearer[at], loose[at]];
+        }
+        let threatened = theirs.threatened(board, own);
+        Self {
+            mask: ((64 | 56) * us as usize) ^ if board.king(us).file() > 3 { 7 } else { 0 },
+            defended: own & ours.once | enemies & theirs.once,
+            attacked: own & theirs.once | enemies & ours.once,
+            threatened: threatened | ours.threatened(board, enemies),
+            targets,
+            origins: theirs.danger(threatened, ours.once),
+        }
+    }
+
+    /// The rows that add up to the hidden layer. `last` is 64 × the piece that moved last, plus its
+    /// square; a larger number stands for none.
+    #[inline(always)]
+    pub fn position_rows(&self, board: &Board, last: usize, mut add: impl FnMut(usize)) {
+        for square in board.occupied() {
+            let is = |set: Bitboard| usize::from(set.contains(square));
+            let state = is(self.defended) + 2 * (is(self.attacked) + is(self.threatened));
+            let piece = board.piece_on(square).map_or(0, |piece| piece as usize);
+            add(state * PIECE_SQUARES + ((piece * 64 + square.index()) ^ self.mask));
+        }
+        if last < PIECE_SQUARES {
+            add(FIRST_LAST_MOVE_ROW + (last ^ self.mask));
+        }
+        add(BIAS_ROW);
+    }
+
+    /// The rows that add up to a quiet move's output weights.
+    #[inline(always)]
+    pub fn move_rows(&self, board: &Board, chess_move: Move) -> [usize; 3] {
+        let (kind, from, to) =
+            (board.mover(chess_move).kind() as usize, chess_move.from(), chess_move.to());
+        let mut facts = 0;
+        for (bit, set) in self.targets[kind].iter().enumerate() {
+            facts |= usize::from(set.contains(to)) << bit;
+        }
+        for (bit, set) in self.origins.iter().enumerate() {
+            facts |= usize::from(set.contains(from)) << (FACTS_OF_TARGET + bit);
+        }
+        let seen = |square: Square| kind * 64 + (square.index() ^ self.mask) % 64;
+        let is_sacrifice = facts >> 1 & 1;
+        [
+            FIRST_TARGET_ROW + is_sacrifice * KIND_SQUARES + seen(to),
+            FIRST_ORIGIN_ROW + seen(from),
+            FIRST_FACTS_ROW + (kind << FACTS) + facts,
+        ]
+    }
+}
+
+/// For each kind of piece, the squares from which it attacks a dearer one; for a queen, a queen.
+#[inline(always)]
+fn attacking_dearer(board: &Board, prey: Bitboard) -> [Bitboard; 6] {
+    let (queens, occupied) = (prey & board.all(Queen), board.occupied());
+    let majors = queens | prey & board.all(Rook);
+    [
+        attacks::all_pawns(!board.turn(), prey & !board.all(Pawn)),
+        attacks::of_all(Knight, majors, occupied),
+        attacks::of_all(Bishop, majors, occupied),
+        attacks::of_all(Rook, queens, occupied),
+        attacks::of_all(Queen, queens, occupied),
+        Bitboard::EMPTY,
+    ]
+}
+
+/// The same for an undefended piece; for a pawn, a pawn.
+#[inline(always)]
+fn attacking_loose(board: &Board, prey: Bitboard, defended: Bitboard) -> [Bitboard; 6] {
+    let mut squares = [Bitboard::EMPTY; 6];
+    squares[Pawn as usize] = attacks::all_pawns(!board.turn(), prey & board.all(Pawn));
+    for square in prey & !defended {
+        for kind in [Knight, Bishop, Rook, King] {
+            squares[kind as usize] |= attacks::of_piece(kind, square, board.occupied());
+        }
+    }
+    squares[Queen as usize] = squares[Bishop as usize] | squares[Rook as usize];
+    squares
+}
