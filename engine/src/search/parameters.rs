@@ -51,11 +51,13 @@ tunable! {
 
     // Coarse values. A gap is in percent of 100 centipawns plus the size of the best value.
     /// A move's lag is this times the logarithms of its gap and of its place, less the offset.
-    lag_slope = 933, 200, 100..=3000;
+    lag_slope = 500, 200, 100..=3000;
     lag_gap_unit = 11, 7, 3..=100;
-    lag_offset = 423, 400, 0..=4000;
+    /// It also grows with the logarithm of the place alone, which tells where many moves are level.
+    lag_per_place = 1400, 300, 0..=4000;
+    lag_offset = 1200, 400, 0..=4000;
     /// It is at most this share of the depth.
-    lag_limit_percent = 53, 8, 20..=70;
+    lag_limit_percent = 62, 8, 20..=70;
     /// A move that lags is searched exactly once a test shows that it has come within this gap,
     comeback_gap = 14, 10, 0..=100;
     /// or has made up this share of the rest of the way.

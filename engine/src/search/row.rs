@@ -129,6 +129,7 @@ impl Worker {
         let gap = (leaders.best - value) * 100 / leaders.unit();
         let by_gap = self.logarithm(4 + 4 * gap / tuned::lag_gap_unit()) - self.logarithm(4);
         let lag = tuned::lag_slope() * by_gap * self.logarithm(place as i32) / ONE_PLY
+            + tuned::lag_per_place() * self.logarithm(place as i32 - 2) / 32
             - tuned::lag_offset();
         (lag / ONE_PLY).clamp(0, self.root_depth * tuned::lag_limit_percent() / 100)
     }
