@@ -116,6 +116,7 @@ impl Worker {
                 + tuned::reduction_prior_per_depth() * self.logarithm(node.depth) / 32;
             (tuned::usual_log_prior() - log_prior) * slope / NAT
         });
+        let follows_up = self.is_sacrifice && node.ply.is_multiple_of(2);
         Candidate {
             chess_move,
             number,
@@ -123,7 +124,9 @@ impl Worker {
             lands_attacked,
             history,
             log_prior,
-            reduction: self.base_reduction(node.depth, number) + by_prior
+            reduction: self.base_reduction(node.depth, number)
+                + by_prior
+                + i32::from(follows_up) * tuned::reduction_sacrifice()
                 - history * tuned::reduction_history() / 1024,
         }
     }

@@ -142,6 +142,8 @@ tunable! {
     reduction_gives_check = -997, 300, -2500..=500;
     reduction_noisy_hash_move = 1039, 350, -200..=2500;
     reduction_children_cut = 881, 300, -200..=2000;
+    /// For the side whose root move is a sacrifice: its point is often a move that looks unlikely.
+    reduction_sacrifice = -3000, 500, -5000..=0;
     reduction_killer = -263, 350, -2500..=500;
     /// For each nat by which the log prior is below the usual one.
     reduction_prior = 800, 100, 0..=1500;

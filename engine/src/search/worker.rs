@@ -94,6 +94,8 @@ pub struct Worker {
     /// Once set, values mean nothing and nothing more is stored.
     pub stopped: bool,
     pub root_depth: i32,
+    /// Whether the root move under search gives up material.
+    pub is_sacrifice: bool,
     pub seldepth: usize,
     /// No null move is tried before this ply.
     pub null_move_ply: usize,
@@ -125,6 +127,7 @@ impl Worker {
             tablebases: None,
             stopped: false,
             root_depth: 0,
+            is_sacrifice: false,
             seldepth: 0,
             null_move_ply: 0,
             pv: vec![Line::new(); MAX_PLY + 1].into(),
@@ -169,6 +172,7 @@ impl Worker {
     ) -> i32 {
         let child = self.make(root, chess_move, 0);
         self.pv[1].clear();
+        self.is_sacrifice = !root.see_ge(chess_move, 0);
         // Quiescence would miss a stalemate.
         let value = if depth == 1 && !child.in_check() && child.legal_moves().is_empty() {
             score::DRAW
