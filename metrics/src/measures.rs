@@ -44,7 +44,8 @@ fn weighted_median(steps: &[f64], total: f64) -> f64 {
     for (index, &step) in steps.iter().enumerate() {
         so_far += step;
         if step > 0.0 && so_far >= total / 2.0 {
-            return (index + 1) as f64 - (so_far - total / 2.0) / step;
+            // The first step ends at depth 2.
+            return (index + 2) as f64 - (so_far - total / 2.0) / step;
         }
     }
     0.0

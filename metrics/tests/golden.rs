@@ -11,7 +11,7 @@ fn assert_close(found: f64, expected: f64, what: &str) {
 #[test]
 fn every_golden_table_matches() {
     let lines: Vec<&str> = include_str!("golden.jsonl").lines().collect();
-    assert_eq!(lines.len(), 9);
+    assert_eq!(lines.len(), 10);
     for line in lines {
         let case: Value = serde_json::from_str(line).unwrap();
         let rows: Vec<Vec<f64>> = serde_json::from_value(case["values"].clone()).unwrap();

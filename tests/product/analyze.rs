@@ -55,7 +55,7 @@ fn records_are_whole_in_order_and_the_same_at_any_thread_count() {
     for (record, ply) in records.iter().zip(1..) {
         assert_eq!(
             [&record["format_version"], &record["game"], &record["ply"], &record["depth"]],
-            [1, 1, ply, 7]
+            [2, 1, ply, 7]
         );
         let moves = record["moves"].as_array().unwrap();
         assert_eq!(record["best"], moves[0]["uci"]);

@@ -231,6 +231,12 @@ fn resuming_tries_lost_positions_again_and_no_others() {
         run(&["puzzles", &list, "-d1", "-t1", "--engine", &mock])
             .complains(1, &["failed on 1 of 3"]);
 
+        // The first release's records are taken up too, and are written again in today's format.
+        let saved = if format == "-fcsv" { "out.csv.journal" } else { name };
+        let today = read(&path(folder.path(), saved));
+        assert!(today.contains("\"format_version\":2"));
+        write(folder.path(), saved, &today.replace("\"format_version\":2", "\"format_version\":1"));
+
         let (_, heard) = (write(folder.path(), "mended", ""), write(folder.path(), "heard", ""));
         run(&resumed).clean();
         assert_eq!(read(&heard).matches("go depth").count(), 1);

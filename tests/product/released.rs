@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::command::{ROOT, csv_rows, path, read, run};
+use serde_json::json;
+
+use crate::command::{ROOT, csv_rows, path, read, run, run_on};
 
 #[allow(clippy::pedantic, reason = "it stays as it was written")]
 #[path = "../released/program.rs"]
@@ -13,6 +15,8 @@ const RUNS: &str = "tests/formats/runs-1";
 /// Those that the files were written with.
 const FLAGS: &str = "-d3 --player A --since 2020 --rated either --min-rating 2000 --event club \
     --time-control classical,blitz --sample 1 --plies 1- --language en";
+
+const CORRECTED: [&str; 4] = ["format_version", "relative_depth", "difficulty", "discrimination"];
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -45,11 +49,8 @@ fn its_unfinished_runs_stay_readable_and_are_not_resumed_by_another_search() {
         assert!(read(&file) == read(&format!("{RUNS}/unfinished.{format}")), "{format}");
     }
     let shown = run(&["analyze", &path(folder.path(), "unfinished.jsonl"), "-fcsv"]);
-    assert!(
-        !csv_rows(&shown.out).is_empty()
-            && read(&format!("{RUNS}/whole.csv")).starts_with(&shown.out),
-        "{shown:?}"
-    );
+    let whole = run(&["analyze", &format!("{RUNS}/whole.jsonl"), "-fcsv"]).clean();
+    assert!(!csv_rows(&shown.out).is_empty() && whole.starts_with(&shown.out), "{shown:?}");
 }
 
 #[test]
@@ -57,8 +58,24 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
     let [first, second, saved, csv, pgn] =
         ["shard-1.jsonl", "shard-2.jsonl", "whole.jsonl", "whole.csv", "whole.pgn"]
             .map(|name| format!("{RUNS}/{name}"));
-    assert_eq!(run(&["merge", &first, &second]).clean(), read(&pgn));
-    assert_eq!(run(&["analyze", &saved, "-fcsv"]).clean(), read(&csv));
+    let uncorrected = |text: String| {
+        let is_corrected =
+            |word: &&str| CORRECTED.iter().any(|name| word.starts_with(&format!("{name}=")));
+        text.split_whitespace().filter(|word| !is_corrected(word)).collect::<Vec<_>>().join(" ")
+    };
+    let merged = run(&["merge", &first, &second]).clean();
+    assert_eq!(merged, run(&["analyze", &saved, "-fpgn"]).clean());
+    assert_eq!(uncorrected(merged), uncorrected(read(&pgn)));
+    let (now, then) =
+        (csv_rows(&run(&["analyze", &saved, "-fcsv"]).clean()), csv_rows(&read(&csv)));
+    assert_eq!(now.len(), then.len());
+    for (now, then) in now.iter().zip(&then) {
+        let kept = then.iter().filter(|(name, _)| !CORRECTED.contains(&name.as_str()));
+        kept.for_each(|(name, cell)| assert_eq!(&now[name], cell, "{name}"));
+        let deeper = now["relative_depth"].parse::<f64>().unwrap()
+            - then["relative_depth"].parse::<f64>().unwrap();
+        assert!((deeper - 1.0).abs() < 1e-12, "{now:?}");
+    }
     let moves = |file: &str| {
         run(&["games", file]).json().iter().map(|game| game["moves"].clone()).collect::<Vec<_>>()
     };
@@ -67,4 +84,27 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
         csv_rows(&run(&["analyze", "tests/formats/analysis-1.jsonl", "-fcsv"]).clean()).len(),
         3
     );
+}
+
+#[test]
+fn its_measures_are_corrected_under_their_own_parameters_and_so_are_repeats() {
+    let flags =
+        "position startpos -d5 -fjson --repeats 3 --scale 0.5 --damping 2 --weights 4,3,2,1";
+    let right = run(&flags.split(' ').collect::<Vec<_>>()).json().remove(0);
+    let mut old = right.clone();
+    old["format_version"] = json!(1);
+    for name in &CORRECTED[1..] {
+        (old[name], old["repeats"][name]["mean"]) = (json!(-1.0), json!(-1.0));
+    }
+    for depth in old["repeats"]["relative_depth"]["values"].as_array_mut().unwrap() {
+        *depth = json!(depth.as_f64().unwrap() - 1.0);
+    }
+    let mut read = run_on(&old.to_string(), &["analyze", "-", "-fjsonl"]).json().remove(0);
+    assert_eq!(CORRECTED.map(|name| &read[name]), CORRECTED.map(|name| &right[name]));
+    assert!(read["repeats"]["discrimination"].take().is_null());
+    for name in ["relative_depth", "difficulty"] {
+        let [found, expected] =
+            [&read, &right].map(|own| own["repeats"][name]["mean"].as_f64().unwrap());
+        assert!((found - expected).abs() < 1e-12, "{name}: {found} instead of {expected}");
+    }
 }

@@ -90,7 +90,7 @@ fn measure_reads_a_table_a_line() {
     let measured =
         run_on("{\"values\":[[10,-40],[0,25]]}\n\n{\"values\":[[5,6]]}\n", &["measure", "-"])
             .json();
-    assert_eq!([&measured[0]["complexity"], &measured[0]["difficulty"]], [2.0, 1.0]);
+    assert_eq!([&measured[0]["complexity"], &measured[0]["difficulty"]], [2.0, 3.0]);
     assert!((measured[0]["swing"][0].as_f64().unwrap() + 1.75_f64.ln()).abs() < 1e-12);
     assert_eq!(
         (measured[1].get("complexity"), &measured[1]["swing"]),
@@ -104,7 +104,7 @@ fn measure_names_the_bad_line() {
         ("{\"values\":[[1,2],[3]]}", "option 2 has 1 values"),
         ("{\"values\":[[1,\"x\"]]}", "at column"),
         ("{}", "expected {\"values\""),
-        ("{\"format_version\":2,\"moves\":[]}", "newer"),
+        ("{\"format_version\":3,\"moves\":[]}", "newer"),
     ] {
         run_on(&format!("{{\"values\":[]}}\n{line}"), &["measure", "-"])
             .complains(1, &["line 2", cause]);

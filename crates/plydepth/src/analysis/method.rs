@@ -47,6 +47,19 @@ impl Method {
         Self { scale, damping, weights, ..self }
     }
 
+    /// The inverse of [`Self::with_parameters`].
+    pub fn parameters(&self) -> Result<Parameters, String> {
+        let weights = match self.weights.as_str() {
+            "linear" => DepthWeights::Linear,
+            "uniform" => DepthWeights::Uniform,
+            listed => DepthWeights::Listed(
+                (listed.split(',').map(str::parse).collect::<Result<_, _>>())
+                    .map_err(|_| format!("the weights {listed:?} are no list of numbers"))?,
+            ),
+        };
+        Parameters::new(self.scale, self.damping, weights).map_err(|cause| cause.to_string())
+    }
+
     /// Each setting that is not the default.
     pub fn departures(&self) -> Vec<String> {
         let is_one = |constant: f64| constant.total_cmp(&1.0).is_eq();

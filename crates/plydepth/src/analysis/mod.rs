@@ -8,6 +8,7 @@ pub(crate) mod job;
 mod long_csv;
 pub(crate) mod measure;
 pub(crate) mod method;
+mod migration;
 mod perft;
 pub(crate) mod record;
 mod remeasure;

@@ -156,7 +156,7 @@ pub struct Forecast {
 }
 
 impl Record {
-    pub(crate) const FORMAT_VERSION: u32 = 1;
+    pub(crate) const FORMAT_VERSION: u32 = 2;
 
     /// The row of the move played.
     pub fn played_move(&self) -> Option<&MoveRecord> {

@@ -12,10 +12,13 @@ pub fn spreads(records: &[Record]) -> Option<Repeats> {
     for (name, value) in records.iter().flat_map(Record::named_measures) {
         values.entry(name.to_owned()).or_default().push(value?);
     }
-    let spread = |values: Vec<f64>| Spread {
+    (records.len() > 1).then(|| values.into_iter().map(|(name, all)| (name, spread(all))).collect())
+}
+
+pub fn spread(values: Vec<f64>) -> Spread {
+    Spread {
         mean: mean(&values),
         standard_error: population_deviation(&values) / (values.len() as f64 - 1.0).sqrt(),
         values,
-    };
-    (records.len() > 1).then(|| values.into_iter().map(|(name, all)| (name, spread(all))).collect())
+    }
 }

@@ -6,6 +6,7 @@ use plydepth_input::prelude::*;
 use plydepth_input::{Lines, Streams};
 
 use super::entry::{self, Entry};
+use super::migration::migrate;
 use crate::{Book, Centipawns, Error, Item, MoveRecord, Record, Selection};
 
 /// The entries of some files, each checked so that later code can rely on its shape.
@@ -197,7 +198,7 @@ fn read(line: &str) -> Result<Entry, String> {
     struct Versioned {
         format_version: u32,
     }
-    let entry: Entry = serde_json::from_str(line).map_err(|error| {
+    let mut entry: Entry = serde_json::from_str(line).map_err(|error| {
         let version = serde_json::from_str::<Versioned>(line).map_or(0, |own| own.format_version);
         let fault = || format!("not a whole record of saved analysis: {}", json_fault(&error));
         check_version(version).err().unwrap_or_else(fault)
@@ -218,5 +219,6 @@ fn read(line: &str) -> Result<Entry, String> {
     if record.played.is_some() && record.played_move().is_none() {
         return Err("the move played is not among the moves".to_owned());
     }
+    migrate(&mut entry.record)?;
     Ok(entry)
 }
