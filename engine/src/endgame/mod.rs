@@ -13,6 +13,8 @@ use crate::types::{Bitboard, Color, Square};
 const KNOWN_WIN: i32 = 1000;
 /// Values in endings that are nearly always drawn are divided by this.
 const DRAWISH_DIVISOR: i32 = 16;
+/// The side that a desperado holds is often a queen up, so its value needs more.
+const DESPERADO_DIVISOR: i32 = 48;
 const PER_STEP_TO_THE_EDGE: i32 = 12;
 const PER_STEP_TO_THE_CORNER: i32 = 60;
 const PER_STEP_OF_KING_APPROACH: i32 = 8;
@@ -44,9 +46,11 @@ pub fn known_value(board: &Board) -> Option<i32> {
 #[inline(always)]
 pub fn damped(board: &Board, value: i32) -> i32 {
     let ahead = if value > 0 { board.turn() } else { !board.turn() };
+    if ahead != board.turn() && has_desperado(board) {
+        return value / DESPERADO_DIVISOR;
+    }
     let is_drawish = board.pieces(ahead, Pawn).is_empty()
-        && (cannot_win_without_pawns(board, ahead) || pawn_holds_the_queen(board, ahead))
-        || ahead != board.turn() && has_desperado(board);
+        && (cannot_win_without_pawns(board, ahead) || pawn_holds_the_queen(board, ahead));
     if is_drawish { value / DRAWISH_DIVISOR } else { value }
 }
 

@@ -176,7 +176,7 @@ tunable! {
     order_victim = 15, 5, 2..=40;
     order_prior = 50, 15, 0..=110;
     order_check = 2000, 2000, 0..=20000;
-    /// For an evasion or a check that lands unattacked, where the policy is not asked.
+    /// For a move that lands unattacked, where the policy is not asked.
     order_safe = 7326, 2500, 0..=20000;
     good_capture_divisor = 69, 20, 16..=200;
 

@@ -181,7 +181,7 @@ impl MovePicker {
         self.bad_noisy.pop().map(|(chess_move, _)| chess_move)
     }
 
-    /// The policy knows nothing of evasions, and a few checks are not worth its cost.
+    /// The policy knows nothing of evasions or bare endings, and a few checks are not worth its cost.
     #[inline(always)]
     fn list_quiet<K: Kernel>(
         &mut self,
@@ -197,7 +197,10 @@ impl MovePicker {
         } else {
             board.quiet_moves(&mut moves);
         }
-        if !self.only_checks && !board.in_check() {
+        if !self.only_checks
+            && !board.in_check()
+            && board.occupied().count() > tuned::UNPRUNED_PIECES
+        {
             self.priors = Some(self.policy.priors(kernel, board, context.earlier[0].index()));
         }
         for &chess_move in &moves {

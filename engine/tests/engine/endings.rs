@@ -28,7 +28,7 @@ fn dead_draws_are_near_zero() {
         "k7/2Q5/1P6/8/8/8/6r1/4K3 b - - 0 1",
         "6K1/8/8/8/3Q4/8/p7/1k6 w - - 0 1",
     ] {
-        assert!(value(fen).abs() <= 30, "{fen}: {}", value(fen));
+        assert!(value(fen).abs() <= 25, "{fen}: {}", value(fen));
     }
 }
 
