@@ -133,7 +133,8 @@ impl Training {
 
     fn to_bytes(&self) -> Vec<u8> {
         let stored = |row: usize| {
-            let mut weights = self.sum(&Vec::from_iter([row].into_iter().chain(shared_row(row))));
+            let parts: Vec<_> = [row].into_iter().chain(shared_row(row)).collect();
+            let mut weights = self.sum(&parts);
             if row <= BIAS_ROW {
                 weights[0] = if row == BIAS_ROW { CONSTANT_NEURON } else { 0.0 };
             }

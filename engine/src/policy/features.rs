@@ -5,6 +5,8 @@ use crate::types::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::types::{Bitboard, Color, Move, PieceKind, Square};
 
 pub const PIECE_SQUARES: usize = 12 * 64;
+/// The bits of a piece and square that differ between White's view and Black's.
+const OTHER_COLOR_AND_RANK: usize = 0b111_1000;
 const KIND_SQUARES: usize = 6 * 64;
 /// A piece is defended or not; and is safe, attacked, or attacked by a cheaper one.
 const STATES: usize = 6;
@@ -99,7 +101,8 @@ impl Features {
         }
         let threatened = theirs.threatened(board, own);
         Self {
-            mask: ((64 | 56) * us as usize) ^ if board.king(us).file() > 3 { 7 } else { 0 },
+            mask: (OTHER_COLOR_AND_RANK * us as usize)
+                ^ if board.king(us).file() > 3 { 7 } else { 0 },
             defended: own & ours.once | enemies & theirs.once,
             attacked: own & theirs.once | enemies & ours.once,
             threatened: threatened | ours.threatened(board, enemies),
