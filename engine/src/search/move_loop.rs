@@ -111,11 +111,8 @@ impl Worker {
         };
         let lands_attacked = context.attacked.contains(chess_move.to());
         let log_prior = log_prior.map(|own| own.max(tuned::least_log_prior()));
-        let by_prior = log_prior.map_or(0, |log_prior| {
-            let slope = tuned::reduction_prior()
-                + tuned::reduction_prior_per_depth() * self.logarithm(node.depth) / 32;
-            (tuned::usual_log_prior() - log_prior) * slope / NAT
-        });
+        let by_prior = log_prior
+            .map_or(0, |own| (tuned::usual_log_prior() - own) * tuned::reduction_prior() / NAT);
         let follows_up = self.is_sacrifice && node.ply.is_multiple_of(2);
         Candidate {
             chess_move,

@@ -147,8 +147,6 @@ tunable! {
     reduction_killer = -263, 350, -2500..=500;
     /// For each nat by which the log prior is below the usual one.
     reduction_prior = 800, 100, 0..=1500;
-    /// Added to that, times the logarithm of the depth.
-    reduction_prior_per_depth = 0, 60, 0..=1000;
     usual_log_prior = -150, 30, -500..=0;
     /// For each 1024 of history.
     reduction_history = 110, 30, 0..=300;
