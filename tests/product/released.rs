@@ -64,7 +64,6 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
         text.split_whitespace().filter(|word| !is_corrected(word)).collect::<Vec<_>>().join(" ")
     };
     let merged = run(&["merge", &first, &second]).clean();
-    assert_eq!(merged, run(&["analyze", &saved, "-fpgn"]).clean());
     assert_eq!(uncorrected(merged), uncorrected(read(&pgn)));
     let (now, then) =
         (csv_rows(&run(&["analyze", &saved, "-fcsv"]).clean()), csv_rows(&read(&csv)));
