@@ -2,11 +2,10 @@
 //! on every CPU.
 
 use fastrand::Rng;
-use plydepth_engine::board::MoveList;
+use plydepth_engine::board::{MoveList, PieceTo};
+use plydepth_engine::nnue::features::PIECE_SQUARES;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, LANES};
-use plydepth_engine::policy::features::{
-    BIAS_ROW, FIRST_LAST_MOVE_ROW, Features, PIECE_SQUARES, ROWS,
-};
+use plydepth_engine::policy::features::{BIAS_ROW, FIRST_LAST_MOVE_ROW, Features, ROWS};
 use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, Policy};
 use plydepth_engine::{Board, Move, with_kernel};
 
@@ -31,13 +30,13 @@ type Vector = [f32; LANES];
 
 struct Choice {
     board: Board,
-    last: usize,
+    last: PieceTo,
     played: Move,
 }
 
 /// The quiet moves that were played out of check.
 fn choices(game: &[shakmaty::Move], rng: &mut Rng) -> Vec<Choice> {
-    let (mut board, mut last) = (Board::from(&shakmaty::Chess::default()), PIECE_SQUARES);
+    let (mut board, mut last) = (Board::from(&shakmaty::Chess::default()), PieceTo::NONE);
     let mut choices = Vec::new();
     for (ply, &played) in game.iter().enumerate() {
         let Some(played) = board.import(played) else { break };
@@ -45,7 +44,7 @@ fn choices(game: &[shakmaty::Move], rng: &mut Rng) -> Vec<Choice> {
         if is_kept && !played.is_noisy() && !board.in_check() {
             choices.push(Choice { board: board.clone(), last, played });
         }
-        last = board.mover(played) as usize * 64 + played.to().index();
+        last = PieceTo::of(&board, played);
         board = board.after(played);
     }
     choices
@@ -82,8 +81,11 @@ impl Training {
 
     #[inline(always)]
     fn learn(&mut self, Choice { board, last, played }: &Choice, rate: f32) {
-        let (features, mut inputs, mut moves) =
-            (Features::new(board), Vec::with_capacity(2 * 32 + 2), MoveList::new());
+        let (features, mut inputs, mut moves) = (
+            Features::new(board, &board.threats()),
+            Vec::with_capacity(2 * 32 + 2),
+            MoveList::new(),
+        );
         features.position_rows(board, *last, |row| {
             inputs.push(row);
             inputs.extend(shared_row(row));
@@ -207,7 +209,7 @@ pub fn fit(policy: &Policy, games: &[Vec<shakmaty::Move>]) -> Fit {
         let mut moves = MoveList::new();
         board.quiet_moves(&mut moves);
         with_kernel!(InstructionSet::best(), |kernel| {
-            let mut priors = policy.priors(kernel, &board, last);
+            let mut priors = policy.priors(kernel, &board, &board.threats(), last);
             let first = moves.iter().max_by_key(|&&own| priors.add(kernel, &board, own));
             sums.moves += 1.0;
             sums.log_loss -= f64::from(priors.log_prior(kernel, &board, played)) / f64::from(NAT);

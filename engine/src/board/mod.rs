@@ -1,18 +1,20 @@
 //! The position as the search sees it: small enough to copy for each move.
 
 pub(crate) mod attacks;
+mod control;
 mod convert;
 mod generate;
 mod legality;
+mod piece_to;
 mod play;
 mod root;
 mod see;
-mod threats;
 mod zobrist;
 
+pub use control::Control;
 pub use generate::{MOST_MOVES, MoveList, perft};
+pub use piece_to::PieceTo;
 pub use root::Root;
-pub(crate) use threats::Threats;
 
 use crate::types::{Bitboard, Color, Piece, PieceKind, Square};
 

@@ -77,7 +77,7 @@ fn has_desperado(board: &Board) -> bool {
     is_lone_rook && board.side(board.turn()).count() <= 4 && {
         let king = board.king(board.turn());
         let steps = attacks::king(king) & !board.side(board.turn());
-        (steps & !board.threats().all).is_empty()
+        (steps & !board.threats().once).is_empty()
             && board.legal_moves().iter().all(|own| pieces.contains(own.from()))
     }
 }

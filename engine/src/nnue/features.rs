@@ -23,11 +23,16 @@ pub fn output_bucket(pieces: u32) -> usize {
     ((pieces as usize - 1) / 4).min(OUTPUT_BUCKETS - 1)
 }
 
+/// Turns a feature as White sees it unmirrored into that of a [`View`]: six bits for the square, and
+/// one for the colour.
+#[inline(always)]
+pub fn view_mask(color: Color, king: Square) -> u8 {
+    (0b111_1000 * color as u8) ^ if king.file() > 3 { 7 } else { 0 }
+}
+
 /// One side's view: it plays up the board, mirrored so that its king is on files a to d.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct View {
-    /// Turns a feature as White sees it unmirrored into this view's: six bits for the square, and
-    /// one for the colour.
     mask: u8,
     bucket: u8,
 }
@@ -35,7 +40,7 @@ pub struct View {
 impl View {
     #[inline(always)]
     pub fn new(buckets: &KingBuckets, color: Color, king: Square) -> Self {
-        let mask = (0b111_1000 * color as u8) ^ if king.file() > 3 { 7 } else { 0 };
+        let mask = view_mask(color, king);
         let seen = Square::new(king.index() as u8 ^ mask);
         Self { mask, bucket: buckets[usize::from(seen.rank() * 4 + (seen.file() & 3))] }
     }

@@ -1,16 +1,16 @@
 //! What the policy sees of a position and of a move, as rows of its weights.
 
-use crate::board::{Board, attacks};
+use crate::board::{Board, Control, PieceTo, attacks};
+use crate::nnue::features::{PIECE_SQUARES, view_mask};
 use crate::types::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::types::{Bitboard, Color, Move, PieceKind, Square};
+use crate::types::{Bitboard, Move, PieceKind, Square};
 
-pub const PIECE_SQUARES: usize = 12 * 64;
-/// The bits of a piece and square that differ between White's view and Black's.
-const OTHER_COLOR_AND_RANK: usize = 0b111_1000;
 const KIND_SQUARES: usize = 6 * 64;
 /// A piece is defended or not; and is safe, attacked, or attacked by a cheaper one.
 const STATES: usize = 6;
 const FACTS_OF_TARGET: usize = 5;
+/// Its place among the facts of a target.
+const CHECK: usize = 2;
 const FACTS: usize = FACTS_OF_TARGET + 2;
 
 /// The rows for each piece and square, by state, come first.
@@ -21,52 +21,11 @@ const FIRST_ORIGIN_ROW: usize = FIRST_TARGET_ROW + 2 * KIND_SQUARES;
 const FIRST_FACTS_ROW: usize = FIRST_ORIGIN_ROW + KIND_SQUARES;
 pub const ROWS: usize = FIRST_FACTS_ROW + (6 << FACTS);
 
-/// The squares that one side attacks.
-#[derive(Default)]
-struct Control {
-    once: Bitboard,
-    twice: Bitboard,
-    /// For each kind of piece, those that a cheaper one attacks.
-    by_cheaper: [Bitboard; 6],
-}
-
-impl Control {
-    #[inline(always)]
-    fn of(board: &Board, color: Color) -> Self {
-        let pawns = attacks::all_pawns(color, board.pieces(color, Pawn));
-        let mut control = Self { once: pawns, ..Self::default() };
-        control.add(board, color, Knight);
-        control.add(board, color, Bishop);
-        let minors = control.once;
-        control.add(board, color, Rook);
-        control.by_cheaper = [Bitboard::EMPTY, pawns, pawns, minors, control.once, Bitboard::EMPTY];
-        control.add(board, color, Queen);
-        control.add(board, color, King);
-        control
-    }
-
-    #[inline(always)]
-    fn add(&mut self, board: &Board, color: Color, kind: PieceKind) {
-        for square in board.pieces(color, kind) {
-            let attacked = attacks::of_piece(kind, square, board.occupied());
-            self.twice |= self.once & attacked;
-            self.once |= attacked;
-        }
-    }
-
-    /// Those of `pieces` that a cheaper one attacks.
-    #[inline(always)]
-    fn threatened(&self, board: &Board, pieces: Bitboard) -> Bitboard {
-        let of = |kind| board.all(kind) & self.by_cheaper[kind as usize];
-        pieces & (of(Knight) | of(Bishop) | of(Rook) | of(Queen))
-    }
-
-    /// Two bits for a piece on each square: 1 if it is attacked but `defended`, 2 if it hangs, and 3 if
-    /// a cheaper piece attacks it.
-    #[inline(always)]
-    fn danger(&self, by_cheaper: Bitboard, defended: Bitboard) -> [Bitboard; 2] {
-        [by_cheaper | self.once & defended, by_cheaper | self.once & !defended]
-    }
+/// Two bits for a piece on each square: 1 if it is attacked but `defended`, 2 if it hangs, and 3 if
+/// a cheaper piece attacks it.
+#[inline(always)]
+fn danger(attacked: Bitboard, by_cheaper: Bitboard, defended: Bitboard) -> [Bitboard; 2] {
+    [by_cheaper | attacked & defended, by_cheaper | attacked & !defended]
 }
 
 /// A position from the side to move's end, mirrored so that its king is on files a–d.
@@ -85,10 +44,10 @@ pub struct Features {
 
 impl Features {
     #[inline(always)]
-    pub fn new(board: &Board) -> Self {
+    pub fn new(board: &Board, theirs: &Control) -> Self {
         let us = board.turn();
         let (own, enemies) = (board.side(us), board.side(!us));
-        let (ours, theirs) = (Control::of(board, us), Control::of(board, !us));
+        let ours = Control::of(board, us);
         let prey = enemies & !board.all(King);
         let (checks, dearer) = (board.checking_squares(), attacking_dearer(board, prey));
         let loose = attacking_loose(board, prey, theirs.once);
@@ -96,35 +55,38 @@ impl Features {
         for kind in PieceKind::ALL {
             // A piece attacks its own target, which is no defence; a pawn does not.
             let (defended, at) = (if kind == Pawn { ours.once } else { ours.twice }, kind as usize);
-            let [low, high] = theirs.danger(theirs.by_cheaper[at], defended);
+            let [low, high] = danger(theirs.once, theirs.by_cheaper(kind), defended);
             targets[at] = [low, high, checks[at], dearer[at], loose[at]];
         }
         let threatened = theirs.threatened(board, own);
         Self {
-            mask: (OTHER_COLOR_AND_RANK * us as usize)
-                ^ if board.king(us).file() > 3 { 7 } else { 0 },
+            mask: view_mask(us, board.king(us)).into(),
             defended: own & ours.once | enemies & theirs.once,
             attacked: own & theirs.once | enemies & ours.once,
             threatened: threatened | ours.threatened(board, enemies),
             targets,
-            origins: theirs.danger(threatened, ours.once),
+            origins: danger(theirs.once, threatened, ours.once),
         }
     }
 
-    /// The rows that add up to the hidden layer. `last` is 64 × the piece that moved last, plus its
-    /// square; a larger number stands for none.
+    /// The rows that add up to the hidden layer.
     #[inline(always)]
-    pub fn position_rows(&self, board: &Board, last: usize, mut add: impl FnMut(usize)) {
+    pub fn position_rows(&self, board: &Board, last: PieceTo, mut add: impl FnMut(usize)) {
         for square in board.occupied() {
             let is = |set: Bitboard| usize::from(set.contains(square));
             let state = is(self.defended) + 2 * (is(self.attacked) + is(self.threatened));
             let piece = board.piece_on(square).map_or(0, |piece| piece as usize);
             add(state * PIECE_SQUARES + ((piece * 64 + square.index()) ^ self.mask));
         }
-        if last < PIECE_SQUARES {
-            add(FIRST_LAST_MOVE_ROW + (last ^ self.mask));
+        if last != PieceTo::NONE {
+            add(FIRST_LAST_MOVE_ROW + (last.index() ^ self.mask));
         }
         add(BIAS_ROW);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_check(&self, board: &Board, chess_move: Move) -> bool {
+        self.targets[board.mover(chess_move).kind() as usize][CHECK].contains(chess_move.to())
     }
 
     /// The rows that add up to a quiet move's output weights.

@@ -6,7 +6,7 @@ pub mod features;
 use std::sync::LazyLock;
 
 use self::features::{Features, ROWS};
-use crate::board::Board;
+use crate::board::{Board, Control, PieceTo};
 use crate::nnue::kernel::{Block, Kernel, LANES};
 use crate::types::Move;
 
@@ -41,10 +41,16 @@ impl Policy {
         rows.try_into().ok().map(Self)
     }
 
-    /// `last` is as in [`Features::position_rows`].
+    /// `threats` are the board's own.
     #[inline(always)]
-    pub fn priors<K: Kernel>(&self, kernel: K, board: &Board, last: usize) -> Priors<'_> {
-        let (features, mut hidden) = (Features::new(board), Block([0; LANES]));
+    pub fn priors<K: Kernel>(
+        &self,
+        kernel: K,
+        board: &Board,
+        threats: &Control,
+        last: PieceTo,
+    ) -> Priors<'_> {
+        let (features, mut hidden) = (Features::new(board, threats), Block([0; LANES]));
         features.position_rows(
             board,
             last,
@@ -80,6 +86,12 @@ impl Priors<'_> {
     pub fn log_prior<K: Kernel>(&self, kernel: K, board: &Board, chess_move: Move) -> i32 {
         self.logit(kernel, board, chess_move)
             - (self.total.to_bits() as i32 - BITS_OF_ONE) / BITS_PER_STEP
+    }
+
+    /// Whether the piece that moves gives check.
+    #[inline(always)]
+    pub fn is_check(&self, board: &Board, chess_move: Move) -> bool {
+        self.features.is_check(board, chess_move)
     }
 
     #[inline(always)]

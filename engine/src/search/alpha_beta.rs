@@ -1,12 +1,12 @@
 //! One node of the main search, as a list of steps.
 
-use super::history::{self, PieceTo};
+use super::history;
 use super::node::{Evaluation, Node, Outcome};
 use super::parameters::{self as tuned, TT_CUTOFF_CLOCK_LIMIT};
 use super::score::{self, Window};
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
-use crate::board::Board;
+use crate::board::{Board, PieceTo};
 use crate::nnue::kernel::Kernel;
 use crate::types::Move;
 
@@ -135,7 +135,7 @@ impl Worker {
         let double_extensions = self.stack.back(node.ply, 1).double_extensions;
         let frame = self.stack.at(node.ply);
         (frame.static_eval, frame.double_extensions) = (node.eval.corrected, double_extensions);
-        frame.attacked = node.threats.all;
+        frame.attacked = node.threats.once;
         self.stack.at(node.ply + 1).killer = Move::NONE;
         self.stack.at(node.ply + 2).cutoffs = 0;
     }

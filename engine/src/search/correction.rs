@@ -1,9 +1,9 @@
 //! Correction history: the static evaluation's past error in positions with the same pawns, pieces
 //! or last moves.
 
-use super::history::{PieceTo, apply_gravity};
+use super::history::apply_gravity;
 use super::parameters as tuned;
-use crate::board::Board;
+use crate::board::{Board, PieceTo};
 
 const ENTRIES: usize = 4096;
 

@@ -3,30 +3,8 @@
 use bytemuck::{Zeroable, zeroed_box};
 
 use super::parameters::{self as tuned, HISTORY_JITTER, HISTORY_LIMIT};
-use crate::board::Board;
+use crate::board::{Board, PieceTo};
 use crate::types::{Bitboard, Move};
-
-/// A piece and its target square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PieceTo(u16);
-
-/// A power of two above the 768 real pairs, so that a mask replaces the bounds check.
-const PIECE_TOS: usize = 1024;
-
-impl PieceTo {
-    /// Before the root, or a null move.
-    pub const NONE: Self = Self(768);
-
-    #[inline(always)]
-    pub fn of(board: &Board, chess_move: Move) -> Self {
-        Self(board.mover(chess_move) as u16 * 64 + chess_move.to().index() as u16)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) % PIECE_TOS
-    }
-}
 
 /// What a quiet move's history depends on besides the move.
 #[derive(Clone, Copy)]
@@ -41,15 +19,15 @@ struct Tables {
     /// By side, path, and whether each end of the path is attacked.
     quiet: [[[i16; 4]; 4096]; 2],
     /// By piece, target and victim.
-    noisy: [[i16; 8]; PIECE_TOS],
+    noisy: [[i16; 8]; PieceTo::COUNT],
     /// Which rows of `continuation` have been written, since clearing them all would take longer
     /// than a shallow search.
-    written: [bool; PIECE_TOS],
+    written: [bool; PieceTo::COUNT],
 }
 
 pub struct History {
     tables: Box<Tables>,
-    continuation: Box<[[i16; PIECE_TOS]; PIECE_TOS]>,
+    continuation: Box<[[i16; PieceTo::COUNT]; PieceTo::COUNT]>,
 }
 
 #[inline(always)]
@@ -92,7 +70,7 @@ impl History {
     pub fn copy_from(&mut self, other: &Self) {
         self.clear();
         *self.tables = *other.tables;
-        for row in (0..PIECE_TOS).filter(|&row| other.tables.written[row]) {
+        for row in (0..PieceTo::COUNT).filter(|&row| other.tables.written[row]) {
             self.continuation[row] = other.continuation[row];
         }
     }

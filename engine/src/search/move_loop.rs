@@ -19,7 +19,7 @@ impl Worker {
     #[inline(always)]
     pub fn search_moves<K: Kernel, const PV: bool>(&mut self, kernel: K, node: &Node) -> Outcome {
         let Node { board, mut window, ply, threats, .. } = *node;
-        let context = Context { attacked: threats.all, earlier: self.stack.previous_moves(ply) };
+        let context = Context { attacked: threats.once, earlier: self.stack.previous_moves(ply) };
         let mut picker =
             MovePicker::new(self.policy, node.entry.best_move, self.stack.at(ply).killer);
         let mut outcome = Outcome { value: -score::INFINITE, best_move: Move::NONE };
@@ -31,7 +31,7 @@ impl Worker {
             outcome.value = node.eval.corrected;
         }
 
-        while let Some(chess_move) = picker.next(kernel, board, &self.history, context) {
+        while let Some(chess_move) = picker.next(kernel, node, &self.history, context) {
             if chess_move == node.excluded {
                 continue;
             }

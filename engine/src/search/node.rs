@@ -2,7 +2,7 @@
 
 use super::score::Window;
 use super::transposition::Entry;
-use crate::board::{Board, Threats};
+use crate::board::{Board, Control};
 use crate::types::Move;
 
 #[allow(clippy::struct_field_names, reason = "`cut_node` is the usual name")]
@@ -15,7 +15,7 @@ pub struct Node<'a> {
     pub excluded: Move,
     pub entry: Entry,
     pub eval: Evaluation,
-    pub threats: Threats,
+    pub threats: Control,
 }
 
 /// A node's value before any move is searched; `score::NONE` in check.

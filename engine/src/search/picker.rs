@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
+use super::node::Node;
 use super::parameters as tuned;
 use crate::board::{Board, MOST_MOVES, MoveList};
 use crate::nnue::kernel::Kernel;
@@ -133,10 +134,11 @@ impl MovePicker {
     pub fn next<K: Kernel>(
         &mut self,
         kernel: K,
-        board: &Board,
+        node: &Node,
         history: &History,
         context: Context,
     ) -> Option<Move> {
+        let board = node.board;
         if self.stage == Stage::TtMove {
             self.stage = Stage::ListNoisy;
             if self.tt_move.is_some() && board.is_legal(self.tt_move) {
@@ -170,7 +172,7 @@ impl MovePicker {
         }
         if self.stage == Stage::ListQuiet {
             self.stage = Stage::Quiet;
-            self.list_quiet(kernel, board, history, context);
+            self.list_quiet(kernel, node, history, context);
         }
         if self.stage == Stage::Quiet {
             if let Some((chess_move, _)) = self.queue.pop() {
@@ -186,14 +188,13 @@ impl MovePicker {
     fn list_quiet<K: Kernel>(
         &mut self,
         kernel: K,
-        board: &Board,
+        node: &Node,
         history: &History,
         context: Context,
     ) {
-        let mut moves = MoveList::new();
-        let checks = board.checking_squares();
+        let (board, mut moves) = (node.board, MoveList::new());
         if self.only_checks {
-            board.piece_checks(&mut moves, &checks);
+            board.piece_checks(&mut moves, &board.checking_squares());
         } else {
             board.quiet_moves(&mut moves);
         }
@@ -201,13 +202,13 @@ impl MovePicker {
             && !board.in_check()
             && board.occupied().count() > tuned::UNPRUNED_PIECES
         {
-            self.priors = Some(self.policy.priors(kernel, board, context.earlier[0].index()));
+            self.priors =
+                Some(self.policy.priors(kernel, board, &node.threats, context.earlier[0]));
         }
         for &chess_move in &moves {
             let is_safe = !context.attacked.contains(chess_move.to());
             let head_start = if let Some(priors) = &mut self.priors {
-                let checks =
-                    checks[board.mover(chess_move).kind() as usize].contains(chess_move.to());
+                let checks = priors.is_check(board, chess_move);
                 tuned::order_prior() * priors.add(kernel, board, chess_move)
                     + tuned::order_check() * i32::from(is_safe && checks)
             } else {

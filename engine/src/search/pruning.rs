@@ -133,9 +133,10 @@ impl Worker {
 #[inline(always)]
 fn reverse_futility(node: &Node) -> Option<i32> {
     let (estimate, beta) = (node.eval.estimate, node.window.beta);
+    let threatened = node.threats.threatened(node.board, node.board.side(node.board.turn()));
     let margin = tuned::reverse_futility_base() + tuned::reverse_futility_margin() * node.depth
         - tuned::reverse_futility_improving() * i32::from(node.eval.improving)
-        + tuned::reverse_futility_threatened() * i32::from(node.board.is_threatened(&node.threats));
+        + tuned::reverse_futility_threatened() * i32::from(threatened.any());
     (node.depth <= tuned::reverse_futility_depth() && estimate - margin.max(0) >= beta)
         .then(|| score::blend(estimate, beta, tuned::reverse_futility_blend_percent()))
 }

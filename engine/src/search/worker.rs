@@ -6,12 +6,12 @@ use arrayvec::ArrayVec;
 
 use super::correction::Correction;
 use super::eval_cache::EvalCache;
-use super::history::{History, PieceTo};
+use super::history::History;
 use super::limits::HardLimits;
 use super::parameters::{self as tuned, CLOCK_HORIZON};
 use super::score::{self, Window};
 use super::transposition::TranspositionTable;
-use crate::board::{Board, Root};
+use crate::board::{Board, PieceTo, Root};
 use crate::endgame::{self, Tablebases};
 use crate::nnue::kernel::Kernel;
 use crate::nnue::{Evaluator, Network};
@@ -157,7 +157,7 @@ impl Worker {
         self.evaluator.reset(kernel, board);
         self.stack.0.fill(BLANK);
         let static_eval = self.static_eval(kernel, board, 0);
-        let (attacked, plies_from_null) = (board.threats().all, self.root_index as u8);
+        let (attacked, plies_from_null) = (board.threats().once, self.root_index as u8);
         *self.stack.at(0) = Frame { static_eval, attacked, plies_from_null, ..BLANK };
     }
 

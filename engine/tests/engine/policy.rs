@@ -1,6 +1,5 @@
-use plydepth_engine::board::MoveList;
+use plydepth_engine::board::{MoveList, PieceTo};
 use plydepth_engine::nnue::kernel::InstructionSet;
-use plydepth_engine::policy::features::PIECE_SQUARES;
 use plydepth_engine::policy::{NAT, Policy};
 use plydepth_engine::{Board, Move, with_kernel};
 use proptest::prelude::*;
@@ -13,7 +12,7 @@ fn ranked(board: &Board, instructions: InstructionSet) -> Vec<(i32, Move)> {
     let mut moves = MoveList::new();
     board.quiet_moves(&mut moves);
     let mut ranked: Vec<_> = with_kernel!(instructions, |kernel| {
-        let mut priors = Policy::embedded().priors(kernel, board, PIECE_SQUARES);
+        let mut priors = Policy::embedded().priors(kernel, board, &board.threats(), PieceTo::NONE);
         for &own in &moves {
             priors.add(kernel, board, own);
         }
