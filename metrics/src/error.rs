@@ -13,4 +13,6 @@ pub enum Error {
     TooFewWeights { weights: usize },
     #[error("{name} must be {allowed}, not {value}")]
     Parameter { name: &'static str, allowed: &'static str, value: f64 },
+    #[error("weights are linear, uniform or a list of numbers, not {text:?}")]
+    UnknownWeights { text: String },
 }

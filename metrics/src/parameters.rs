@@ -1,3 +1,6 @@
+use std::fmt;
+use std::str::FromStr;
+
 use crate::Error;
 
 /// Values are held within this many hundredths, so that every mate weighs the same.
@@ -6,7 +9,8 @@ const HUNDREDTHS: f64 = 100.0;
 /// Far beyond any useful setting, and far from overflow.
 const PARAMETER_LIMIT: f64 = 1e6;
 
-/// How much the step from depth d to d + 1 counts in the weighted swing, before normalising.
+/// How much the step from depth d to d + 1 counts in the weighted swing, before normalising. It
+/// parses from, and displays as, "linear", "uniform" or a list such as "1,2,4".
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum DepthWeights {
@@ -29,6 +33,30 @@ impl DepthWeights {
                 .copied()
                 .ok_or(Error::TooFewWeights { weights: weights.len() }),
         }
+    }
+}
+
+impl FromStr for DepthWeights {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text {
+            "linear" => Ok(Self::Linear),
+            "uniform" => Ok(Self::Uniform),
+            _ => (text.split(',').map(|weight| weight.trim().parse()).collect::<Result<_, _>>())
+                .map(Self::Listed)
+                .map_err(|_| Error::UnknownWeights { text: text.to_owned() }),
+        }
+    }
+}
+
+impl fmt::Display for DepthWeights {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::Linear => "linear".to_owned(),
+            Self::Uniform => "uniform".to_owned(),
+            Self::Listed(listed) => listed.iter().map(f64::to_string).collect::<Vec<_>>().join(","),
+        })
     }
 }
 

@@ -64,13 +64,7 @@ impl Constants {
             None if self.0.or(self.1).is_none() => return Ok(None),
             None => DepthWeights::Linear,
             Some(Weights::Listed(listed)) => DepthWeights::Listed(listed.clone()),
-            Some(Weights::Named(name)) if name == "linear" => DepthWeights::Linear,
-            Some(Weights::Named(name)) if name == "uniform" => DepthWeights::Uniform,
-            Some(Weights::Named(name)) => {
-                return Err(refusal(format!(
-                    "weights are linear, uniform or a list, not {name:?}"
-                )));
-            }
+            Some(Weights::Named(name)) => name.parse().map_err(refusal)?,
         };
         Parameters::new(self.0.unwrap_or(1.0), self.1.unwrap_or(1.0), weights)
             .map(Some)

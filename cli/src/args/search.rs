@@ -156,13 +156,7 @@ fn damping(text: &str) -> Result<f64> {
 }
 
 fn weights(text: &str) -> Result<DepthWeights> {
-    let weights = match text {
-        "linear" => DepthWeights::Linear,
-        "uniform" => DepthWeights::Uniform,
-        _ => DepthWeights::Listed(
-            text.split(',').map(|weight| weight.trim().parse()).collect::<Result<_, _>>()?,
-        ),
-    };
+    let weights: DepthWeights = text.parse()?;
     Ok(Parameters::new(1.0, 1.0, weights.clone()).map(|_| weights)?)
 }
 

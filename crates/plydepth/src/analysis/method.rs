@@ -1,4 +1,4 @@
-use plydepth_metrics::{DepthWeights, Parameters};
+use plydepth_metrics::Parameters;
 use serde::{Deserialize, Serialize};
 
 /// The settings that shaped a record, besides its engine, network and depth.
@@ -37,27 +37,12 @@ pub struct Method {
 impl Method {
     pub fn with_parameters(self, parameters: &Parameters) -> Self {
         let (scale, damping, weights) = parameters.parts();
-        let weights = match weights {
-            DepthWeights::Uniform => "uniform".to_owned(),
-            DepthWeights::Listed(listed) => {
-                listed.iter().map(f64::to_string).collect::<Vec<_>>().join(",")
-            }
-            _ => "linear".to_owned(),
-        };
-        Self { scale, damping, weights, ..self }
+        Self { scale, damping, weights: weights.to_string(), ..self }
     }
 
     /// The inverse of [`Self::with_parameters`].
-    pub fn parameters(&self) -> Result<Parameters, String> {
-        let weights = match self.weights.as_str() {
-            "linear" => DepthWeights::Linear,
-            "uniform" => DepthWeights::Uniform,
-            listed => DepthWeights::Listed(
-                (listed.split(',').map(str::parse).collect::<Result<_, _>>())
-                    .map_err(|_| format!("the weights {listed:?} are no list of numbers"))?,
-            ),
-        };
-        Parameters::new(self.scale, self.damping, weights).map_err(|cause| cause.to_string())
+    pub fn parameters(&self) -> Result<Parameters, plydepth_metrics::Error> {
+        Parameters::new(self.scale, self.damping, self.weights.parse()?)
     }
 
     /// Each setting that is not the default.

@@ -7,15 +7,14 @@ use super::repeats::spread;
 use crate::{Record, Repeats};
 
 /// Version 1 had relative depth one ply too low, and difficulty and discrimination with it.
-pub fn migrate(record: &mut Record) -> Result<(), String> {
+pub fn migrate(record: &mut Record) -> Result<(), plydepth_metrics::Error> {
     if record.format_version >= Record::FORMAT_VERSION {
         return Ok(());
     }
     if record.measures.is_some() {
         let parameters =
             record.settings.as_ref().map_or(Ok(Parameters::default()), Method::parameters)?;
-        let table = Accumulator::from_rows(&record.table(), &parameters);
-        record.measures = table.map_err(|cause| cause.to_string())?.measures();
+        record.measures = Accumulator::from_rows(&record.table(), &parameters)?.measures();
     }
     record.repeats.iter_mut().for_each(correct);
     record.format_version = Record::FORMAT_VERSION;

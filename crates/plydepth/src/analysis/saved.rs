@@ -219,6 +219,6 @@ fn read(line: &str) -> Result<Entry, String> {
     if record.played.is_some() && record.played_move().is_none() {
         return Err("the move played is not among the moves".to_owned());
     }
-    migrate(&mut entry.record)?;
+    migrate(&mut entry.record).map_err(|cause| cause.to_string())?;
     Ok(entry)
 }
