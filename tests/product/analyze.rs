@@ -219,3 +219,15 @@ fn the_limit_on_nodes_ends_a_table_early_and_the_run_stays_one_run() {
     let saved = write(folder.path(), "saved", &capped.out);
     assert_eq!(run(&["analyze", &saved, "-d8", "-fjsonl"]).clean(), capped.out);
 }
+
+#[test]
+fn a_record_has_what_the_player_knew_before_the_move() {
+    let game = "1. e4 {[%clk 0:05:00]} e5 {[%clk 0:04:58]} 2. Nf3 {[%clk 0:04:41]} Nc6 \
+        3. Bb5 {[%clk 0:04:02]} a6 {[%clk 0:03:10]} *";
+    let records = run_on(game, &["analyze", "-", "-d1", "-fjsonl"]).json();
+    let clocks: Vec<Value> = records.iter().map(|record| record["clock"].clone()).collect();
+    assert_eq!(json!(clocks), json!([null, null, 300.0, 298.0, 281.0, null]));
+    assert_eq!([&records[1]["earlier"], &records[2]["earlier"]], [&json!(null), &json!(["e2e4"])]);
+    assert_eq!(records[5]["earlier"], json!(["e7e5", "g1f3", "b8c6"]));
+    assert_eq!(records[5]["previous"], "f1b5");
+}

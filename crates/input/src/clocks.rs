@@ -64,6 +64,11 @@ pub fn thinking_times(game: Timed) -> Vec<Option<f64>> {
     times.into_iter().map(|time| time.and_then(rounded)).collect()
 }
 
+/// What the player of a ply, counted from 0, has on the clock: as it stood after their last move.
+pub fn clock_before(game: Timed, ply: usize) -> Option<f64> {
+    seconds(game, ply.checked_sub(2)?, "clk").filter(|&clock| clock >= 0.0)
+}
+
 /// The warning for a tag that reads as seconds, where the clocks show minutes.
 pub fn misread_unit(game: Timed) -> Option<String> {
     let first = seconds(game, 0, "clk")?;

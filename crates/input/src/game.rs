@@ -73,6 +73,11 @@ pub impl Game {
         clocks::thinking_times(self.timed())
     }
 
+    /// The seconds that the player of a ply, counted from 0, had before it, where a comment gives them.
+    fn clock_before(&self, ply: usize) -> Option<f64> {
+        clocks::clock_before(self.timed(), ply)
+    }
+
     /// Each move with the position that it was played in.
     fn decisions(&self) -> impl Iterator<Item = (Position, Move)> {
         let mut position = self.start.clone();

@@ -13,6 +13,8 @@ type Refusal = shakmaty::PositionError<Chess>;
 const MOST_PIECES: usize = 20;
 /// Older positions than so many plies cannot matter, since the game is long drawn by then.
 const LONGEST_HISTORY: usize = 256;
+/// As many as a model of players looks at.
+const RECENT_MOVES: usize = 4;
 
 const FAULTS: [(Fault, &str); 8] = [
     (Fault::EMPTY_BOARD, "the board is empty"),
@@ -41,7 +43,8 @@ pub struct Position {
     /// The position after the last capture or pawn move; none before it can recur.
     base: Chess,
     since_base: Vec<Move>,
-    last_move: Option<Move>,
+    /// The last moves, the latest first.
+    recent: [Option<Move>; RECENT_MOVES],
 }
 
 impl Position {
@@ -103,7 +106,7 @@ impl Position {
             })
             .or_else(tolerate)
             .map_err(|refusal| impossible(causes(&refusal)))?;
-        Ok(Self { base: now.clone(), now, since_base: Vec::new(), last_move: None })
+        Ok(Self { base: now.clone(), now, since_base: Vec::new(), recent: [None; RECENT_MOVES] })
     }
 
     /// For a FEN in a file. Editors leave castling rights and en passant squares behind that the board
@@ -186,7 +189,8 @@ where
 
     fn play_legal(&mut self, chess_move: Move) {
         self.now.play_unchecked(chess_move);
-        self.last_move = Some(chess_move);
+        self.recent.rotate_right(1);
+        self.recent[0] = Some(chess_move);
         if chess_move.is_zeroing() {
             self.base = self.now.clone();
             self.since_base.clear();
@@ -223,8 +227,8 @@ where
         };
         let since_base =
             self.since_base.iter().map(|chess_move| chess_move.to_mirrored()).collect();
-        let last_move = self.last_move.map(Move::to_mirrored);
-        Self { now: flip(&self.now), base: flip(&self.base), since_base, last_move }
+        let recent = self.recent.map(|own| own.map(Move::to_mirrored));
+        Self { now: flip(&self.now), base: flip(&self.base), since_base, recent }
     }
 
     fn chess(&self) -> &Chess {
@@ -232,7 +236,12 @@ where
     }
 
     fn last_move(&self) -> Option<Move> {
-        self.last_move
+        self.recent[0]
+    }
+
+    /// Up to three moves that led to the last one, in the order of the game.
+    fn earlier_moves(&self) -> impl Iterator<Item = Move> {
+        self.recent[1..].iter().rev().flatten().copied()
     }
 
     /// How often the game has been here before.

@@ -42,6 +42,12 @@ pub struct Record {
     /// The move that led to the position, in UCI notation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub previous: Option<String>,
+    /// Up to three moves before that one, in the order of the game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
+    /// The seconds that the player to move has left, where the game's comments give the clocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<f64>,
     /// Whether the game has been in this position before.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub repeated: bool,

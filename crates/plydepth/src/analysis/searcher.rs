@@ -245,6 +245,8 @@ impl<'a> GrowingTable<'a> {
             best: moves.first().map(|row| row.uci.clone()),
             best_line: Vec::new(),
             previous: task.position.last_move().map(|previous| task.position.uci(previous)),
+            earlier: task.earlier(),
+            clock: task.clock,
             repeated: task.position.earlier_occurrences() > 0,
             played: task.played.map(|played| task.position.uci(played)),
             thinking_time: task.thinking_time,

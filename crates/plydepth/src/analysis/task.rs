@@ -21,6 +21,8 @@ pub struct Task {
     pub place: Option<(u64, Ply)>,
     /// The game's tags or the line's operations.
     pub tags: Tags,
+    /// The seconds that the player has left.
+    pub clock: Option<f64>,
     /// The seconds spent on the move played.
     pub thinking_time: Option<f64>,
     /// Whether that move leaves the book for good.
@@ -44,6 +46,11 @@ impl Task {
             && record.tags == self.tags
             && texts.is_none_or(|(own, saved)| own == saved)
             && (record.thinking_time, record.novelty) == (self.thinking_time, self.is_novelty)
+    }
+
+    /// As [`Record::earlier`](crate::Record::earlier).
+    pub fn earlier(&self) -> Vec<String> {
+        self.position.earlier_moves().map(|own| self.position.uci(own)).collect()
     }
 
     /// Whether there are two legal moves or more.
@@ -112,6 +119,7 @@ impl Planner {
                 played: game.moves().get(before).copied(),
                 place: Some((game.number(), Ply(ply))),
                 tags: game.tags().clone(),
+                clock: game.clock_before(before),
                 thinking_time: times.get(before).copied().flatten(),
                 is_novelty: novelty == Some(ply as usize),
                 game_text: game_text.take(),

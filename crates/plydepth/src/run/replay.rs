@@ -33,7 +33,10 @@ impl<Entries: Iterator<Item = Entry>> Replay<Entries> {
             self.require_end()?;
         }
         self.position += 1;
-        Ok(known.map_or(Work::Search(task), |entry| Work::Known(entry.into())))
+        let Some(mut entry) = known else { return Ok(Work::Search(task)) };
+        // The first release saved neither.
+        (entry.record.earlier, entry.record.clock) = (task.earlier(), task.clock);
+        Ok(Work::Known(entry.into()))
     }
 
     pub fn require_end(&mut self) -> Result<(), Error> {
