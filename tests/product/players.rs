@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::command::{OPERA, ROOT, csv_rows, run, run_on, write};
+use crate::command::{OPERA, ROOT, csv_rows, read, run, run_on, write};
 
 /// Black has just offered the pawn on e5, which it loses to take.
 const BAIT: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 4. Nxe5 Qg5 5. Nxf7";
@@ -190,6 +190,24 @@ fn a_test_other_than_chess_is_measured_fitted_and_scored() {
             < number(&curves[3]["forecast"]["difficulty_rating"])
     );
     assert_eq!(curves[3]["forecast"]["trap"], "b");
+}
+
+#[test]
+fn missing_answers_are_left_out_and_counted() {
+    let folder = tempfile::tempdir().unwrap();
+    let ([items, whole], model) =
+        (simulated_test(folder.path()), write(folder.path(), "model", ""));
+    let gaps = read(&whole) + "late,q1,\nlate,q2\nlate,q3,NA\nlate,q4,n/a\n";
+    let fit = |items: &str, responses: &str| {
+        let report = run(&["fit", items, "--unit=1", "--responses", responses, "-o", &model]);
+        (report, read(&model))
+    };
+    let gaps = write(folder.path(), "gaps.csv", &gaps);
+    let (report, fitted) = fit(&items, &gaps);
+    report.complains(0, &["missing answers are left out: 4"]);
+    assert_eq!(fitted, fit(&items, &whole).1);
+    let with_an_option = read(&items) + "q3;NA;1;0\nq3;NA;2;0\nq3;NA;3;0\nq3;NA;4;0\n";
+    fit(&write(folder.path(), "more.csv", &with_an_option), &gaps).0.complains(0, &["left out: 3"]);
 }
 
 #[test]

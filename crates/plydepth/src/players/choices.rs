@@ -74,6 +74,7 @@ pub struct Choices {
     pub model: Option<Model>,
     /// None for the answers to a test.
     pub counts: Option<PositionCounts>,
+    pub missing_answers: usize,
     pub games: Games,
     pub time_controls: BTreeSet<&'static str>,
 }
@@ -133,7 +134,8 @@ impl Choices {
         Ok(())
     }
 
-    /// Each way in which these choices are not of the kind that the model was fitted to.
+    /// What was left out, and each way in which these choices are not of the kind that the model was
+    /// fitted to.
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = Vec::new();
         if let Some(model) = &self.model {
@@ -147,6 +149,8 @@ impl Choices {
         caveats.extend(self.has_seen_moves.then(|| {
             "the tables are not blind, so they tell a little of the move played".to_owned()
         }));
+        let missing = Some(self.missing_answers).filter(|&count| count > 0);
+        caveats.extend(missing.map(|count| format!("missing answers are left out: {count}")));
         caveats
     }
 }

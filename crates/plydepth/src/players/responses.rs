@@ -16,6 +16,8 @@ use crate::analysis::value_table::ValueTable;
 use crate::{Error, Model};
 
 const COLUMNS: [&str; 3] = ["person", "item", "choice"];
+/// How spreadsheets and R write a missing answer, in any case.
+const MISSING: [&str; 4] = ["", "na", "n/a", "#n/a"];
 /// The mean and deviation of ratings that are made from scores.
 const SCALE: (f64, f64) = (1500.0, 200.0);
 
@@ -41,27 +43,34 @@ pub fn read_responses(
     let (mut ratings, mut lines) = (NumberColumn::default(), Vec::new());
     while let Some(row) = rows.next_row()? {
         let mut read = || {
-            let [person, item, choice] = rows.named_cells(&header, &row, COLUMNS)?;
+            let [person, item] = rows.named_cells(&header, &row, ["person", "item"])?;
+            let [choice] = rows.named_cells(&header, &row, ["choice"]).unwrap_or([""]);
             let known = items
                 .get(item)
                 .ok_or_else(|| format!("there is no item {item:?} in {}", tables.display()))?;
             let place = (0..known.table.rows.len())
                 .find(|&option| known.table.option_name(option) == choice);
+            if place.is_none() && MISSING.iter().any(|word| choice.eq_ignore_ascii_case(word)) {
+                return Ok(None);
+            }
             let choice = place.ok_or_else(|| format!("item {item:?} has no option {choice:?}"))?;
             if is_rated {
                 let [text] = rows.named_cells(&header, &row, ["rating"])?;
                 ratings.push(text, rows.lines().number())?;
                 lines.push(rows.lines().number());
             }
-            Ok(Choice {
+            Ok(Some(Choice {
                 response: Response { item: Arc::clone(&known.item), rating: f64::NAN, choice },
                 person: person.to_owned(),
                 game: known.place,
                 is_game_held_out: is_held_out(item),
                 is_person_held_out: is_held_out(person),
-            })
+            }))
         };
-        choices.all.push(read().map_err(|cause| refusal(rows.lines(), cause))?);
+        match read().map_err(|cause| refusal(rows.lines(), cause))? {
+            Some(choice) => choices.all.push(choice),
+            None => choices.missing_answers += 1,
+        }
     }
     if choices.all.is_empty() {
         return Err(refusal(rows.lines(), "there is no response".to_owned()));
