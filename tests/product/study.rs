@@ -122,6 +122,24 @@ fn games_and_their_saved_analysis_give_the_same_study() {
 }
 
 #[test]
+fn games_at_no_milepost_are_grouped_by_the_rating_of_the_mover() {
+    let folder = tempfile::tempdir().unwrap();
+    let tags = [
+        json!({ "WhiteElo": "1599", "BlackElo": "1820" }),
+        json!({ "WhiteElo": "1400" }),
+        json!({ "WhiteElo": "1600", "BlackElo": "1700" }),
+        json!({ "BlackElo": "1700" }),
+        rated(1500, "Open"),
+    ];
+    let saved = tags.map(|tags| planted(&tags, EASY, 1, 2)).concat();
+    run_on(&saved, &["study", "-", "-o", folder.path().to_str().unwrap()]).clean();
+    let rows = csv_rows(&fs::read_to_string(folder.path().join("groups.csv")).unwrap());
+    let groups: Vec<_> =
+        rows.iter().map(|row| format!("{}: {}", row["group"], row["positions"])).collect();
+    assert_eq!(groups, ["1500: 2", "1400 to 1599: 4", "1600 to 1799: 2", "unrated: 2", "all: 10"]);
+}
+
+#[test]
 fn names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let game = fs::read_to_string(Path::new(ROOT).join(OPERA))

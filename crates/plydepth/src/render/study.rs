@@ -103,7 +103,7 @@ fn page(study: &Study, by_bin: &[Markup]) -> Markup {
         }
     };
     let groups = format!(
-        "A milepost holds the games whose players are both within {} points of it. Loss is the scaled loss of the move played.",
+        "A milepost holds the games whose players are both within {} points of it. In other games each move counts in the band of its player's rating. Loss is the scaled loss of the move played.",
         study.tolerance
     );
     html! {

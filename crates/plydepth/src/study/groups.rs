@@ -8,6 +8,7 @@ use plydepth_input::prelude::*;
 use shakmaty::Color;
 
 const MILEPOST_STEP: u16 = 100;
+const BAND_WIDTH: u16 = 200;
 
 /// One group, or one for each value of something. It parses from the text that each variant shows.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -21,7 +22,7 @@ pub enum GroupRule {
     Event(String),
     /// `tag:NAME=VALUE`.
     Tag(String, String),
-    /// `rating`: every hundred points, and one group for the games between.
+    /// `rating`: every hundred points; and for the games between, bands of the mover's rating.
     EachMilepost,
     /// `player`.
     EachPlayer,
@@ -67,6 +68,8 @@ pub struct Grouping {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Name {
     Milepost(u16),
+    /// From this rating, in games that are at no milepost.
+    Band(u16),
     Other(String),
     /// Every position of a setting that is in any group.
     All,
@@ -84,6 +87,7 @@ impl Group {
     pub fn name(&self) -> String {
         match &self.name {
             Name::Milepost(rating) => rating.to_string(),
+            Name::Band(low) => format!("{low} to {}", low + BAND_WIDTH - 1),
             Name::Other(name) => name.clone(),
             Name::All => "all".to_owned(),
         }
@@ -139,7 +143,8 @@ impl Grouping {
                     tags.rating(mover).zip(tags.rating(!mover)).map(|(own, other)| own + other);
                 let nearest =
                     sum.map(|sum| (sum + MILEPOST_STEP) / (2 * MILEPOST_STEP) * MILEPOST_STEP);
-                nearest.and_then(milepost).or_else(|| Some(named(Some("other"))))
+                let band = tags.rating(mover).map(|own| Name::Band(own - own % BAND_WIDTH));
+                nearest.and_then(milepost).or(band).or_else(|| Some(named(Some("unrated"))))
             }
             GroupRule::EachPlayer => Some(named(tags.player(mover))),
             GroupRule::EachValueOf(name) => Some(named(tags.known(name))),

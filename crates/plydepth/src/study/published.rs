@@ -16,7 +16,9 @@ pub const TIED_SWINGS: [&[f64]; 3] = [&[1.273, 1.989], &[1.477, 2.163], &[1.260,
 pub fn counts(measure: &str, group: &Group) -> Vec<(f64, f64)> {
     let name = match (group.pool, group.speed, &group.name) {
         (Pool::OverTheBoard, Some(Speed::Classical), Name::Milepost(rating)) => rating.to_string(),
-        (Pool::OverTheBoard, Some(Speed::Blitz), Name::Other(_) | Name::All) => "WB".to_owned(),
+        (Pool::OverTheBoard, Some(Speed::Blitz), Name::Band(_) | Name::Other(_) | Name::All) => {
+            "WB".to_owned()
+        }
         _ => return Vec::new(),
     };
     let start = format!("{},{name},", measure.trim_start_matches("best_"));
