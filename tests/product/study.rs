@@ -140,6 +140,20 @@ fn games_at_no_milepost_are_grouped_by_the_rating_of_the_mover() {
 }
 
 #[test]
+fn a_figure_draws_the_largest_groups_and_counts_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let player = |games: usize| planted(&json!({ "White": format!("P{games}") }), EASY, 1, games);
+    let saved: String = (1..=15).map(player).collect();
+    run_on(&saved, &["study", "-", "--group=player", "-o", folder.path().to_str().unwrap()])
+        .clean();
+    let figure = fs::read_to_string(folder.path().join("figure-1-swing.svg")).unwrap();
+    let drawn: Vec<usize> =
+        (1..=15).filter(|games| figure.contains(&format!("P{games},"))).collect();
+    assert!(drawn == (4..=15).collect::<Vec<_>>() && figure.contains("and 3 more"), "{drawn:?}");
+    assert!(cell(folder.path(), "groups.csv", &[("group", "P1")], "positions") > 0.0);
+}
+
+#[test]
 fn names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let game = fs::read_to_string(Path::new(ROOT).join(OPERA))

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::text::printable;
-use crate::study::bins::{BINS, Binned};
+use crate::study::bins::{BINS, Binned, Curve};
 use crate::study::groups::Name;
 use crate::study::observation::MEASURES;
 
@@ -26,11 +26,7 @@ const FONT: (&str, u32) = ("sans-serif", 15);
 pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
     let (measure, labels) =
         (MEASURES[binned.binning.measure].replace('_', " "), binned.binning.labels());
-    // With very many groups, only their totals can be told apart.
-    let has_room =
-        binned.curves.iter().filter(|curve| curve.group.name != Name::All).count() <= MOST_LINES;
-    let drawn: Vec<_> =
-        binned.curves.iter().filter(|curve| (curve.group.name != Name::All) == has_room).collect();
+    let (drawn, left_out) = largest_groups(binned);
 
     let mut svg = String::new();
     {
@@ -86,7 +82,22 @@ pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::E
                 FONT,
             ))?;
         }
+        if left_out > 0 {
+            let (note, level) = (format!("and {left_out} more, in the table"), 22 * drawn.len());
+            legend.draw(&Text::new(note, (0, 34 + level as i32), FONT))?;
+        }
         root.present()?;
     }
     Ok(svg)
+}
+
+/// As many as can be told apart, in their own order; and how many others there are.
+fn largest_groups(binned: &Binned) -> (Vec<&Curve>, usize) {
+    let mut curves: Vec<&Curve> =
+        binned.curves.iter().filter(|curve| curve.group.name != Name::All).collect();
+    let left_out = curves.len().saturating_sub(MOST_LINES);
+    curves.sort_by(|one, other| other.positions().total_cmp(&one.positions()));
+    curves.truncate(MOST_LINES);
+    curves.sort_by_key(|curve| &curve.group);
+    (curves, left_out)
 }

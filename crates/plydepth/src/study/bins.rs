@@ -84,6 +84,12 @@ pub struct Curve {
     pub papers: Vec<(f64, f64)>,
 }
 
+impl Curve {
+    pub fn positions(&self) -> f64 {
+        self.counts.as_flattened().iter().sum()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Binned {
     pub binning: Binning,
