@@ -20,14 +20,20 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// For a share of so many trials. If they all came out alike, resampling shows no doubt at
-    /// all, so the exact binomial interval stands in.
+    /// For a share of so many trials. Resampling a few shows too little doubt, and none if they all
+    /// came out alike. So the interval is at least Wilson's, and at 0 or 1 the exact binomial one.
     pub fn as_share_of(self, trials: f64) -> Self {
         let edge = libm::pow(0.025, 1.0 / trials);
         match self.value {
             ..=0.0 => Self { high: 1.0 - edge, ..self },
             1.0.. => Self { low: edge, ..self },
-            _ => self,
+            share => {
+                let pull = Z_95 * Z_95 / trials;
+                let reach = (pull * (share * (1.0 - share) + pull / 4.0)).sqrt();
+                let [low, high] =
+                    [-reach, reach].map(|by| (share + pull / 2.0 + by) / (1.0 + pull));
+                Self { low: self.low.min(low), high: self.high.max(high), ..self }
+            }
         }
     }
 }
@@ -89,6 +95,14 @@ mod tests {
         let once = || (0..100).map(|cluster| (cluster, f64::from(cluster % 2)));
         assert_eq!(format!("{:.3}", clustered_mean(once())), "0.500 (0.402 to 0.598)");
         assert_eq!(clustered_mean(once().chain(once())), clustered_mean(once()));
+    }
+
+    #[test]
+    fn a_share_of_few_trials_has_wilsons_interval_or_a_wider_one() {
+        let resampled = Estimate { value: 0.9, low: 0.7, high: 1.0 };
+        assert_eq!(format!("{:.3}", resampled.as_share_of(10.0)), "0.900 (0.596 to 1.000)");
+        let narrow = Estimate { value: 0.5, low: 0.5, high: 0.5 };
+        assert_eq!(format!("{:.3}", narrow.as_share_of(10.0)), "0.500 (0.237 to 0.763)");
     }
 
     #[test]

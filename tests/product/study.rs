@@ -154,6 +154,20 @@ fn a_figure_draws_the_largest_groups_and_counts_the_rest() {
 }
 
 #[test]
+fn few_positions_give_a_wide_interval_or_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let tags = rated(2200, "Open");
+    let saved = planted(&tags, EASY, 9, 10) + &planted(&tags, HARD, 0, 1);
+    let said = run_on(&saved, &["study", "-", "-o", folder.path().to_str().unwrap()]).clean();
+    let low = cell(folder.path(), "table-1-swing.csv", &[("bin", "1")], "share_low");
+    assert!((low - 0.596).abs() < 0.001 && said.contains("(too few)"), "{low} {said}");
+    for (file, column) in [("groups.csv", "mean_loss"), ("auc.csv", "auc")] {
+        let row = &csv_rows(&fs::read_to_string(folder.path().join(file)).unwrap())[0];
+        assert!(!row[column].is_empty() && row[&format!("{column}_high")].is_empty(), "{row:?}");
+    }
+}
+
+#[test]
 fn names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let game = fs::read_to_string(Path::new(ROOT).join(OPERA))

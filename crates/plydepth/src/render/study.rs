@@ -123,7 +123,8 @@ fn page(study: &Study, by_bin: &[Markup]) -> Markup {
                     "After Biswas and Regan, \"Quantifying Depth and Complexity of Thinking and Knowledge\" (ICAART 2015), "
                     "who used Stockfish 2.3.1 and 3 at depth 19. These tables are from " (printable(&study.method)) ". "
                     "Any move tied for best counts as the best. Intervals are 95%, by bootstrap over games, "
-                    "or over positions where there are under eight games."
+                    "or over positions where there are under eight games. A share has at least Wilson's interval; "
+                    "another figure has none if it rests on too few positions or games."
                 }
                 (section("groups", "Groups", &groups))
                 (section("exclusions", "What was left out", "A position counts under the first reason that applies."))

@@ -17,6 +17,7 @@ impl Value {
             Self::Count(count) => count.to_string(),
             Self::Number(Some(number), decimals) => format!("{number:.decimals$}"),
             Self::Estimate(Some(estimate), decimals) => format!("{estimate:.decimals$}"),
+            Self::Rough(number, decimals) => format!("{number:.decimals$} (too few)"),
             _ => "-".to_owned(),
         }
     }
@@ -32,6 +33,9 @@ impl Value {
                 ("_low", json!(all.map(|all| all.low))),
                 ("_high", json!(all.map(|all| all.high))),
             ],
+            Self::Rough(number, _) => {
+                vec![("", json!(number)), ("_low", json!(null)), ("_high", json!(null))]
+            }
         }
     }
 }

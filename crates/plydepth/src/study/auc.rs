@@ -23,6 +23,12 @@ fn ranking(members: &[&Observation], clusters: &[usize], score: impl Fn(usize) -
     (0..members.len()).map(trial).collect()
 }
 
+/// How many positions have it: an AUC is only as sure as those make it.
+fn rarer_outcome(members: &[&Observation]) -> usize {
+    let found = members.iter().filter(|one| one.found).count();
+    found.min(members.len() - found)
+}
+
 pub fn alone(sample: &Sample) -> StudyTable {
     let mut rows = Vec::new();
     for (group, members) in sample.groups() {
@@ -33,10 +39,11 @@ pub fn alone(sample: &Sample) -> StudyTable {
         let aucs = bootstrap_clusters(games, |weights| {
             rankings.iter().map(|one| one.auc(weights)).collect()
         });
+        let rarer = rarer_outcome(&members);
         for (name, auc) in MEASURES.into_iter().zip(aucs) {
             let own = [
                 name.into(),
-                Value::Estimate(auc, 3),
+                Value::resampled(auc, rarer, 3),
                 Value::Number(published::auc(name, group), 3),
             ];
             rows.push([row_of(group), own.to_vec()].concat());
@@ -68,7 +75,8 @@ pub fn added(sample: &Sample) -> StudyTable {
                 let gain = |after: Option<f64>, before: Option<f64>| Some(after? - before?);
                 vec![plain, gain(with, plain), others, gain(all, others)]
             });
-            let own = estimates.into_iter().map(|estimate| Value::Estimate(estimate, 3));
+            let rarer = rarer_outcome(&members);
+            let own = estimates.into_iter().map(|estimate| Value::resampled(estimate, rarer, 3));
             rows.push(
                 [group.setting().as_str().into(), name.into()].into_iter().chain(own).collect(),
             );

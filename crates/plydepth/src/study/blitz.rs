@@ -1,5 +1,7 @@
 //! The classical rating that faster games play like.
 
+use std::collections::BTreeSet;
+
 use plydepth_input::Speed;
 use plydepth_metrics::optimise::least_squares;
 use plydepth_metrics::scoring::{bootstrap_clusters, ratio};
@@ -54,7 +56,9 @@ pub fn table(sample: &Sample) -> StudyTable {
         });
         let mut row = row_of(group);
         row.push(Value::Number(mean_rating(&members), 0));
-        row.extend(estimates.into_iter().map(|estimate| Value::Estimate(estimate, 0)));
+        // Whole games are drawn, so it is they that must not be few.
+        let games = members.iter().map(|one| one.game).collect::<BTreeSet<_>>().len();
+        row.extend(estimates.into_iter().map(|estimate| Value::resampled(estimate, games, 0)));
         rows.push(row);
     }
     StudyTable::new(

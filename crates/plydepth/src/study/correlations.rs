@@ -31,7 +31,7 @@ fn table(sample: &Sample, pair: impl Fn(&Observation, usize) -> Option<(f64, f64
                     setting,
                     name.into(),
                     Value::Count(pairs.len()),
-                    Value::Estimate(correlation, 3),
+                    Value::resampled(correlation, pairs.len(), 3),
                 ]);
             }
         }

@@ -47,7 +47,7 @@ impl Sample {
             row.extend([games.len(), members.len()].map(Value::Count));
             row.push(Value::Number(mean_rating(&members), 0));
             let found = means[0].map(|share| share.as_share_of(members.len() as f64));
-            row.extend([found, means[1]].map(|mean| Value::Estimate(mean, 3)));
+            row.extend([Value::Estimate(found, 3), Value::resampled(means[1], members.len(), 3)]);
             row
         };
         let columns = [

@@ -2,6 +2,9 @@
 
 use plydepth_metrics::statistics::Estimate;
 
+/// Resampling fewer gives an interval that is too narrow.
+const FEWEST_FOR_INTERVAL: usize = 30;
+
 /// Each column holds one kind.
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -10,6 +13,20 @@ pub enum Value {
     /// With the decimals that people are shown.
     Number(Option<f64>, usize),
     Estimate(Option<Estimate>, usize),
+    /// An estimate that has no interval.
+    Rough(f64, usize),
+}
+
+impl Value {
+    /// Of an estimate that rests on so many positions or games.
+    pub fn resampled(estimate: Option<Estimate>, count: usize, decimals: usize) -> Self {
+        match estimate {
+            Some(Estimate { value, .. }) if count < FEWEST_FOR_INTERVAL => {
+                Self::Rough(value, decimals)
+            }
+            _ => Self::Estimate(estimate, decimals),
+        }
+    }
 }
 
 impl From<&str> for Value {

@@ -36,7 +36,11 @@ pub fn table(sample: &Sample) -> StudyTable {
             });
             let mut row = row_of(group);
             row.extend([kind.into(), Value::Count(tied.len())]);
-            row.extend(estimates[..5].iter().map(|&estimate| Value::Estimate(estimate, 2)));
+            let with_third = tied.iter().filter(|one| one.tied_swings.len() > 2).count();
+            let swings = estimates.iter().zip([tied.len(), tied.len(), with_third, tied.len()]);
+            row.extend(swings.map(|(&swing, count)| Value::resampled(swing, count, 2)));
+            let found = tied.iter().filter(|one| one.found).count() as f64;
+            row.push(Value::Estimate(estimates[4].map(|share| share.as_share_of(found)), 2));
             row.push(Value::Number(estimates[5].map(|chance| chance.value), 2));
             row.extend((0..3).map(|place| Value::Number(papers.get(place).copied(), 2)));
             row.push(Value::Number(wanted.is_none().then_some(published::FIRST_LISTED_SHARE), 2));
