@@ -213,6 +213,7 @@ fn crosscheck_finds_our_own_uci_side_close_to_our_tables() {
     for side in ["agreement", "self_agreement"] {
         assert!(report[side]["best_move"].as_f64().unwrap() > 0.6, "{report}");
         assert!(report[side]["value_error"][0].as_f64().unwrap() < 30.0, "{report}");
+        assert!(report[side]["rank_correlation"]["steady_difficulty"].as_f64().unwrap() > 0.6);
     }
 }
 

@@ -3,7 +3,6 @@ use plydepth_metrics::scoring::rank_correlation;
 use plydepth_metrics::statistics::mean;
 use serde::Serialize;
 
-use crate::analysis::record::{MEASURE_NAMES, measure_values};
 use crate::{MoveRecord, Record};
 
 /// Value errors are taken over the reference's best moves, since those are what the measures weigh.
@@ -73,10 +72,10 @@ impl Agreement {
                 .filter_map(|(record, reference)| quantity(record).zip(quantity(reference)));
             rank_correlation(&both.collect::<Vec<_>>())
         };
-        let measures = (0..).zip(MEASURE_NAMES).map(|(index, name)| {
-            (name, correlation(&|record| measure_values(record.measures)[index]))
+        let names = pairs.iter().take(1).flat_map(|(record, _)| record.named_measures());
+        let measures = names.enumerate().map(|(index, (name, _))| {
+            (name, correlation(&|record| record.named_measures().nth(index)?.1))
         });
-        let best_swing = ("best_swing", correlation(&|record| Some(record.moves[0].swing)));
         let same_best = pairs
             .iter()
             .filter(|(record, reference)| record.moves[0].uci == reference.moves[0].uci);
@@ -88,7 +87,7 @@ impl Agreement {
             loss_error: by_depth(|record, row, depth| {
                 record.loss_at(row, depth, &Parameters::default())
             }),
-            rank_correlation: measures.chain([best_swing]).collect(),
+            rank_correlation: measures.collect(),
         }
     }
 }
