@@ -5,6 +5,7 @@
 
 pub mod board;
 mod endgame;
+pub mod intuition;
 pub mod nnue;
 pub mod policy;
 pub mod search;

@@ -60,6 +60,11 @@ impl Board {
     }
 
     #[inline(always)]
+    pub(crate) fn castling(&self) -> Bitboard {
+        self.castling
+    }
+
+    #[inline(always)]
     pub fn in_check(&self) -> bool {
         self.checkers.any()
     }
@@ -129,7 +134,7 @@ impl Board {
 
     /// The pieces of both sides that attack `square` when only `occupied` blocks sliders.
     #[inline(always)]
-    fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         attacks::pawn(Color::White, square) & self.pieces(Color::Black, PieceKind::Pawn)
             | attacks::pawn(Color::Black, square) & self.pieces(Color::White, PieceKind::Pawn)
             | attacks::knight(square) & self.all(PieceKind::Knight)

@@ -11,6 +11,12 @@ impl Move {
         (Square::at(king_file, self.from().rank()), Square::at(rook_file, self.from().rank()))
     }
 
+    /// Where the piece that moves ends; in castling, the king.
+    #[inline(always)]
+    pub fn landing(self) -> Square {
+        if self.kind() == MoveKind::CASTLE { self.castled_squares().0 } else { self.to() }
+    }
+
     /// Where the piece that this move captures stands.
     #[inline(always)]
     pub(crate) fn victim_square(self) -> Square {

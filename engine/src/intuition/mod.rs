@@ -1,0 +1,42 @@
+//! A network that says how much each move appeals to a person, with no search. Its logits are
+//! straight lines in the rating, so one pass serves every rating.
+
+mod family;
+pub mod inputs;
+pub mod layers;
+mod move_rows;
+mod position_rows;
+mod scene;
+mod situation;
+
+use self::inputs::Inputs;
+use self::layers::{Activations, Logit, NARROW, NARROW_ROWS, Quantised, WIDE, WIDE_ROWS};
+pub use self::situation::{RECENT_MOVES, Setting, Situation};
+use crate::Move;
+use crate::nnue::kernel::InstructionSet;
+
+pub struct Intuition<'a> {
+    wide: Quantised<'a, WIDE>,
+    narrow: Quantised<'a, NARROW>,
+    instructions: InstructionSet,
+    inputs: Inputs,
+    activations: Activations,
+}
+
+impl<'a> Intuition<'a> {
+    /// From the wide rows and then the narrow ones; none if their number is wrong.
+    pub fn new(bytes: &'a [u8], instructions: InstructionSet) -> Option<Self> {
+        let (wide, rest) = Quantised::split_off(bytes, WIDE_ROWS)?;
+        let (narrow, rest) = Quantised::split_off(rest, NARROW_ROWS)?;
+        let (inputs, activations) = Default::default();
+        rest.is_empty().then_some(Self { wide, narrow, instructions, inputs, activations })
+    }
+
+    /// Of every legal move.
+    pub fn logits(&mut self, situation: &Situation) -> Vec<(Move, Logit)> {
+        crate::with_kernel!(self.instructions, |kernel| self.inputs.read(kernel, situation));
+        self.activations.forward(&self.wide, &self.narrow, &self.inputs);
+        let moves = self.inputs.moves.iter().map(|own| own.chess_move);
+        moves.zip(self.activations.moves.iter().map(|own| own.logit)).collect()
+    }
+}

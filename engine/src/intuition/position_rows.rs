@@ -1,0 +1,90 @@
+//! The wide rows: those that add up to a position's neurons, and those that a move multiplies them by.
+
+use super::family::{Family, families};
+use super::scene::{EVEN, GAINS, STATES, Scene, log_step};
+use super::{RECENT_MOVES, Setting, Situation};
+use crate::nnue::features::THREATS;
+use crate::nnue::inputs::{Features, Inputs};
+use crate::types::{Move, Piece, PieceKind, Square};
+
+families! { 0 => pub POSITION_ROWS;
+    BIAS [1],
+    SETTING [2, Setting::SPEEDS],
+    PIECE [12, 64],
+    /// Of a piece that is not simply defended.
+    PIECE_STATE [12, 64, STATES],
+    THREAT [THREATS],
+    COUNT [12, 9],
+    CASTLING_ROOK [64],
+    /// In check, what can be won, and what is threatened.
+    TENSION [2, GAINS, GAINS],
+    VALUE [2, 24],
+    /// How many of the last moves are known.
+    MEMORY [RECENT_MOVES + 1],
+    RECENT_ORIGIN [RECENT_MOVES, 64],
+    RECENT_TARGET [RECENT_MOVES, 13, 64],
+    LAST_CAPTURE [64],
+}
+
+families! { POSITION_ROWS => pub WIDE_ROWS;
+    ORIGIN [6, 64],
+    /// Without a capture or with one.
+    TARGET [6, 2, 64],
+    /// The piece's state, whether the exchange loses, is even or wins, and whether it checks.
+    TACTICS [6, STATES, 3, 2],
+}
+
+/// `value` is about that of the best move.
+#[inline(always)]
+pub fn of_position(situation: &Situation, scene: &Scene, value: i32, rows: &mut Vec<u16>) {
+    const SIMPLY_DEFENDED: usize = 1;
+    let Situation { board, recent, setting } = situation;
+    rows.extend([
+        BIAS.row([0]),
+        SETTING.row([setting.is_online.into(), setting.speed.into()]),
+        TENSION.row([board.in_check().into(), scene.gain, scene.threat]),
+        VALUE.row([(value < 0).into(), log_step(value)]),
+        MEMORY.row([recent.len()]),
+    ]);
+    for square in board.occupied() {
+        let (piece, state) = (scene.piece(square), scene.state(square));
+        rows.push(PIECE.row([piece, square.index()]));
+        if state != SIMPLY_DEFENDED {
+            rows.push(PIECE_STATE.row([piece, square.index(), state]));
+        }
+    }
+    let (mut inputs, mut features) = (Inputs::NONE, Features::default());
+    inputs.place(board);
+    inputs.find_threats();
+    inputs.list_beyond(&Inputs::NONE, &mut features);
+    rows.extend(features.threats.iter().map(|&threat| THREAT.row([threat.into()])));
+    for piece in &Piece::ALL[..Piece::WhiteKing as usize] {
+        let count = board.pieces(piece.color(), piece.kind()).count();
+        rows.push(COUNT.row([*piece as usize, count as usize]));
+    }
+    rows.extend(board.castling().into_iter().map(|rook| CASTLING_ROOK.row([rook.index()])));
+    for (age, &(from, to)) in recent.iter().enumerate() {
+        rows.push(RECENT_ORIGIN.row([age, from.index()]));
+        rows.push(RECENT_TARGET.row([age, scene.piece(to), to.index()]));
+    }
+    rows.extend(last_capture(situation).map(|square| LAST_CAPTURE.row([square.index()])));
+}
+
+/// Where the last move captured, which its squares and the fifty-move clock tell.
+#[inline(always)]
+pub fn last_capture(Situation { board, recent, .. }: &Situation) -> Option<Square> {
+    let &(from, to) = recent.first()?;
+    let may_be_pawn = board.all(PieceKind::Pawn).contains(to) || from.rank() == 1 && to.rank() == 0;
+    (board.clock() == 0 && !(may_be_pawn && from.file() == to.file())).then_some(to)
+}
+
+#[inline(always)]
+pub fn of_move(before: &Scene, chess_move: Move, exchange: usize, checks: bool) -> [u16; 3] {
+    let (kind, from) = (before.board.mover(chess_move).kind() as usize, chess_move.from());
+    let outcome = usize::from(exchange >= EVEN) + usize::from(exchange > EVEN);
+    [
+        ORIGIN.row([kind, from.index()]),
+        TARGET.row([kind, chess_move.is_capture().into(), chess_move.to().index()]),
+        TACTICS.row([kind, before.state(from), outcome, checks.into()]),
+    ]
+}

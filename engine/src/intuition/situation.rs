@@ -1,0 +1,43 @@
+use arrayvec::ArrayVec;
+
+use crate::Board;
+use crate::types::{Color, Square};
+
+pub const RECENT_MOVES: usize = 4;
+
+/// The kind of game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Setting {
+    pub is_online: bool,
+    /// 0 for classical and slower, then rapid, blitz and bullet.
+    pub speed: u8,
+}
+
+impl Setting {
+    pub(super) const SPEEDS: usize = 4;
+
+    /// A rating as the network's logits take it: 0 in the middle of its pool, and about ±1 at the ends.
+    pub fn level(self, rating: f32) -> f32 {
+        (rating - if self.is_online { 1700.0 } else { 2200.0 }) / 500.0
+    }
+}
+
+/// What a player has before them.
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub board: Board,
+    /// The squares of the last moves that are known, as UCI notation has them, the latest first.
+    pub recent: ArrayVec<(Square, Square), RECENT_MOVES>,
+    pub setting: Setting,
+}
+
+impl Situation {
+    /// With White to move, so that both colours share their weights.
+    pub(super) fn for_white(&self) -> Self {
+        if self.board.turn() == Color::White {
+            return self.clone();
+        }
+        let recent = self.recent.iter().map(|(from, to)| (from.flipped(), to.flipped())).collect();
+        Self { board: self.board.flipped(), recent, setting: self.setting }
+    }
+}
