@@ -1,19 +1,25 @@
 //! Makes a network. An example, so that `cargo install` finds one binary in the workspace.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser};
+use plydepth_engine::intuition::Intuition;
 use plydepth_engine::nnue::Weights;
+use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::policy::Policy;
 use plydepth_trainer::labelling::Games;
-use plydepth_trainer::policy;
 use plydepth_trainer::recipe::{BATCH, Recipe};
 use plydepth_trainer::store::{self, Split, TEST_PARTS};
 use plydepth_trainer::teacher::Teacher;
 use plydepth_trainer::training::Training;
+use plydepth_trainer::{intuition, policy};
 
 const BATCHES_PER_CHECKPOINT: usize = 4000;
+const ROUNDS_PER_CHECKPOINT: usize = 10;
+/// Of each file's held-out games, about so many judge the network of intuition.
+const JUDGED_GAMES: usize = 800;
 
 #[derive(Parser)]
 enum Command {
@@ -23,6 +29,20 @@ enum Command {
     Train(Train),
     /// Train the search's policy on the quiet moves of strong players
     Policy(Imitate),
+    /// Train the network of intuition on rated games; goes on from its checkpoint if there is one
+    Intuition(Intuit),
+}
+
+#[derive(Args)]
+struct Intuit {
+    #[command(flatten)]
+    imitate: Imitate,
+    /// The first learning rate
+    #[arg(long, default_value_t = 0.02)]
+    rate: f32,
+    /// Learn from only one game in so many
+    #[arg(long, default_value = "1")]
+    every: NonZeroUsize,
 }
 
 #[derive(Args)]
@@ -129,10 +149,40 @@ fn imitate(args: &Imitate) -> Result<()> {
     Ok(())
 }
 
+fn intuit(args: &Intuit) -> Result<()> {
+    let Imitate { games: files, passes, output } = &args.imitate;
+    let games = intuition::Games::read(files, |warning| eprintln!("warning: {warning}"))?;
+    let shown: Vec<_> = games.train.into_iter().step_by(args.every.get()).collect();
+    let mut training = intuition::Training::new(&shown, *passes, args.rate);
+    let checkpoint = output.with_added_extension("checkpoint");
+    if let Ok(saved) = std::fs::read(&checkpoint) {
+        ensure!(training.restore(&saved), "{} is of another training", checkpoint.display());
+    }
+    while let Some((moves, loss)) = training.round() {
+        let (done, rounds) = training.progress();
+        eprintln!("round {done} of {rounds}: log-loss {loss:.4} on {moves} moves");
+        if done % ROUNDS_PER_CHECKPOINT == 0 || done == rounds {
+            store::write_file(&checkpoint, &training.checkpoint())?;
+        }
+    }
+    let bytes = training.to_bytes();
+    store::write_file(output, &bytes)?;
+    let mut trained =
+        Intuition::new(&bytes, InstructionSet::best()).context("the engine cannot read it")?;
+    for (file, test) in files.iter().zip(&games.test) {
+        let judged = test.iter().step_by(test.len().div_ceil(JUDGED_GAMES).max(1));
+        let intuition::Fit { moves, log_loss, matched } = intuition::fit(&mut trained, judged);
+        let (file, percent) = (file.display(), 100.0 * matched);
+        eprintln!("{file}: {moves} held-out moves, log-loss {log_loss:.3}, {percent:.1}% matched");
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Label(args) => label(&args),
         Command::Train(args) => train(&args),
         Command::Policy(args) => imitate(&args),
+        Command::Intuition(args) => intuit(&args),
     }
 }

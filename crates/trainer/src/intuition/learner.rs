@@ -1,0 +1,242 @@
+//! One step for each choice, with a learning rate for each row of weights as in Adagrad.
+
+use std::borrow::Borrow;
+
+use fastrand::Rng;
+use plydepth_engine::intuition::inputs::Inputs;
+use plydepth_engine::intuition::layers::{
+    Activations, FIRST_PROJECTION_ROW, FIRST_RISING, FIRST_SECOND_ROW, LARGEST_ACTIVATION,
+    MoveActivations, NARROW, NARROW_ROWS, OUTPUT_ROWS, POSITION_ROWS, Quantised, Rows, SECOND,
+    SECOND_BIAS_ROW, WIDE, WIDE_ROWS, add, dot,
+};
+use plydepth_engine::nnue::kernel::Kernel;
+
+use super::games::Lesson;
+
+/// A row's sum of squared gradients loses this share at each of its steps, so that common rows go on
+/// learning.
+const FORGETTING: f32 = 2e-5;
+const INITIAL_SQUARES: f32 = 0.01;
+/// Of the learning rate, for wide rows and dense layers, of which a hundred or more step together.
+const CROWDED_SHARE: f32 = 0.5;
+/// A smaller error is drawn as this one or as none, which leaves its mean and saves most of the work.
+const LEAST_ERROR: f32 = 0.02;
+/// Sparse rows start at 0, and the others within ± this.
+const INITIAL_WEIGHT: f32 = 0.1;
+const INITIAL_BIAS: f32 = 0.2;
+
+#[derive(Clone)]
+#[repr(C, align(32))]
+struct Row<const N: usize> {
+    weights: [f32; N],
+    squares: f32,
+}
+
+struct Table<const N: usize>(Vec<Row<N>>);
+
+impl<const N: usize> Rows<N> for Table<N> {
+    #[inline(always)]
+    fn row(&self, index: usize) -> impl Borrow<[f32; N]> {
+        &self.0[index].weights
+    }
+}
+
+/// A gradient but for a factor, with its mean square.
+struct Direction<'a, const N: usize>(&'a [f32; N], f32);
+
+impl<'a, const N: usize> Direction<'a, N> {
+    #[inline(always)]
+    fn new(slopes: &'a [f32; N]) -> Self {
+        Self(slopes, dot(slopes, slopes) / N as f32)
+    }
+}
+
+impl<const N: usize> Table<N> {
+    fn new(rows: usize, mut weight: impl FnMut(usize) -> f32) -> Self {
+        let row =
+            |row| Row { weights: std::array::from_fn(|_| weight(row)), squares: INITIAL_SQUARES };
+        Self((0..rows).map(row).collect())
+    }
+
+    #[inline(always)]
+    fn step(&mut self, row: usize, rate: f32, factor: f32, direction: &Direction<N>) {
+        const LEAST_SQUARES: f32 = 1e-4;
+        let row = &mut self.0[row];
+        row.squares += factor * factor * direction.1 - FORGETTING * (row.squares - LEAST_SQUARES);
+        add(&mut row.weights, -rate * factor / row.squares.sqrt(), direction.0);
+    }
+
+    #[inline(always)]
+    fn step_all(&mut self, rows: &[u16], rate: f32, direction: &Direction<N>) {
+        for &row in rows {
+            self.step(row.into(), rate, 1.0, direction);
+        }
+    }
+
+    fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.0.iter_mut().flat_map(|row| row.weights.iter_mut().chain([&mut row.squares]))
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.0.iter().for_each(|row| Quantised::write_row(&row.weights, bytes));
+    }
+}
+
+pub struct Learner {
+    wide: Table<WIDE>,
+    narrow: Table<NARROW>,
+    inputs: Inputs,
+    activations: Activations,
+    errors: Vec<f32>,
+}
+
+impl Learner {
+    pub fn new(rng: &mut Rng) -> Self {
+        let mut weight =
+            |is_random| f32::from(is_random) * (2.0 * rng.f32() - 1.0) * INITIAL_WEIGHT;
+        let wide = Table::new(WIDE_ROWS, |row| {
+            if row == 0 { INITIAL_BIAS } else { weight(row >= POSITION_ROWS) / 4.0 }
+        });
+        let narrow = Table::new(NARROW_ROWS, |row| weight(row >= FIRST_PROJECTION_ROW));
+        let (inputs, activations, errors) = Default::default();
+        Self { wide, narrow, inputs, activations, errors }
+    }
+
+    /// Gives the choice's log-loss before the step.
+    #[inline(always)]
+    pub fn learn<K: Kernel>(
+        &mut self,
+        kernel: K,
+        lesson: &Lesson,
+        rate: f32,
+        rng: &mut Rng,
+    ) -> f32 {
+        self.inputs.read(kernel, &lesson.situation);
+        self.activations.forward(&self.wide, &self.narrow, &self.inputs);
+        let loss = self.find_errors(lesson, rng);
+        let Self { wide, narrow, inputs, activations, errors } = self;
+
+        let levelled = at_level(activations.wide, lesson.level);
+        let levelled = Direction::new(&levelled);
+        let (mut of_wide, mut of_projection) = ([0.0; WIDE], [0.0; NARROW]);
+        let mut place = 0;
+        for moves in inputs.moves.chunk_by(|one, next| one.origin == next.origin) {
+            let (mut of_origin, mut has_error) = ([0.0; NARROW], false);
+            for own in moves {
+                let (error, neurons) = (errors[place], &activations.moves[place]);
+                place += 1;
+                if error == 0.0 {
+                    continue;
+                }
+                for row in own.wide.map(usize::from) {
+                    add(&mut of_wide, error, &wide.0[row].weights);
+                    wide.step(row, rate * CROWDED_SHARE, error, &levelled);
+                }
+                let of_first =
+                    step_dense(narrow, neurons, error, lesson.level, rate * CROWDED_SHARE);
+                let direction = Direction::new(&of_first);
+                for rows in own.rows(inputs) {
+                    narrow.step_all(rows, rate, &direction);
+                }
+                add(&mut of_origin, 1.0, &of_first);
+                has_error = true;
+            }
+            if has_error {
+                let rows = &inputs.narrow[inputs.origins[moves[0].origin].clone()];
+                narrow.step_all(rows, rate, &Direction::new(&of_origin));
+                add(&mut of_projection, 1.0, &of_origin);
+            }
+        }
+
+        let (mut of_wide, direction) =
+            (at_level(of_wide, lesson.level), Direction::new(&of_projection));
+        for (neuron, &activation) in activations.wide.iter().enumerate() {
+            if activation > 0.0 {
+                let row = FIRST_PROJECTION_ROW + neuron;
+                of_wide[neuron] += dot(&of_projection, &narrow.0[row].weights);
+                narrow.step(row, rate * CROWDED_SHARE, activation, &direction);
+            }
+        }
+        through_activation(&mut of_wide, &activations.wide);
+        wide.step_all(&inputs.position, rate * CROWDED_SHARE, &Direction::new(&of_wide));
+        loss
+    }
+
+    /// The slope of the log-loss by each logit. Gives the log-loss.
+    #[inline(always)]
+    fn find_errors(&mut self, lesson: &Lesson, rng: &mut Rng) -> f32 {
+        self.errors.clear();
+        self.errors.extend(self.activations.moves.iter().map(|own| own.logit.at(lesson.level)));
+        let top = self.errors.iter().copied().fold(f32::MIN, f32::max);
+        self.errors.iter_mut().for_each(|logit| *logit = libm::expf(*logit - top));
+        let (total, mut loss) = (self.errors.iter().sum::<f32>(), 0.0);
+        for (error, own) in self.errors.iter_mut().zip(&self.inputs.moves) {
+            *error /= total;
+            if own.chess_move == lesson.played {
+                loss = -libm::logf(*error);
+                *error -= 1.0;
+            }
+            if error.abs() < LEAST_ERROR {
+                let is_drawn = rng.f32() * LEAST_ERROR < error.abs();
+                *error = if is_drawn { LEAST_ERROR.copysign(*error) } else { 0.0 };
+            }
+        }
+        loss
+    }
+
+    /// All that a checkpoint holds.
+    pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.wide.numbers().chain(self.narrow.numbers())
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.wide.write(&mut bytes);
+        self.narrow.write(&mut bytes);
+        bytes
+    }
+}
+
+/// Steps a move's second and output layers, and gives the gradient of its first.
+#[inline(always)]
+fn step_dense(
+    narrow: &mut Table<NARROW>,
+    MoveActivations { first, second, .. }: &MoveActivations,
+    error: f32,
+    level: f32,
+    rate: f32,
+) -> [f32; NARROW] {
+    let ([middle, rise], mut padded) = (OUTPUT_ROWS, [0.0; NARROW]);
+    padded[..SECOND].copy_from_slice(second);
+    let mut of_second = [0.0; NARROW];
+    add(&mut of_second, error, &narrow.0[middle].weights);
+    add(&mut of_second, error * level, &narrow.0[rise].weights);
+    through_activation(&mut of_second, &padded);
+    let direction = Direction::new(&padded);
+    narrow.step(middle, rate, error, &direction);
+    narrow.step(rise, rate, error * level, &direction);
+    narrow.step(SECOND_BIAS_ROW, rate, 1.0, &Direction::new(&of_second));
+
+    let (mut of_first, direction) = ([0.0; NARROW], Direction::new(first));
+    for (neuron, &slope) in of_second[..SECOND].iter().enumerate() {
+        if slope != 0.0 {
+            add(&mut of_first, slope, &narrow.0[FIRST_SECOND_ROW + neuron].weights);
+            narrow.step(FIRST_SECOND_ROW + neuron, rate, slope, &direction);
+        }
+    }
+    through_activation(&mut of_first, first);
+    of_first
+}
+
+#[inline(always)]
+fn at_level(mut wide: [f32; WIDE], level: f32) -> [f32; WIDE] {
+    wide[FIRST_RISING..].iter_mut().for_each(|number| *number *= level);
+    wide
+}
+
+#[inline(always)]
+fn through_activation<const N: usize>(slopes: &mut [f32; N], activations: &[f32; N]) {
+    for (slope, &activation) in slopes.iter_mut().zip(activations) {
+        *slope = if 0.0 < activation && activation < LARGEST_ACTIVATION { *slope } else { 0.0 };
+    }
+}
