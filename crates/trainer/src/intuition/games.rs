@@ -6,7 +6,7 @@ use fastrand::Rng;
 use plydepth_engine::intuition::{RECENT_MOVES, Setting, Situation};
 use plydepth_engine::{Board, Move};
 use plydepth_input::prelude::*;
-use plydepth_input::{Game, Item, Reader, Speed, Warning};
+use plydepth_input::{Game, Item, Reader, Selection, Speed, Warning};
 use shakmaty::Color;
 
 use crate::Error;
@@ -17,6 +17,10 @@ const OPENING_EVERY: u32 = 3;
 /// A bare FEN comes with no earlier move, and a puzzle or an old record with one. So one choice in so
 /// many is shown with fewer than all.
 const FORGETFUL_EVERY: u32 = 8;
+
+/// The games that `--sample` draws from a file at this share are left to the models of players, which
+/// would trust intuition too much if they were fitted to moves that it had seen.
+const RESERVED: f64 = 0.08;
 
 /// From the standard start.
 pub struct RatedGame {
@@ -43,7 +47,8 @@ impl Games {
     /// # Errors
     /// If a file cannot be read.
     pub fn read(files: &[PathBuf], warn: impl Fn(&Warning)) -> Result<Self, Error> {
-        let mut games = Self::default();
+        let (mut games, mut reserved) = (Self::default(), Selection::default());
+        reserved.sample = Some(RESERVED);
         for file in files {
             let mut test = Vec::new();
             for item in Reader::open([file]) {
@@ -51,6 +56,7 @@ impl Games {
                     Item::Game(game) if game.tags().is_held_out() => {
                         test.extend(RatedGame::of(&game));
                     }
+                    Item::Game(game) if reserved.admits_game(game.number(), game.tags()) => {}
                     Item::Game(game) => games.train.extend(RatedGame::of(&game)),
                     Item::Warning(warning) => warn(&warning),
                     _ => {}
