@@ -20,15 +20,15 @@ def main() -> None:
     arguments = parser.parse_args()
 
     analyses = plydepth.analyze_file(arguments.games, depth=arguments.depth)
-    moves = pd.DataFrame(plydepth.records(analyses)).dropna(subset=["steady_difficulty", "loss"])
-    bins = moves.groupby(pd.qcut(moves.steady_difficulty, 4, duplicates="drop"), observed=True)
-    means = bins[["steady_difficulty", "loss"]].mean()
+    moves = pd.DataFrame(plydepth.records(analyses)).dropna(subset=["hazard", "points_lost"])
+    bins = moves.groupby(pd.qcut(moves.hazard, 4, duplicates="drop"), observed=True)
+    means = bins[["hazard", "points_lost"]].mean()
 
     figure = Figure(layout="constrained")
     axes = figure.subplots()
-    axes.scatter(moves.steady_difficulty, moves.loss, alpha=0.4, label="a move")
-    axes.plot(means.steady_difficulty, means.loss, "k-o", label="the mean of each quarter")
-    axes.set(xlabel="steady difficulty", ylabel="scaled loss of the move played")
+    axes.scatter(moves.hazard, moves.points_lost, alpha=0.4, label="a move")
+    axes.plot(means.hazard, means.points_lost, "k-o", label="the mean of each quarter")
+    axes.set(xlabel="hazard", ylabel="points lost by the move played")
     axes.legend()
     figure.savefig(arguments.picture)
 

@@ -1,4 +1,5 @@
 use crate::columns::ColumnPair;
+use crate::mistakes::{hazard, points_lost};
 use crate::steady::steady_difficulty;
 use crate::{Error, Measures, Parameters};
 
@@ -23,6 +24,8 @@ pub struct Accumulator {
     options: usize,
     /// δ, a column for each depth.
     losses: Vec<Vec<f64>>,
+    /// The same for points of winning chances.
+    points_lost: Vec<Vec<f64>>,
     steps: Vec<Step>,
 }
 
@@ -37,7 +40,8 @@ struct Step {
 impl Accumulator {
     /// A table of so many options, with no depth yet.
     pub fn new(options: usize, parameters: &Parameters) -> Self {
-        Self { parameters: parameters.clone(), options, losses: Vec::new(), steps: Vec::new() }
+        let (losses, points_lost, steps) = Default::default();
+        Self { parameters: parameters.clone(), options, losses, points_lost, steps }
     }
 
     /// A whole table at once: a row for each option, a value for each depth.
@@ -84,6 +88,7 @@ impl Accumulator {
             });
         }
         self.losses.push(losses);
+        self.points_lost.push(points_lost(values.iter().copied()));
         Ok(())
     }
 
@@ -147,6 +152,29 @@ impl Accumulator {
     /// ```
     pub fn steady_difficulty(&self) -> Option<f64> {
         (self.options > 1 && self.losses.len() > 1).then(|| steady_difficulty(&self.losses))
+    }
+
+    /// The winning chances, out of 100, that each option gives away at the last depth.
+    pub fn points_lost(&self) -> &[f64] {
+        self.points_lost.last().map_or(&[], Vec::as_slice)
+    }
+
+    /// From 0 to 1: how likely a natural choice is to be a mistake. None when the measures are. No
+    /// [`Parameters`] change it.
+    ///
+    /// ```
+    /// use plydepth_metrics::{Accumulator, Parameters};
+    ///
+    /// let hazard = |rows: [[f64; 3]; 2]| {
+    ///     Accumulator::from_rows(&rows, &Parameters::default()).unwrap().hazard().unwrap()
+    /// };
+    /// // The best is hard to tell, but either will do.
+    /// assert!(hazard([[0.0, 0.0, 5.0], [5.0, 5.0, 0.0]]) < 0.001);
+    /// // The one that looks best loses.
+    /// assert!(hazard([[0.0, 0.0, 0.0], [200.0, 200.0, -300.0]]) > 0.7);
+    /// ```
+    pub fn hazard(&self) -> Option<f64> {
+        (self.options > 1 && self.losses.len() > 1).then(|| hazard(&self.points_lost))
     }
 
     fn pair(&self, depth: usize, other_depth: usize) -> Option<ColumnPair> {

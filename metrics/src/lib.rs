@@ -19,6 +19,7 @@ pub mod choice;
 mod columns;
 mod error;
 mod measures;
+pub mod mistakes;
 pub mod optimise;
 mod parameters;
 pub mod scoring;

@@ -71,7 +71,7 @@ proptest! {
         fastrand::Rng::with_seed(seed).shuffle(&mut order);
         let shuffled: Vec<_> = order.iter().map(|&option| rows[option].clone()).collect();
         let (table, shuffled) = (measure(&rows), measure(&shuffled));
-        prop_assert_eq!(table.measures(), shuffled.measures());
+        prop_assert_eq!((table.measures(), table.hazard()), (shuffled.measures(), shuffled.hazard()));
         let swings: Vec<f64> = order.iter().map(|&option| table.swings()[option]).collect();
         prop_assert_eq!(swings, shuffled.swings());
     }
@@ -115,7 +115,7 @@ proptest! {
         let parameters = Parameters::new(a, c, DepthWeights::Listed(weights)).unwrap();
         let table = Accumulator::from_rows(&rows, &parameters).unwrap();
         // JSON has null for what is not finite.
-        let text = serde_json::to_string(&(table.measures(), table.swings())).unwrap();
+        let text = serde_json::to_string(&(table.measures(), table.hazard(), table.swings())).unwrap();
         prop_assert!(!text.contains("null"), "{}", text);
     }
 
@@ -129,6 +129,29 @@ proptest! {
             for (found, defined) in found.zip(by_definition(&rows, depth)) {
                 prop_assert!((found - defined).abs() < 1e-9, "{} against {} at depth {}", found, defined, depth);
             }
+        }
+    }
+
+    #[test]
+    fn hazard_is_the_defined_share(rows in tables()) {
+        let chances = |value: f64| 100.0 / (1.0 + (-0.003_682_08 * value.clamp(-1000.0, 1000.0)).exp());
+        let lost = |row: &Vec<f64>, depth: usize| {
+            rows.iter().map(|other| chances(other[depth]) - chances(row[depth])).fold(0.0, f64::max)
+        };
+        let (last, table) = (rows[0].len() - 1, measure(&rows));
+        let share = |depth: usize| {
+            let appeal = |row: &Vec<f64>| {
+                let against = |other| f64::from(lost(other, depth) < lost(row, depth)) + f64::from(lost(other, depth) <= lost(row, depth));
+                let place = rows.iter().map(against).sum::<f64>().midpoint(1.0);
+                (-lost(row, depth) / 20.0).exp() * place.powf(-1.5)
+            };
+            let fault = |row| lost(row, last).powi(4) / (lost(row, last).powi(4) + 1e4);
+            rows.iter().map(|row| appeal(row) * fault(row)).sum::<f64>() / rows.iter().map(appeal).sum::<f64>()
+        };
+        let weighted = |value: &dyn Fn(usize) -> f64| (0..=last).map(|depth| value(depth) / (depth + 1) as f64).sum::<f64>();
+        prop_assert!((table.hazard().unwrap() - weighted(&share) / weighted(&|_| 1.0)).abs() < 1e-9);
+        for (row, found) in rows.iter().zip(table.points_lost()) {
+            prop_assert!((found - lost(row, last)).abs() < 1e-9);
         }
     }
 

@@ -55,8 +55,18 @@ class Analysis:
         return np.array([move["swing"] for move in self.record["moves"]], dtype=np.float64)
 
     @property
+    def hazard(self) -> float | None:
+        """How likely a natural move is to be a mistake; None when the measures are."""
+        return self.record.get("hazard")
+
+    @property
+    def points_lost(self) -> NDArray[np.float64]:
+        """The winning chances, out of 100, that each of `moves` gives away."""
+        return np.array([move["points_lost"] for move in self.record["moves"]], dtype=np.float64)
+
+    @property
     def measures(self) -> dict[str, float | None]:
-        """By name; each is None with fewer than two moves or depths."""
+        """The paper's and steady difficulty, by name; each is None with fewer than two moves or depths."""
         return {name: self.record.get(name) for name in MEASURES}
 
     def row(self) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def measure(
     """The measures of any table: a row for each option, a column for each depth, higher better.
 
     `unit` is the value that counts as a pawn does. The result has each measure by name, and
-    `swing`, an array in the order of the rows.
+    `swing` and `points_lost`, arrays in the order of the rows.
     """
     try:
         table = np.asarray(values, dtype=np.float64)
@@ -34,7 +34,8 @@ def measure(
         raise _native.InputError(f"a unit is a number above 0, not {unit}")
     rows = (table * (100.0 / unit)).tolist()
     measured: dict[str, Any] = json.loads(_native.measure(rows, (scale, damping, weights)))
-    return measured | {"swing": np.array(measured["swing"], dtype=np.float64)}
+    arrays = {name: np.array(measured[name], dtype=np.float64) for name in ("swing", "points_lost")}
+    return measured | arrays
 
 
 def measure_file(

@@ -118,6 +118,8 @@ def puzzles(
     files: Files,
     *,
     confirm_depth: int | None = None,
+    min_hazard: float | None = None,
+    max_hazard: float | None = None,
     min_difficulty: float | None = None,
     max_difficulty: float | None = None,
     min_puzzle_rating: int | None = None,
@@ -129,6 +131,8 @@ def puzzles(
     """Late finds and traps out of games, as exercises."""
     options = {
         "confirm_depth": confirm_depth,
+        "min_hazard": min_hazard,
+        "max_hazard": max_hazard,
         "min_difficulty": min_difficulty,
         "max_difficulty": max_difficulty,
         "min_puzzle_rating": min_puzzle_rating,

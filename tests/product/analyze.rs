@@ -27,16 +27,16 @@ fn the_text_has_a_line_for_each_move() {
             "value",
             "best",
             "value",
-            "loss",
+            "lost",
             "swing",
+            "hazard",
             "complexity",
             "difficulty",
-            "discrimination",
-            "steady"
+            "discrimination"
         ]
     );
     assert_eq!(lines.len(), 2 + 33);
-    assert_eq!(lines[32][..6], ["16.", "Qb8+", "#2", "Qb8+", "#2", "0.00"]);
+    assert_eq!(lines[32][..6], ["16.", "Qb8+", "#2", "Qb8+", "#2", "0.0"]);
     assert!(lines[32][6].parse::<f64>().unwrap() > 1.0, "the sacrifice swings up");
 }
 
@@ -94,7 +94,11 @@ fn measuring_saved_tables_gives_their_own_measures() {
 fn files_of_format_version_1_still_open() {
     let saved = include_str!("../formats/analysis-1.jsonl");
     for (line, expected) in saved.lines().zip(json_lines(saved)) {
-        let record = serde_json::to_value(serde_json::from_str::<Record>(line).unwrap()).unwrap();
+        let mut record =
+            serde_json::to_value(serde_json::from_str::<Record>(line).unwrap()).unwrap();
+        for row in record["moves"].as_array_mut().unwrap() {
+            row.as_object_mut().unwrap().remove("points_lost");
+        }
         expected
             .as_object()
             .unwrap()
@@ -105,6 +109,23 @@ fn files_of_format_version_1_still_open() {
         run(&["measure", "tests/formats/analysis-1.jsonl"]).json()[0]["difficulty"],
         json_lines(saved)[0]["difficulty"]
     );
+}
+
+#[test]
+fn hazard_is_where_a_natural_move_loses_and_saved_analysis_without_it_gains_it() {
+    let position = |fen| run(&["position", fen, "-d10", "-fjson"]).json().remove(0);
+    let rook_up = position("r6k/pp3ppp/8/8/8/8/PP3PPP/2RR2K1 w - - 0 1");
+    let queen_sacrifice = position("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16");
+    let of = |record: &Value, name: &str| record[name].as_f64().unwrap();
+    assert!(of(&rook_up, "hazard") < 0.02 && of(&rook_up, "steady_difficulty") > 0.7);
+    assert!(of(&queen_sacrifice, "hazard") > 0.3);
+
+    let mut old = queen_sacrifice.clone();
+    old.as_object_mut().unwrap().remove("hazard");
+    for row in old["moves"].as_array_mut().unwrap() {
+        row.as_object_mut().unwrap().remove("points_lost");
+    }
+    assert_eq!(run_on(&old.to_string(), &["analyze", "-", "-fjsonl"]).json(), [queen_sacrifice]);
 }
 
 #[test]

@@ -59,9 +59,12 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
         ["shard-1.jsonl", "shard-2.jsonl", "whole.jsonl", "whole.csv", "whole.pgn"]
             .map(|name| format!("{RUNS}/{name}"));
     let uncorrected = |text: String| {
-        let is_corrected =
-            |word: &&str| CORRECTED.iter().any(|name| word.starts_with(&format!("{name}=")));
-        text.split_whitespace().filter(|word| !is_corrected(word)).collect::<Vec<_>>().join(" ")
+        let is_new = |word: &&str| {
+            let mut names = CORRECTED.iter().chain(&["hazard", "points_lost"]);
+            names.any(|name| word.starts_with(&format!("{name}=")))
+        };
+        let words = text.split(|c: char| c.is_whitespace() || c == ']');
+        words.filter(|word| !word.is_empty() && !is_new(word)).collect::<Vec<_>>().join(" ")
     };
     let merged = run(&["merge", &first, &second]).clean();
     assert_eq!(uncorrected(merged), uncorrected(read(&pgn)));

@@ -24,7 +24,7 @@ fn position_fits_a_hundred_columns_and_keeps_its_last_depth() {
     }
     let text = run(&["position", "8/8/8/4k3/8/8/4P3/4K3 w - - 0 1", "--depth=40"]).clean();
     assert!(text.lines().all(|line| line.len() <= 100), "{text}");
-    assert!(text.contains(" 40 loss") && text.contains("left out for room"), "{text}");
+    assert!(text.contains(" 40 lost") && text.contains("left out for room"), "{text}");
 }
 
 #[test]

@@ -59,7 +59,8 @@ class Package(unittest.TestCase):
         analysis = plydepth.analyze("startpos", depth=5)
         measured = plydepth.measure(analysis.table)
         np.testing.assert_array_equal(measured.pop("swing"), analysis.swings)
-        self.assertEqual(measured, analysis.measures)
+        np.testing.assert_array_equal(measured.pop("points_lost"), analysis.points_lost)
+        self.assertEqual(measured, analysis.measures | {"hazard": analysis.hazard})
         self.assertEqual(plydepth.measure([[0.1, -0.4], [0, 0.25]], unit=1)["complexity"], 2)
         self.assertEqual(plydepth.analyze("7k/5Q2/6K1/8/8/8/8/8 b - -").table.shape, (0, 12))
 

@@ -13,7 +13,7 @@ use crate::console::Console;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plydepth puzzles games.pgn -o puzzles.pgn
-  plydepth puzzles games.pgn --player Fischer --min-difficulty 0.3 --format csv")]
+  plydepth puzzles games.pgn --player Fischer --min-hazard 0.3 --format csv")]
 pub struct Args {
     /// [default: that of the output's name, or pgn]
     #[arg(short, long, value_parser = choice::<PuzzleFormat>())]
@@ -23,11 +23,17 @@ pub struct Args {
     /// The depth of the search that confirms a puzzle [default: 4 more than the first]
     #[arg(long, value_name = "D")]
     confirm_depth: Option<Depth>,
+    /// The least hazard, from 0 to 1: how likely a natural move is to be a mistake
+    #[arg(long, value_name = "X", value_parser = share)]
+    min_hazard: Option<f64>,
+    /// The greatest
+    #[arg(long, value_name = "X", value_parser = share)]
+    max_hazard: Option<f64>,
     /// The least steady difficulty, from 0 to 1
-    #[arg(long, value_name = "X", value_parser = difficulty)]
+    #[arg(long, value_name = "X", value_parser = share)]
     min_difficulty: Option<f64>,
     /// The greatest
-    #[arg(long, value_name = "X", value_parser = difficulty)]
+    #[arg(long, value_name = "X", value_parser = share)]
     max_difficulty: Option<f64>,
     /// The least puzzle rating: that of a player with an even chance to find the move in a game
     #[arg(long, value_name = "R")]
@@ -47,6 +53,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, settings, mut options) =
         (args.source.source()?, args.search.settings()?, PuzzleOptions::default());
     (options.confirm_depth, options.model) = (args.confirm_depth, args.model.open()?);
+    (options.min_hazard, options.max_hazard) = (args.min_hazard, args.max_hazard);
     (options.min_difficulty, options.max_difficulty) = (args.min_difficulty, args.max_difficulty);
     (options.min_puzzle_rating, options.max_puzzle_rating) =
         (args.min_puzzle_rating, args.max_puzzle_rating);
@@ -69,9 +76,6 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     Ok(output.finish_with(header)?)
 }
 
-fn difficulty(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or("a steady difficulty is from 0 to 1")
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("give a number from 0 to 1")
 }

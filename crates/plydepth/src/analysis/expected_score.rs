@@ -15,8 +15,3 @@ const SCALE: f64 = 88.0;
 pub fn expected_score(value: Centipawns) -> f64 {
     1.0 / (1.0 + libm::exp(-f64::from(value.0) / SCALE))
 }
-
-/// The points of winning chances, out of 100, between two values.
-pub fn points_between(better: Centipawns, worse: Centipawns) -> f64 {
-    100.0 * (expected_score(better) - expected_score(worse))
-}

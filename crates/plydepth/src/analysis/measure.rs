@@ -43,10 +43,14 @@ pub struct Measured {
     /// None with fewer than two options or two depths.
     #[serde(flatten, serialize_with = "measures_or_nulls")]
     pub measures: Option<Measures>,
+    /// As [`Record::hazard`](crate::Record::hazard).
+    pub hazard: Option<f64>,
     /// As [`Record::steady_difficulty`](crate::Record::steady_difficulty).
     pub steady_difficulty: Option<f64>,
     /// Each option's.
     pub swing: Vec<f64>,
+    /// Each option's.
+    pub points_lost: Vec<f64>,
     /// Each option's, with a forecast.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chance: Option<Vec<f64>>,
@@ -107,8 +111,10 @@ impl Measured {
             names: table.names,
             options: table.options,
             measures: accumulator.measures(),
+            hazard: accumulator.hazard(),
             steady_difficulty: accumulator.steady_difficulty(),
             swing: accumulator.swings(),
+            points_lost: accumulator.points_lost().to_vec(),
             chance,
             forecast,
         })

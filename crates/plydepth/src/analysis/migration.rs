@@ -6,8 +6,11 @@ use super::method::Method;
 use super::repeats::spread;
 use crate::{Record, Repeats};
 
-/// Version 1 had relative depth one ply too low, and difficulty and discrimination with it.
+/// Version 1 had no hazard. It had relative depth one ply too low, and difficulty and discrimination with it.
 pub fn migrate(record: &mut Record) -> Result<(), plydepth_metrics::Error> {
+    if record.hazard.is_none() {
+        record.weigh_mistakes(&Accumulator::from_rows(&record.table(), &Parameters::default())?);
+    }
     if record.format_version >= Record::FORMAT_VERSION {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::{Measures, Parameters, SwingKind};
+use plydepth_metrics::{Accumulator, Measures, Parameters, SwingKind};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Color, Move};
@@ -72,7 +72,11 @@ pub struct Record {
     /// None with fewer than two moves or two depths.
     #[serde(flatten, serialize_with = "measures_or_nulls")]
     pub measures: Option<Measures>,
-    /// From 0 to 1, and much less moved by search noise than the paper's difficulty.
+    /// From 0 to 1: how likely a natural move is to be a mistake. None when the measures are.
+    #[serde(default)]
+    pub hazard: Option<f64>,
+    /// From 0 to 1: about the chance of missing the very best move, which is highest where many
+    /// moves are equally good.
     #[serde(default)]
     pub steady_difficulty: Option<f64>,
     /// The measures under disturbed searches, if those were asked for.
@@ -99,6 +103,9 @@ pub struct MoveRecord {
     pub swing: f64,
     /// Its scaled loss at the last depth.
     pub loss: f64,
+    /// The winning chances, out of 100, that it gives away at the last depth.
+    #[serde(default)]
+    pub points_lost: f64,
     /// The depths, from 1, at which its value is an estimate.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub coarse: Vec<Depth>,
@@ -169,12 +176,16 @@ impl Record {
         self.moves.iter().find(|row| Some(&row.uci) == self.played.as_ref())
     }
 
-    /// The paper's measures, then the steady difficulty and the best move's swing.
+    /// The paper's measures, then the steady difficulty, the best move's swing and the hazard.
     pub(crate) fn named_measures(
         &self,
     ) -> impl Iterator<Item = (&'static str, Option<f64>)> + use<> {
         let best_swing = self.measures.and(self.moves.first()).map(|best| best.swing);
-        let own = [("steady_difficulty", self.steady_difficulty), ("best_swing", best_swing)];
+        let own = [
+            ("steady_difficulty", self.steady_difficulty),
+            ("best_swing", best_swing),
+            ("hazard", self.hazard),
+        ];
         MEASURE_NAMES.into_iter().zip(measure_values(self.measures)).chain(own)
     }
 
@@ -218,6 +229,15 @@ impl Record {
         let step =
             |uci: &String| position.read_move(uci).ok().inspect(|&step| position.play_legal(step));
         line.iter().map_while(step).collect()
+    }
+
+    /// Sets the hazard and each move's points lost. The table's rows are in the order of the moves.
+    pub(crate) fn weigh_mistakes(&mut self, table: &Accumulator) {
+        self.hazard = table.hazard();
+        self.moves
+            .iter_mut()
+            .zip(table.points_lost())
+            .for_each(|(row, &lost)| row.points_lost = lost);
     }
 
     /// Keeps the forecast's expected loss on the scale of the moves' losses.

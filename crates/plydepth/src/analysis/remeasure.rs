@@ -67,6 +67,7 @@ impl Record {
             (row.swing, row.loss) = (swing, loss);
         }
         (self.measures, self.steady_difficulty) = (table.measures(), table.steady_difficulty());
+        self.weigh_mistakes(&table);
         self.update_expected_loss();
         if let Some(method) = &mut self.settings {
             let again = method.clone().with_parameters(parameters);

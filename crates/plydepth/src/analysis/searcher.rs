@@ -183,6 +183,7 @@ impl<'a> GrowingTable<'a> {
             values: Vec::new(),
             swing: 0.0,
             loss: 0.0,
+            points_lost: 0.0,
             coarse: Vec::new(),
             chance: None,
             book: None,
@@ -226,6 +227,7 @@ impl<'a> GrowingTable<'a> {
         let measured = |&index: &usize| MoveRecord {
             swing: swings[index],
             loss: losses[index],
+            points_lost: accumulator.points_lost()[index],
             ..self.rows[index].clone()
         };
         let moves: Vec<MoveRecord> = self.ranking.iter().map(measured).collect();
@@ -255,6 +257,7 @@ impl<'a> GrowingTable<'a> {
             ply: task.place.map(|(_, ply)| ply),
             tags: task.tags.clone(),
             measures: accumulator.measures(),
+            hazard: accumulator.hazard(),
             steady_difficulty: accumulator.steady_difficulty(),
             repeats: None,
             forecast: None,

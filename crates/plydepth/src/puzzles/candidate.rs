@@ -3,12 +3,11 @@
 use plydepth_input::prelude::*;
 use plydepth_metrics::SwingKind;
 
-use crate::analysis::expected_score::points_between;
 use crate::analysis::task::Task;
-use crate::{Centipawns, MoveRecord, Ply, Position, Record};
+use crate::{Centipawns, MoveRecord, Ply, Position, Record, expected_score};
 
-/// The best move must lead by so many points of winning chances, and centipawns.
-const CLEAR_LEAD: (f64, i32) = (15.0, 100);
+/// The best move must lead by so much expected score, and so many centipawns.
+const CLEAR_LEAD: (f64, i32) = (0.15, 100);
 /// Or be the only mate, in so many moves at most.
 const LONGEST_MATE: i32 = 5;
 /// A move that only prolongs a lost game is no solution.
@@ -52,7 +51,7 @@ pub fn has_clear_best(record: &Record) -> bool {
 }
 
 fn is_clearly_worse(row: &MoveRecord, best: &MoveRecord) -> bool {
-    points_between(best.value(), row.value()) >= CLEAR_LEAD.0
+    expected_score(best.value()) - expected_score(row.value()) >= CLEAR_LEAD.0
         && best.value().0 - row.value().0 >= CLEAR_LEAD.1
 }
 

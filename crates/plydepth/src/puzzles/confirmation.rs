@@ -20,6 +20,8 @@ const SOLUTION_PLIES: usize = 5;
 pub struct Puzzle {
     /// The position to solve, from the deeper search.
     pub record: Record,
+    /// How likely a natural move is to be a mistake.
+    pub hazard: f64,
     /// Its steady difficulty.
     pub difficulty: f64,
     /// That of a player with an even chance to find the move in a game.
@@ -83,8 +85,9 @@ impl Puzzle {
         // A position's difficulty as a rating is the same in every rating's forecast.
         Forecasting { model: model.cloned(), rating: Some(0) }.apply(&mut record);
         let rating = record.forecast.take().and_then(|forecast| forecast.difficulty_rating);
-        Ok(record.steady_difficulty.map(|difficulty| Self {
+        Ok(record.hazard.zip(record.steady_difficulty).map(|(hazard, difficulty)| Self {
             record,
+            hazard,
             difficulty,
             rating,
             candidate,

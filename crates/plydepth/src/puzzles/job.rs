@@ -21,6 +21,10 @@ const EXTRA_DEPTH: u32 = 4;
 pub struct PuzzleOptions {
     /// The depth of the search that confirms a puzzle; by default 4 more than the first.
     pub confirm_depth: Option<Depth>,
+    /// The least [`Puzzle::hazard`].
+    pub min_hazard: Option<f64>,
+    /// The greatest.
+    pub max_hazard: Option<f64>,
     /// The least [`Puzzle::difficulty`].
     pub min_difficulty: Option<f64>,
     /// The greatest.
@@ -83,7 +87,8 @@ impl PuzzleOptions {
         };
         let ratings =
             [self.min_puzzle_rating, self.max_puzzle_rating].map(|limit| limit.map(f64::from));
-        is_within(Some(puzzle.difficulty), [self.min_difficulty, self.max_difficulty])
+        is_within(Some(puzzle.hazard), [self.min_hazard, self.max_hazard])
+            && is_within(Some(puzzle.difficulty), [self.min_difficulty, self.max_difficulty])
             && is_within(puzzle.rating, ratings)
     }
 }

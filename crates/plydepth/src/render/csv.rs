@@ -31,7 +31,7 @@ pub fn number(number: Option<f64>) -> Option<Cell> {
 }
 
 impl Row {
-    /// A record without its table. `loss` and `swing` are those of the move played.
+    /// A record without its table. `loss`, `swing` and `points_lost` are those of the move played.
     pub fn of(record: &Record) -> Self {
         let (best, played, method) =
             (record.moves.first(), record.played_move(), record.settings.as_ref());
@@ -85,17 +85,33 @@ impl Row {
             ]);
         }
         let mut row = Self::new(cells);
-        for (name, _) in
-            record.named_measures().filter(|_| method.is_some_and(|own| own.repeats.is_some()))
-        {
-            let spread = record.repeats.as_ref().and_then(|repeats| repeats.get(name));
-            row.0.push((format!("{name}_mean"), number(spread.map(|spread| spread.mean))));
-            row.0.push((
-                format!("{name}_standard_error"),
-                number(spread.map(|spread| spread.standard_error)),
-            ));
-        }
+        let spreads = |wanted: bool| {
+            let names = record.named_measures().map(|(name, _)| name);
+            let names = names.filter(move |&name| (name == "hazard") == wanted);
+            names.filter(|_| method.is_some_and(|own| own.repeats.is_some())).flat_map(|name| {
+                let spread = record.repeats.as_ref().and_then(|repeats| repeats.get(name));
+                [
+                    (format!("{name}_mean"), number(spread.map(|spread| spread.mean))),
+                    (
+                        format!("{name}_standard_error"),
+                        number(spread.map(|own| own.standard_error)),
+                    ),
+                ]
+            })
+        };
+        row.0.extend(spreads(false));
+        // Scripts may count the columns of the first release, so these follow all of them.
+        row.0.extend(Self::of_mistakes(record).0);
+        row.0.extend(spreads(true));
         row
+    }
+
+    fn of_mistakes(record: &Record) -> Self {
+        let cells = vec![
+            ("hazard", number(record.hazard)),
+            ("points_lost", number(record.played_move().map(|row| row.points_lost))),
+        ];
+        Self::new(cells)
     }
 
     pub(super) fn new(cells: impl IntoIterator<Item = (&'static str, Option<Cell>)>) -> Self {

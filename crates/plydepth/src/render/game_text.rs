@@ -1,9 +1,9 @@
 //! A line for each position of a game or a list.
 
-use super::text::{decimal, percent, printable};
+use super::text::{decimal, percent, points, printable};
 use crate::Record;
 
-const MEASURES: &str = "complexity  difficulty  discrimination  steady";
+const MEASURES: &str = "hazard  complexity  difficulty  discrimination";
 
 fn has_forecasts(record: &Record) -> bool {
     record.settings.as_ref().is_some_and(|method| method.rating.is_some())
@@ -23,7 +23,7 @@ pub fn heading(record: &Record) -> String {
     let facts: Vec<&str> =
         [Some(&*players), tag("Event"), date, tag("Result")].into_iter().flatten().collect();
     format!(
-        "Game {game}: {} ({method})\n      played    value  best      value   loss   swing  {measures}\n",
+        "Game {game}: {} ({method})\n      played    value  best      value   lost   swing  {measures}\n",
         printable(&facts.join(", "))
     )
 }
@@ -36,11 +36,11 @@ pub fn line(record: &Record) -> String {
     });
     let chance = record.forecast.as_ref().map(|forecast| forecast.chance_of_best);
     let measures = format!(
-        "{:>10}  {:>10}  {:>14}  {:>6}{}",
+        "{:>6}  {:>10}  {:>10}  {:>14}{}",
+        decimal(record.hazard),
         decimal(record.measures.map(|measures| measures.complexity)),
         decimal(record.measures.map(|measures| measures.difficulty)),
         decimal(record.measures.map(|measures| measures.discrimination)),
-        decimal(record.steady_difficulty),
         if has_forecasts(record) { format!("{:>7}", percent(chance)) } else { String::new() },
     );
     let measures = match record.repeats.as_ref().and_then(|repeats| repeats.get("difficulty")) {
@@ -58,7 +58,7 @@ pub fn line(record: &Record) -> String {
     }
     let dots = if record.mover().is_white() { ".  " } else { "..." };
     let number = record.fen.rsplit(' ').next().unwrap_or_default();
-    let (loss, swing) = record.played_move().map(|row| (row.loss, row.swing)).unzip();
+    let (lost, swing) = record.played_move().map(|row| (row.points_lost, row.swing)).unzip();
     let theory = match record.played_move().and_then(|row| row.book) {
         Some(mark) => format!("  book {:+}", mark.bonus),
         None if record.novelty => "  novelty".to_owned(),
@@ -66,7 +66,7 @@ pub fn line(record: &Record) -> String {
     };
     format!(
         "{number:>3}{dots}{played_text}  {best_text}  {:>5}  {:>6}  {measures}{theory}\n",
-        decimal(loss),
+        points(lost),
         decimal(swing)
     )
 }

@@ -92,6 +92,7 @@ fn eval(record: &Record, position: &Position) -> Option<String> {
 fn facts(record: &Record) -> Vec<String> {
     let (played, forecast) = (record.played_move(), record.forecast.as_ref());
     let own = [
+        ("hazard", record.hazard),
         ("loss", played.map(|row| row.loss)),
         ("swing", played.map(|row| row.swing)),
         ("steady_difficulty", record.steady_difficulty),
@@ -101,6 +102,7 @@ fn facts(record: &Record) -> Vec<String> {
     let numbers = own.into_iter().chain(measures).chain([chance]);
     let mut facts: Vec<_> =
         numbers.filter_map(|(name, value)| Some(format!("{name}={:.2}", value?))).collect();
+    facts.extend(played.map(|row| format!("points_lost={:.1}", row.points_lost)));
     facts.extend(played.and_then(|row| row.book).map(|mark| format!("book={:+}", mark.bonus)));
     facts.extend(record.novelty.then(|| "novelty".to_owned()));
     facts

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::text::{decimal, percent, printable};
+use super::text::{decimal, percent, points, printable};
 use crate::{Forecast, MoveRecord, Record, expected_score};
 
 const WIDTH: usize = 100;
@@ -24,11 +24,16 @@ pub fn position_table(record: &Record) -> String {
     text.push_str(&grid(record));
     text.push_str("\nValues are centipawns for the side to move; #n is mate in n moves");
     text.push_str(if record.moves.iter().all(|row| row.coarse.is_empty()) {
-        ".\n\n"
+        "."
     } else {
-        "; ~ is an estimate.\n\n"
+        "; ~ is an estimate."
     });
-    for (name, value) in record.named_measures() {
+    text.push_str(
+        "\nLost is in points of winning chances, of which a mistake loses 10 or more.\n\n",
+    );
+    let mut measures: Vec<_> = record.named_measures().collect();
+    measures.sort_by_key(|&(name, _)| name != "hazard");
+    for (name, value) in measures {
         let _ = write!(text, "{:<18}{:>8}", name.replace('_', " "), decimal(value));
         if let Some(spread) = record.repeats.as_ref().and_then(|repeats| repeats.get(name)) {
             let _ = write!(text, "   repeated: {:.2} ± {:.2}", spread.mean, spread.standard_error);
@@ -88,7 +93,7 @@ fn grid(record: &Record) -> String {
         record.swing_kind(row).map_or(String::new(), |kind| kind.to_string())
     });
     let mut figures = vec![
-        Column::new("loss", record, |row| decimal(Some(row.loss))),
+        Column::new("lost", record, |row| points(Some(row.points_lost))),
         Column::new("swing", record, |row| decimal(Some(row.swing))),
     ];
     figures.extend(

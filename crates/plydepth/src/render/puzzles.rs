@@ -12,7 +12,7 @@ const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"
 
 type Column = fn(&Puzzle) -> Option<Cell>;
 
-const COLUMNS: [(&str, Column); 15] = [
+const COLUMNS: [(&str, Column); 16] = [
     ("fen", |own| text(Some(&own.record.fen))),
     ("kind", |own| text(Some(own.kind().to_string()))),
     ("best", |own| text(own.record.best.as_ref())),
@@ -28,6 +28,7 @@ const COLUMNS: [(&str, Column); 15] = [
     ("ply", |own| whole(own.record.ply.map(|ply| ply.0))),
     ("white", |own| text(own.record.tags.get("White"))),
     ("black", |own| text(own.record.tags.get("Black"))),
+    ("hazard", |own| number(Some((own.hazard * 1000.0).round() / 1000.0))),
 ];
 
 /// How puzzles are written. It parses from its name in lower case.
@@ -94,6 +95,7 @@ impl Puzzle {
         }
         tags.set("Result", position.after(&self.solution).chess().outcome().as_str());
         tags.set("PuzzleKind", &self.kind().to_string());
+        tags.set("PuzzleHazard", &format!("{:.2}", self.hazard));
         tags.set("PuzzleDifficulty", &format!("{:.2}", self.difficulty));
         self.rating.inspect(|rating| tags.set("PuzzleRating", &format!("{rating:.0}")));
 
@@ -154,9 +156,10 @@ impl Puzzle {
         );
         let rating = self.rating.map_or(String::new(), |rating| format!(", rating {rating:.0}"));
         operations.push(format!(
-            "c0 \"{}, difficulty {:.2}{rating}\"",
+            "c0 \"{}, difficulty {:.2}{rating}, hazard {:.2}\"",
             self.kind(),
-            self.difficulty
+            self.difficulty,
+            self.hazard
         ));
         operations.join("; ") + ";\n"
     }

@@ -33,3 +33,8 @@ pub fn decimal(value: Option<f64>) -> String {
 pub fn percent(chance: Option<f64>) -> String {
     chance.map_or("-".to_owned(), |chance| format!("{:.0}%", 100.0 * chance))
 }
+
+/// Of winning chances.
+pub fn points(lost: Option<f64>) -> String {
+    lost.map_or("-".to_owned(), |lost| format!("{lost:.1}"))
+}

@@ -1,20 +1,17 @@
 //! How one player did in one game.
 
 use plydepth_input::Glyph;
-use plydepth_metrics::SwingKind;
+use plydepth_metrics::mistakes::INACCURACY;
 use serde::Serialize;
 
-use super::verdict::{SOUND, mark, points_lost};
+use super::verdict::{mark, points_lost};
 use crate::Record;
 
-/// A position is hard from this steady difficulty, which about half of masters' positions reach.
-const HARD: f64 = 0.65;
+/// A position is hard from this hazard, which about a fifth of those in online games reach.
+const HARD: f64 = 0.15;
 
-/// Whether its steady difficulty is high, or its best move is a late find.
 pub fn is_hard(record: &Record) -> bool {
-    record.steady_difficulty.is_some_and(|difficulty| difficulty >= HARD)
-        || record.moves.first().and_then(|best| record.swing_kind(best))
-            == Some(SwingKind::LateFind)
+    record.hazard.is_some_and(|hazard| hazard >= HARD)
 }
 
 #[derive(Serialize)]
@@ -46,7 +43,7 @@ impl Summary {
             }
             for accuracy in [&mut all, if is_hard(record) { &mut hard } else { &mut easy }] {
                 accuracy.moves += 1;
-                accuracy.accurate += u32::from(lost < SOUND);
+                accuracy.accurate += u32::from(lost < INACCURACY);
                 accuracy.points_lost += lost;
             }
         }

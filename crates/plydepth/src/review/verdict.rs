@@ -2,18 +2,20 @@
 
 use plydepth_input::Glyph;
 use plydepth_metrics::SwingKind;
+use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, winning_chances};
 
-use crate::analysis::expected_score::points_between;
-use crate::{MoveRecord, Record};
+use crate::{Centipawns, MoveRecord, Record};
 
 /// Points of winning chances, out of 100, that a move must lose for each mark.
 const MARKS: [(f64, Glyph); 3] =
-    [(20.0, Glyph::BLUNDER), (10.0, Glyph::MISTAKE), (SOUND, Glyph::DUBIOUS)];
-/// A move that loses less counts as accurate, and one that gains so much over all others as the only one.
-pub const SOUND: f64 = 5.0;
+    [(BLUNDER, Glyph::BLUNDER), (MISTAKE, Glyph::MISTAKE), (INACCURACY, Glyph::DUBIOUS)];
 
 pub fn points_lost(record: &Record) -> Option<f64> {
     Some(points_between(record.moves.first()?.value(), record.played_move()?.value()))
+}
+
+fn points_between(better: Centipawns, worse: Centipawns) -> f64 {
+    winning_chances(better.0.into()) - winning_chances(worse.0.into())
 }
 
 pub fn mark(record: &Record) -> Option<Glyph> {
@@ -28,7 +30,7 @@ fn is_hard_find(record: &Record) -> bool {
     let is_the_only_mate = mates(best) && !mates(second);
     record.played == record.best
         && record.swing_kind(best) == Some(SwingKind::LateFind)
-        && (is_the_only_mate || points_between(best.value(), second.value()) >= SOUND)
+        && (is_the_only_mate || points_between(best.value(), second.value()) >= INACCURACY)
 }
 
 /// The depth from which `better` stays ahead of `worse` by half of its final lead or more.

@@ -37,8 +37,8 @@ function drawCourse(view) {
     ];
   });
   drawAlongGame("hardness", 70, [[0, "0"], [1, "1"]], view, (x, y, slot) =>
-    positions.map(({ steady, hard }, place) => svg("rect", {
-      x: x(place) - 0.4 * slot, width: 0.8 * slot, y: y(steady ?? 0), height: y(0) - y(steady ?? 0),
+    positions.map(({ hazard, hard }, place) => svg("rect", {
+      x: x(place) - 0.4 * slot, width: 0.8 * slot, y: y(hazard ?? 0), height: y(0) - y(hazard ?? 0),
       class: hard ? "bar hard" : "bar",
     })));
 }

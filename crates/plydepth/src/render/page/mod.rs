@@ -4,12 +4,13 @@
 use maud::{PreEscaped, html};
 use plydepth_input::Glyph;
 use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::winning_chances;
 use serde_json::{Value, json};
 use shakmaty::{Color, Position as _};
 
 use crate::review::summary::{Summary, is_hard};
 use crate::review::verdict::{explanation, mark, points_lost};
-use crate::{Error, MoveRecord, Record, expected_score};
+use crate::{Error, MoveRecord, Record};
 
 const MOST_MOMENTS: usize = 8;
 /// A hard find ranks among the moments like a mistake of so many points.
@@ -85,12 +86,12 @@ fn position(record: &Record) -> Result<Value, Error> {
         "label": label,
         "mark": suffix,
         "novelty": record.novelty,
-        "outlook": record.moves.first().map(|best| for_white(expected_score(best.value()))),
+        "outlook": record.moves.first().map(|best| for_white(winning_chances(best.value().0.into()) / 100.0)),
         "lost": points_lost(record).map(rounded),
         "why": label.as_ref().and_then(|label| explanation(record, label)),
         "line": position.sans(&record.expected_moves(&position)),
         "hard": is_hard(record),
-        "steady": record.steady_difficulty.map(rounded),
+        "hazard": record.hazard.map(rounded),
         "difficulty": record.measures.map(|measures| rounded(measures.difficulty)),
         "complexity": record.measures.map(|measures| rounded(measures.complexity)),
         "forecast": record.forecast,

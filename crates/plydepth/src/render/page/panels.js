@@ -63,8 +63,8 @@ function showPosition(position) {
   const mover = position.fen.includes(" w ") ? "White" : "Black";
   const heading = position.label ? `${mover} played ${position.label}` : `${mover} to move`;
   fill(byId("heading"), position.moves ? heading + (position.novelty ? ", the novelty" : "") : "The last position");
-  const measures = position.steady != null && [
-    `${position.hard ? "A hard" : "An easy"} position: steady difficulty ${position.steady.toFixed(2)}`,
+  const measures = position.hazard != null && [
+    `${position.hard ? "A hard" : "An easy"} position: hazard ${position.hazard.toFixed(2)}`,
     `difficulty ${position.difficulty.toFixed(2)}`,
     `complexity ${position.complexity.toFixed(2)}`,
   ].join(" · ");

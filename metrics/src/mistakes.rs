@@ -1,0 +1,55 @@
+//! Mistakes on the scale that lichess uses, and how much a table invites one.
+
+use crate::statistics::ranks;
+
+/// An option that loses so many points of winning chances, or more, is an inaccuracy.
+pub const INACCURACY: f64 = 5.0;
+/// Or a mistake.
+pub const MISTAKE: f64 = 10.0;
+/// Or a blunder.
+pub const BLUNDER: f64 = 15.0;
+
+/// An option that looks so many points worse is taken e times less often.
+const TEMPERATURE: f64 = 20.0;
+/// The last depth is not the truth, so an option near the threshold counts as part of a mistake.
+/// The higher this power, the sharper the step.
+const SHARPNESS: f64 = 4.0;
+
+/// From 0 to 100, for a value in centipawns.
+pub fn winning_chances(value: f64) -> f64 {
+    const SLOPE: f64 = 0.003_682_08;
+    const LIMIT: f64 = 1000.0;
+    100.0 / (1.0 + libm::exp(-SLOPE * value.clamp(-LIMIT, LIMIT)))
+}
+
+/// The winning chances that each of these values gives away beside the best of them.
+pub fn points_lost(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    let chances: Vec<f64> = values.into_iter().map(winning_chances).collect();
+    let best = chances.iter().copied().fold(0.0, f64::max);
+    chances.iter().map(|own| best - own).collect()
+}
+
+/// `columns` has the points that each option loses, for each depth.
+pub(crate) fn hazard(columns: &[Vec<f64>]) -> f64 {
+    let fault = |&lost: &f64| 1.0 - 1.0 / (1.0 + libm::pow(lost / MISTAKE, SHARPNESS));
+    let faults: Vec<f64> = columns[columns.len() - 1].iter().map(fault).collect();
+    let (mut sum, mut weights) = (0.0, 0.0);
+    for (column, depth) in columns.iter().zip(1_u32..) {
+        sum += share_of_faults(column, &faults) / f64::from(depth);
+        weights += 1.0 / f64::from(depth);
+    }
+    sum / weights
+}
+
+/// People look at few options, so an option's place counts as well as its value.
+fn share_of_faults(column: &[f64], faults: &[f64]) -> f64 {
+    let appeal =
+        |(lost, place): (&f64, f64)| libm::exp(-lost / TEMPERATURE) / (place * place.sqrt());
+    let places = ranks(column).into_iter().map(|rank| rank + 0.5);
+    let appeals = column.iter().zip(places).map(appeal);
+    // Sorted, so that sums do not depend on the options' order.
+    let mut options: Vec<(f64, f64)> = appeals.zip(faults.iter().copied()).collect();
+    options.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+    let wrong: f64 = options.iter().map(|(appeal, fault)| appeal * fault).sum();
+    wrong / options.iter().map(|(appeal, _)| appeal).sum::<f64>()
+}
