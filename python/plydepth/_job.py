@@ -15,7 +15,7 @@ SELECTION = Reading.__annotations__.keys() - {"progress", "language", "strict"}
 EXCLUSIONS = Excluding.__annotations__.keys() - Batch.__annotations__.keys()
 DEFAULTS: dict[str, Any] = {
     **dict.fromkeys(("output", "depth", "rating", "pool", "model", "net", "book")),
-    **dict.fromkeys(("syzygy", "max_nodes")),
+    **dict.fromkeys(("syzygy", "max_nodes", "judge", "judge_nodes")),
     "place": ("startpos", [], False),
     "language": "en",
     "strict": False,

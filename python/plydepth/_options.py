@@ -37,6 +37,8 @@ class Searching(Monitoring, total=False):
     engine: File | None
     engine_options: Mapping[str, str | int | bool]
     engine_timeout: float | None
+    judge: File | None
+    judge_nodes: int | None
 
 
 class Reading(Monitoring, total=False):

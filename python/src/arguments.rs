@@ -116,6 +116,8 @@ pub struct Arguments {
     net: Option<PathBuf>,
     syzygy: Option<PathBuf>,
     max_nodes: Option<u64>,
+    judge: Option<PathBuf>,
+    judge_nodes: Option<u64>,
     book: Option<Py<Book>>,
 }
 
@@ -177,6 +179,10 @@ impl Arguments {
         settings = self.net.iter().try_fold(settings, Settings::network).map_err(raised)?;
         settings = self.syzygy.iter().try_fold(settings, Settings::syzygy).map_err(raised)?;
         settings = self.max_nodes.into_iter().fold(settings, Settings::max_nodes);
+        if let Some(judge) = &self.judge {
+            let nodes = self.judge_nodes.unwrap_or(Settings::DEFAULT_JUDGE_NODES);
+            settings = settings.judge(ExternalEngine::new(judge), nodes);
+        }
         settings = self
             .engines
             .first()

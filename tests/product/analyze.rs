@@ -129,6 +129,18 @@ fn hazard_is_where_a_natural_move_loses_and_saved_analysis_without_it_gains_it()
 }
 
 #[test]
+fn a_games_own_values_judge_its_moves_unless_they_are_ours() {
+    let game = "1. f3 {[%eval 0.0]} e6 {[%eval 1.00,22]} 2. a3 {[%eval 2]} a6 {[%eval 1,5]} \
+        3. g4 {[%eval #-1]} Qh4# 0-1";
+    let lost = |game: &str| -> Vec<_> {
+        let records = run_on(game, &["analyze", "-", "-d2", "-fjsonl"]).json();
+        records.iter().map(|own| own["judged"]["points_lost"].as_f64().map(f64::round)).collect()
+    };
+    assert_eq!(lost(game), [None, Some(9.0), Some(0.0), None, None, Some(0.0)]);
+    assert_eq!(lost(&run_on(game, &["analyze", "-", "-d2", "-fpgn"]).clean()), [None; 6]);
+}
+
+#[test]
 fn mate_stalemate_and_a_single_move_have_null_measures() {
     let list = "7k/5Q2/6K1/8/8/8/8/8 b - -\nR6k/8/6K1/8/8/8/8/8 b - - 0 1\n7k/8/5K2/8/8/8/8/6R1 b - - id \"one; move\";\n";
     let records = run_on(list, &["analyze", "-", "--depth", "4", "--format", "jsonl"]).json();

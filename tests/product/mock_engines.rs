@@ -67,6 +67,28 @@ fn rows(record: &Value) -> Value {
 }
 
 #[test]
+fn a_judge_searches_after_the_move_only_if_it_is_not_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let answers = "case $(grep -c '^go' heard) in \
+        3) echo 'info depth 9 score mate 3 pv g1f3'; echo bestmove g1f3;; \
+        2) echo 'info depth 9 score cp -100 pv c7c5'; echo bestmove c7c5;; \
+        *) echo 'info depth 9 score cp 30 pv e2e4'; echo bestmove e2e4;; esac";
+    let judge = engine(folder.path(), 1, answers);
+    let flags = ["analyze", "-", "-d2", "-t1", "-fjsonl", "--judge", &judge, "--judge-nodes=77"];
+    let records = run_on("1. e4 e5 *", &flags).json();
+    assert_eq!(records[0]["judged"], json!({ "by": "Mock \"1\"", "points_lost": 0.0 }));
+    // From −100 centipawns to being mated.
+    let lost = records[1]["judged"]["points_lost"].as_f64().unwrap();
+    assert!((lost - (40.897 - 2.455)).abs() < 0.01, "{lost}");
+    assert_eq!(read(&path(folder.path(), "heard")).matches("go nodes 77").count(), 3);
+
+    let silent = engine(folder.path(), 1, "echo bestmove e2e4");
+    run_on("1. e4 *", &["analyze", "-", "-d2", "--judge", &silent]).complains(1, &["no value"]);
+    let saved = run_on("1. e4 *", &["analyze", "-", "-d2", "-fjsonl"]).clean();
+    run_on(&saved, &["analyze", "-", "--judge", &judge]).complains(1, &["a judge"]);
+}
+
+#[test]
 fn lines_are_keyed_by_depth_and_move_and_gaps_are_filled() {
     let folder = tempfile::tempdir().unwrap();
     let lines = [

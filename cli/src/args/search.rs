@@ -91,6 +91,24 @@ impl RepeatArgs {
 }
 
 #[derive(clap::Args)]
+pub struct JudgeArgs {
+    /// Have this UCI engine say what each move played lost [default: the games' own [%eval], if any]
+    #[arg(long, value_name = "PATH")]
+    judge: Option<PathBuf>,
+    /// How far it searches, before the move and after it
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_JUDGE_NODES, requires = "judge")]
+    judge_nodes: u64,
+}
+
+impl JudgeArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        let judge =
+            |settings: Settings, path| settings.judge(ExternalEngine::new(path), self.judge_nodes);
+        self.judge.iter().fold(settings, judge)
+    }
+}
+
+#[derive(clap::Args)]
 pub struct UnitArgs {
     /// The value in the tables that counts as one unit, as a pawn does in chess
     #[arg(long, value_name = "VALUE", default_value_t = MeasureOptions::default().unit, value_parser = unit)]

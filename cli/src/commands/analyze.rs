@@ -7,7 +7,7 @@ use plydepth::{Book, Format, Settings};
 use crate::args::choice;
 use crate::args::output::OutputArgs;
 use crate::args::players::ForecastArgs;
-use crate::args::search::{BatchArgs, RepeatArgs};
+use crate::args::search::{BatchArgs, JudgeArgs, RepeatArgs};
 use crate::args::source::SourceArgs;
 use crate::console::Console;
 
@@ -37,6 +37,8 @@ pub struct Args {
     #[command(flatten)]
     repeats: RepeatArgs,
     #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
     forecast: ForecastArgs,
     #[command(flatten)]
     source: SourceArgs,
@@ -44,7 +46,8 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, book) = (args.source.source()?, args.book.as_ref().map(Book::open).transpose()?);
-    let settings = args.forecast.apply(args.repeats.apply(args.search.settings()?))?;
+    let settings =
+        args.forecast.apply(args.judge.apply(args.repeats.apply(args.search.settings()?)))?;
     let settings = book.into_iter().fold(settings, Settings::book);
     let mut options = RunOptions::default();
     (options.format, options.resume, options.shard) = (args.format, args.resume, args.shard);

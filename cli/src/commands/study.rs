@@ -7,7 +7,7 @@ use plydepth::run::study_to;
 use plydepth::study::{GroupRule, StudyOptions};
 
 use crate::args::players::ExclusionArgs;
-use crate::args::search::{BatchArgs, RepeatArgs};
+use crate::args::search::{BatchArgs, JudgeArgs, RepeatArgs};
 use crate::args::source::SourceArgs;
 use crate::console::Console;
 
@@ -36,6 +36,8 @@ pub struct Args {
     #[command(flatten)]
     repeats: RepeatArgs,
     #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
     exclusions: ExclusionArgs,
     #[command(flatten)]
     search: BatchArgs,
@@ -44,7 +46,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, settings) = (args.source.source()?, args.repeats.apply(args.search.settings()?));
+    let (source, settings) =
+        (args.source.source()?, args.judge.apply(args.repeats.apply(args.search.settings()?)));
     let mut options = StudyOptions::default();
     options.groups.clone_from(&args.group);
     (options.tolerance, options.cut_to_depth, options.exclusions) =

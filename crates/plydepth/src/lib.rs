@@ -92,6 +92,7 @@ pub mod uci;
 
 pub use analysis::analyzer::{Analyzer, Event};
 pub use analysis::expected_score::expected_score;
+pub use analysis::judge::Judged;
 pub use analysis::record::{BookMark, Forecast, MoveRecord, Record, Repeats, Spread};
 pub use analysis::settings::Settings;
 pub use book::extended::{Book, BookMove, Factors};

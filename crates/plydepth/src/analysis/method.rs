@@ -29,6 +29,9 @@ pub struct Method {
     /// A checksum of the tables' names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub syzygy: Option<String>,
+    /// The engine that judged the moves played, and its nodes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge: Option<String>,
     /// Of our own search; absent for the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search_revision: Option<u32>,
@@ -58,6 +61,7 @@ impl Method {
             self.syzygy.as_ref().map(|tables| format!("tablebases {tables}")),
             self.book.as_ref().map(|book| format!("book {book}")),
             self.repeats.map(|(count, seed)| format!("{count} repeats with seed {seed}")),
+            self.judge.as_ref().map(|judge| format!("judged by {judge}")),
             self.rating.as_ref().map(|rating| format!("rating {rating}")),
             self.model.as_ref().map(|model| format!("model {model}")),
         ];

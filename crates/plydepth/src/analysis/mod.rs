@@ -5,6 +5,7 @@ mod benchmark;
 pub(crate) mod entry;
 pub(crate) mod expected_score;
 pub(crate) mod job;
+pub(crate) mod judge;
 mod long_csv;
 pub(crate) mod measure;
 pub(crate) mod method;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Color, Move};
 
 use super::method::Method;
-use crate::{Centipawns, Depth, Ply, Pool, Position, PositionError, Tags};
+use crate::{Centipawns, Depth, Judged, Ply, Pool, Position, PositionError, Tags};
 
 /// One analysed position. It serialises to the JSON that `plydepth analyze` writes, and back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,9 @@ pub struct Record {
     /// The seconds spent on that move, where the game's comments give the clocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thinking_time: Option<f64>,
+    /// What that move lost, by [another engine](crate::Settings::judge) or the game's own `[%eval]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judged: Option<Judged>,
     /// Whether that move leaves the book for good, if a book was given.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub novelty: bool,
@@ -211,6 +214,11 @@ impl Record {
     /// Whether the move played is worth as much as the best.
     pub(crate) fn found_best(&self) -> Option<bool> {
         Some(self.played_move()?.value() == self.moves.first()?.value())
+    }
+
+    /// Whether the move played is a mistake, where something other than this table says.
+    pub(crate) fn is_mistake(&self) -> Option<bool> {
+        Some(self.judged.as_ref()?.points_lost >= plydepth_metrics::mistakes::MISTAKE)
     }
 
     pub(crate) fn mover(&self) -> Color {

@@ -30,6 +30,7 @@ impl Settings {
                 .then(|| "another limit on nodes".to_owned()),
             net.filter(|&net| Some(net) != record.net.as_deref()).map(|net| format!("net {net}")),
             (self.engine.is_some() && is_other_engine).then(|| "another engine".to_owned()),
+            (self.judge.is_some() && saved.judge.is_none()).then(|| "a judge".to_owned()),
             (wanted.repeats.is_some() && wanted.repeats != saved.repeats)
                 .then(|| "repeating it".to_owned()),
         ];

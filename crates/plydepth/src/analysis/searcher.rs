@@ -6,10 +6,13 @@ use plydepth_input::prelude::*;
 use plydepth_metrics::Accumulator;
 use shakmaty::{Move, Position as _};
 
+use super::judge::Judge;
 use super::repeats::spreads;
 use super::task::Task;
 use crate::uci::client::Client;
-use crate::{Centipawns, Depth, Error, ExternalEngine, Monitor, MoveRecord, Record, Settings};
+use crate::{
+    Centipawns, Depth, EngineError, Error, ExternalEngine, Monitor, MoveRecord, Record, Settings,
+};
 
 const OWN_NAME: &str = concat!("plydepth ", env!("CARGO_PKG_VERSION"));
 
@@ -23,6 +26,7 @@ pub struct Searcher {
     /// The engine's name and version.
     name: String,
     engine: Engine,
+    judge: Option<Judge>,
 }
 
 enum Engine {
@@ -47,7 +51,8 @@ impl Searcher {
             search.set_tablebases(settings.tablebases.as_ref());
             (OWN_NAME.to_owned(), Engine::Own(search))
         };
-        Ok(Self { settings: settings.clone(), monitor: monitor.clone(), name, engine })
+        let judge = settings.judge.as_ref().map(|own| Judge::start(own, monitor)).transpose()?;
+        Ok(Self { settings: settings.clone(), monitor: monitor.clone(), name, engine, judge })
     }
 
     pub fn caveat(&self) -> Option<String> {
@@ -83,6 +88,12 @@ impl Searcher {
         let repeated: Result<Vec<_>, _> =
             seeds.map(|seed| self.search(task, Some(seed), None)).collect();
         record.repeats = spreads(&repeated?);
+        if let Some(judge) = &mut self.judge {
+            let judged =
+                task.played.map(|played| judge.judge(&task.position, played, &self.monitor));
+            record.judged = judged.transpose().map_err(failure(task, &self.monitor))?;
+            record.settings.iter_mut().for_each(|own| own.judge = Some(judge.description.clone()));
+        }
         self.settings.annotate(&mut record, &task.position);
         Ok(record)
     }
@@ -93,7 +104,7 @@ impl Searcher {
         seed: Option<u64>,
         mut on_depth: DepthSink,
     ) -> Result<Record, Error> {
-        let Self { settings, monitor, name, engine } = self;
+        let Self { settings, monitor, name, engine, .. } = self;
         let (depth, mut table) = (settings.last_depth(), GrowingTable::new(task, settings, name));
         let mut report = |table: &GrowingTable, nodes| {
             if let Some(on_depth) = on_depth.as_mut().filter(|_| !monitor.is_cancelled()) {
@@ -138,12 +149,7 @@ impl Searcher {
                 Ok(Record { depth_asked, best_line, ..table.record(nodes)? })
             }
             Engine::External(spec, running) => {
-                let failure = |cause| {
-                    monitor
-                        .check()
-                        .err()
-                        .unwrap_or_else(|| Error::EngineAt { fen: task.position.fen(), cause })
-                };
+                let failure = failure(task, monitor);
                 let start = || Client::start_under(spec, &monitor.signals).map(Box::new);
                 let mut client = running.take().map_or_else(start, Ok).map_err(failure)?;
                 let found = client.table(&task.position, depth).map_err(failure)?;
@@ -157,6 +163,13 @@ impl Searcher {
                 table.record(found.nodes)
             }
         }
+    }
+}
+
+/// An engine that was stopped has not failed.
+fn failure(task: &Task, monitor: &Monitor) -> impl Fn(EngineError) -> Error + Copy {
+    |cause| {
+        monitor.check().err().unwrap_or_else(|| Error::EngineAt { fen: task.position.fen(), cause })
     }
 }
 
@@ -252,6 +265,7 @@ impl<'a> GrowingTable<'a> {
             repeated: task.position.earlier_occurrences() > 0,
             played: task.played.map(|played| task.position.uci(played)),
             thinking_time: task.thinking_time,
+            judged: task.judged.clone(),
             novelty: task.is_novelty,
             game: task.place.map(|(game, _)| game),
             ply: task.place.map(|(_, ply)| ply),

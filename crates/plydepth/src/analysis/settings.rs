@@ -30,6 +30,8 @@ pub struct Settings {
     pub(crate) threads: usize,
     pub(crate) parameters: Option<Parameters>,
     pub(crate) engine: Option<ExternalEngine>,
+    /// With its nodes.
+    pub(crate) judge: Option<(ExternalEngine, u64)>,
     /// With its file.
     pub(crate) network: Option<(Arc<Network>, PathBuf)>,
     pub(crate) instructions: InstructionSet,
@@ -50,6 +52,7 @@ impl Default for Settings {
             threads: 0,
             parameters: None,
             engine: None,
+            judge: None,
             network: None,
             instructions: InstructionSet::best(),
             repeats: None,
@@ -62,6 +65,8 @@ impl Default for Settings {
 impl Settings {
     /// The depth unless another is set.
     pub const DEFAULT_DEPTH: Depth = Depth::clamped(12);
+    /// Enough for Stockfish to see further than a table of the default depth.
+    pub const DEFAULT_JUDGE_NODES: u64 = 200_000;
 
     /// The table's last column.
     pub fn depth(self, depth: Depth) -> Self {
@@ -109,6 +114,12 @@ impl Settings {
     /// Takes the table from another engine, one process for each thread.
     pub fn engine(self, engine: ExternalEngine) -> Self {
         Self { engine: Some(engine), ..self }
+    }
+
+    /// Has another engine say what each move played lost, for [`Record::judged`]. It searches so many
+    /// nodes before the move, and as many after it unless that is its own choice.
+    pub fn judge(self, engine: ExternalEngine, nodes: u64) -> Self {
+        Self { judge: Some((engine, nodes.max(1))), ..self }
     }
 
     /// Evaluates with the network in a file instead of the embedded one.
@@ -161,7 +172,8 @@ impl Settings {
         let network = self.network.as_ref().map(|(_, file)| file.as_path());
         let tables = self.tablebases.iter().flat_map(|own| own.files()).cloned();
         let own = [network, model, book].into_iter().flatten().map(Path::to_owned).chain(tables);
-        own.chain(self.engine.iter().flat_map(ExternalEngine::files)).collect()
+        let engines = self.engine.iter().chain(self.judge.iter().map(|(engine, _)| engine));
+        own.chain(engines.flat_map(ExternalEngine::files)).collect()
     }
 
     pub(crate) fn method(&self) -> Method {

@@ -6,7 +6,7 @@ use plydepth_input::prelude::*;
 use shakmaty::{Move, Position as _};
 
 use super::entry::Entry;
-use crate::{Book, Game, Item, Ply, Position, Selection, Tags};
+use crate::{Book, Game, Item, Judged, Ply, Position, Selection, Tags};
 
 type Tasks = Box<dyn Iterator<Item = Task>>;
 
@@ -25,6 +25,8 @@ pub struct Task {
     pub clock: Option<f64>,
     /// The seconds spent on the move played.
     pub thinking_time: Option<f64>,
+    /// That move, by the game's comments.
+    pub judged: Option<Judged>,
     /// Whether that move leaves the book for good.
     pub is_novelty: bool,
     /// As [`Entry::game_text`].
@@ -121,6 +123,7 @@ impl Planner {
                 tags: game.tags().clone(),
                 clock: game.clock_before(before),
                 thinking_time: times.get(before).copied().flatten(),
+                judged: Judged::by_comments(&game, before),
                 is_novelty: novelty == Some(ply as usize),
                 game_text: game_text.take(),
             }

@@ -110,6 +110,7 @@ impl Row {
         let cells = vec![
             ("hazard", number(record.hazard)),
             ("points_lost", number(record.played_move().map(|row| row.points_lost))),
+            ("judged_points_lost", number(record.judged.as_ref().map(|own| own.points_lost))),
         ];
         Self::new(cells)
     }

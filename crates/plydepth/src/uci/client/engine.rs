@@ -2,6 +2,7 @@ use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
+use plydepth_engine::Centipawns;
 use plydepth_engine::search::Signals;
 use plydepth_input::Position;
 use plydepth_input::prelude::*;
@@ -123,8 +124,21 @@ impl Client {
                     self.legal_move(position, rest.split_whitespace().next().unwrap_or_default())?;
                 return Ok(Reply { best_move, last_info });
             }
-            last_info = Info::parse(&line).or(last_info);
+            last_info = Info::parse(&line).filter(|info| info.rank == 1).or(last_info);
         }
+    }
+
+    /// The best move after so many nodes, and its value.
+    pub(crate) fn best_value(
+        &mut self,
+        position: &Position,
+        nodes: u64,
+    ) -> Result<(Move, Centipawns), EngineError> {
+        let Reply { best_move, last_info } =
+            self.best_move(position, &format!("nodes {nodes}"), None)?;
+        let info =
+            last_info.ok_or_else(|| self.error(Fault::MissingMove(position.uci(best_move))))?;
+        Ok((self.legal_move(position, &info.first_move)?, info.value))
     }
 
     pub(super) fn go(&mut self, position: &Position, arguments: &str) -> Result<(), EngineError> {
