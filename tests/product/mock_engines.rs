@@ -236,6 +236,7 @@ fn crosscheck_finds_our_own_uci_side_close_to_our_tables() {
         assert!(report[side]["best_move"].as_f64().unwrap() > 0.6, "{report}");
         assert!(report[side]["value_error"][0].as_f64().unwrap() < 30.0, "{report}");
         assert!(report[side]["rank_correlation"]["steady_difficulty"].as_f64().unwrap() > 0.6);
+        assert!(report[side]["rank_correlation"]["hazard"].as_f64().unwrap() > 0.6);
     }
 }
 

@@ -86,6 +86,27 @@ fn planted_choices_give_their_known_tables() {
 }
 
 #[test]
+fn mistakes_are_those_of_the_judge_and_count_only_where_there_is_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let tags = rated(2200, "Open");
+    let judged = |table, lost: f64, games| {
+        let opinion = json!({ "by": "a judge", "points_lost": lost });
+        planted(&tags, table, games, games)
+            .replace("\"nodes\"", &format!("\"judged\":{opinion},\"nodes\""))
+    };
+    let parts = [(EASY, 9.9, 90), (EASY, 10.0, 10), (HARD, 0.0, 20), (HARD, 40.0, 30)];
+    let saved = parts.map(|(table, lost, games)| judged(table, lost, games)).concat()
+        + &planted(&tags, HARD, 0, 20);
+    run_on(&saved, &["study", "-", "-o", folder.path().to_str().unwrap()]).clean();
+    let of = |file, key: (&str, &str), column| cell(folder.path(), file, &[key], column);
+    let first = ["mistakes", "total"].map(|column| of("hazard.csv", ("bin", "1"), column) as u32);
+    assert_eq!(first, [10, 100]);
+    // Of 40 mistakes and 110 sound moves: 30·90 pairs in order, and 30·20 + 10·90 tied.
+    let auc = of("auc-mistakes.csv", ("measure", "hazard"), "auc");
+    assert!((auc - (2700.0 + 1500.0 / 2.0) / 4400.0).abs() < 1e-9, "{auc}");
+}
+
+#[test]
 fn games_and_their_saved_analysis_give_the_same_study() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second, third] = ["first", "second", "third"].map(|name| folder.path().join(name));

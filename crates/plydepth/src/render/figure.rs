@@ -1,11 +1,11 @@
-//! The share of best moves by bin, a line for each group. Colour is never the only difference.
+//! The share of best moves or mistakes by bin, a line for each group. Colour is never the only difference.
 
 use plotters::prelude::*;
 
 use super::text::printable;
 use crate::study::bins::{BINS, Binned, Curve};
 use crate::study::groups::Name;
-use crate::study::observation::MEASURES;
+use crate::study::observation::{MEASURES, Outcome};
 
 /// After Okabe and Ito.
 const COLOURS: [RGBColor; 7] = [
@@ -28,20 +28,24 @@ pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::E
         (MEASURES[binned.binning.measure].replace('_', " "), binned.binning.labels());
     let (drawn, left_out) = largest_groups(binned);
 
+    // Mistakes are rare, so their axis ends at the next tenth.
+    let highest = drawn.iter().flat_map(|curve| &curve.shares).flatten().map(|share| share.high);
+    let top = match binned.binning.outcome() {
+        Outcome::Mistake => (10.0 * highest.fold(0.1, f64::max)).ceil() / 10.0,
+        Outcome::BestMissed => 1.0,
+    };
+
     let mut svg = String::new();
     {
         let root = SVGBackend::with_string(&mut svg, (780, 370)).into_drawing_area();
         root.fill(&WHITE)?;
         let (plot, legend) = root.split_horizontally(530);
         let mut chart = ChartBuilder::on(&plot)
-            .caption(
-                format!("Best move played, by {measure} ({} bins)", binned.binning.name()),
-                FONT,
-            )
+            .caption(format!("{} ({} bins)", binned.binning.title(), binned.binning.name()), FONT)
             .margin(10)
             .x_label_area_size(44)
             .y_label_area_size(46)
-            .build_cartesian_2d(-0.5..BINS as f64 - 0.5, 0.0..1.0)?;
+            .build_cartesian_2d(-0.5..BINS as f64 - 0.5, 0.0..top)?;
         chart
             .configure_mesh()
             .disable_x_mesh()

@@ -8,14 +8,14 @@ use super::figure::figure;
 use super::text::printable;
 use crate::Error;
 use crate::study::job::{BINNED_TABLES, OTHER_TABLES, Study};
-use crate::study::observation::MEASURES;
 
 pub const REPORT: &str = "report.html";
+const NONE: &str = "These games give none.";
 /// Of the first figure of a measure, and of its second if it has two.
 const FIGURE_ENDINGS: [&str; 2] = [".svg", "-quantiles.svg"];
 
 /// For each binned table: the name of its figure, and what they show.
-const FIGURES: [(&str, &str); 5] = [
+const FIGURES: [(&str, &str); 6] = [
     (
         "figure-1-swing",
         "The paper's table 1 and figure 1. A best move with a high swing shows its merit late.",
@@ -27,10 +27,14 @@ const FIGURES: [(&str, &str); 5] = [
         "The paper's figure 4. It gives no counts, and the measure has a heavy tail, so the bins are quantiles.",
     ),
     ("figure-5-steady-difficulty", "plydepth's own measure, which search noise moves less."),
+    (
+        "figure-6-hazard",
+        "Most missed best moves cost nothing. A mistake loses 10 points of winning chances or more, by another engine or the game's own [%eval]; moves that neither has judged are left out.",
+    ),
 ];
 
 /// The name, title and note of each table that follows the figures.
-const SECTIONS: [(&str, &str, &str); 6] = [
+const SECTIONS: [(&str, &str, &str); 8] = [
     (
         "table-2-ties",
         "Moves tied for best",
@@ -50,6 +54,16 @@ const SECTIONS: [(&str, &str, &str); 6] = [
         "added",
         "What each measure adds",
         "The AUC of a logistic regression on the two baselines, then on those and the rest of the paper's four measures, each with the gain from adding this measure. Every game is scored by a fit to other games. It needs 200 positions.",
+    ),
+    (
+        "auc-mistakes",
+        "Each measure alone, for mistakes",
+        "The AUC for a mistake. It needs --judge, or games with [%eval].",
+    ),
+    (
+        "added-mistakes",
+        "What each measure adds, for mistakes",
+        "The same regressions, for a mistake.",
     ),
     (
         "retest",
@@ -78,13 +92,15 @@ pub fn study_files(study: &Study) -> Result<(Vec<(String, String)>, String), Err
     let mut files: Vec<_> =
         study.tables.iter().map(|(name, table)| (format!("{name}.csv"), table.csv())).collect();
     let mut by_bin = Vec::new();
-    for ((all, (name, note)), measure) in study.binned.iter().zip(FIGURES).zip(MEASURES) {
-        by_bin.push(
-            html! { h2 { "Best move played, by " (measure.replace('_', " ")) } p { (note) } },
-        );
+    for (all, (name, note)) in study.binned.iter().zip(FIGURES) {
+        by_bin.push(html! { h2 { (all[0].binning.title()) } p { (note) } });
         for (binned, ending) in all.iter().zip(FIGURE_ENDINGS) {
             let svg = figure(binned).map_err(std::io::Error::other)?;
-            by_bin.push(html! { (PreEscaped(&svg)) (binned.wide_table().html()) });
+            by_bin.push(if binned.curves.is_empty() {
+                html! { p { (NONE) } }
+            } else {
+                html! { (PreEscaped(&svg)) (binned.wide_table().html()) }
+            });
             files.push((format!("{name}{ending}"), svg));
         }
     }
@@ -98,7 +114,7 @@ fn page(study: &Study, by_bin: &[Markup]) -> Markup {
             p { (note) }
             @match study.table(name).filter(|table| !table.rows.is_empty()) {
                 Some(table) => (table.html()),
-                None => p { "These games give none." },
+                None => p { (NONE) },
             }
         }
     };

@@ -1,10 +1,10 @@
-//! How often the best move is played, by group and by bin of a measure.
+//! How often the best move is played, or a mistake made, by group and by bin of a measure.
 
 use plydepth_metrics::scoring::{bootstrap_clusters, ratio};
 use plydepth_metrics::statistics::Estimate;
 
 use super::groups::Group;
-use super::observation::{MEASURES, Observation};
+use super::observation::{HAZARD, MEASURES, Observation, Outcome};
 use super::published;
 use super::sample::{Sample, clusters, row_of};
 use super::table::{StudyTable, Value};
@@ -50,6 +50,18 @@ impl Binning {
             .partition_point(|&edge| if self.is_papers { edge <= value } else { edge < value })
     }
 
+    /// Hazard is set against mistakes, and the other measures against the best move.
+    pub fn outcome(&self) -> Outcome {
+        if self.measure == HAZARD { Outcome::Mistake } else { Outcome::BestMissed }
+    }
+
+    /// What the shares are of.
+    pub fn title(&self) -> String {
+        let shown =
+            if self.outcome() == Outcome::Mistake { "Mistakes" } else { "Best move played" };
+        format!("{shown}, by {}", MEASURES[self.measure].replace('_', " "))
+    }
+
     pub fn name(&self) -> &'static str {
         if self.is_papers { "paper" } else { "quantile" }
     }
@@ -78,7 +90,7 @@ impl Binning {
 #[derive(Clone, Debug)]
 pub struct Curve {
     pub group: Group,
-    /// Missed and found.
+    /// Missed and found; or sound moves and mistakes.
     counts: [[f64; 2]; BINS],
     pub shares: Vec<Option<Estimate>>,
     pub papers: Vec<(f64, f64)>,
@@ -98,10 +110,11 @@ pub struct Binned {
 
 impl Binned {
     pub fn new(sample: &Sample, binning: Binning) -> Self {
-        let curve = |(group, members): (&Group, Vec<&Observation>)| {
+        let shows_events = binning.outcome() == Outcome::Mistake;
+        let curve = |(group, (members, events)): (&Group, (Vec<&Observation>, Vec<bool>))| {
             let (games, clusters) = clusters(&members);
-            let cells: Vec<_> =
-                members.iter().map(|one| (binning.bin(one), usize::from(one.found))).collect();
+            let cell = |(one, event)| (binning.bin(one), usize::from(event == shows_events));
+            let cells: Vec<_> = members.iter().copied().zip(events).map(cell).collect();
             let counts = |weights: &[f64]| {
                 let mut counts = [[0.0; 2]; BINS];
                 for (&(bin, found), &cluster) in cells.iter().zip(&clusters) {
@@ -121,12 +134,13 @@ impl Binned {
                 binning.is_papers.then(|| published::counts(MEASURES[binning.measure], group));
             Curve { group: group.clone(), counts, shares, papers: papers.unwrap_or_default() }
         };
-        Self { binning, curves: sample.groups().map(curve).collect() }
+        Self { binning, curves: sample.groups_with(binning.outcome()).map(curve).collect() }
     }
 
     /// A row for each bin of each group.
     pub fn long_table(all: &[Self]) -> StudyTable {
         let mut rows = Vec::new();
+        let of_mistakes = all.iter().any(|own| own.binning.outcome() == Outcome::Mistake);
         for Self { binning, curves } in all {
             for (curve, bin) in
                 curves.iter().flat_map(|curve| (0..BINS).map(move |bin| (curve, bin)))
@@ -149,7 +163,7 @@ impl Binned {
                 "bin",
                 "from",
                 "to",
-                "best_played",
+                if of_mistakes { "mistakes" } else { "best_played" },
                 "total",
                 "share",
                 "paper_share",

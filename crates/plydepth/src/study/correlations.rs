@@ -8,7 +8,7 @@ use super::sample::{Sample, clusters};
 use super::table::{StudyTable, Value};
 
 pub fn retest(sample: &Sample) -> StudyTable {
-    table(sample, |one, measure| one.retest.get(measure).copied())
+    table(sample, |one, measure| *one.retest.get(measure)?)
 }
 
 pub fn thinking_time(sample: &Sample) -> StudyTable {

@@ -2,6 +2,7 @@ use serde::Deserialize;
 
 use super::bins::{Binned, Binning};
 use super::groups::{GroupRule, Grouping};
+use super::observation::Outcome;
 use super::sample::Sample;
 use super::table::{StudyTable, Value};
 use super::{auc, blitz, correlations, ties};
@@ -12,22 +13,25 @@ use crate::source::Input;
 use crate::{Depth, Error, Monitor, Settings, Source, Tags};
 
 /// The tables by bin, for the first of the measures.
-pub const BINNED_TABLES: [&str; 5] = [
+pub const BINNED_TABLES: [&str; 6] = [
     "table-1-swing",
     "table-3-complexity",
     "table-4-difficulty",
     "discrimination",
     "steady-difficulty",
+    "hazard",
 ];
 
 type Tabulate = fn(&Sample) -> StudyTable;
 
-pub const OTHER_TABLES: [(&str, Tabulate); 7] = [
+pub const OTHER_TABLES: [(&str, Tabulate); 9] = [
     ("groups", Sample::overview),
     ("table-2-ties", ties::table),
     ("blitz", blitz::table),
-    ("auc", auc::alone),
-    ("added", auc::added),
+    ("auc", |sample| auc::alone(sample, Outcome::BestMissed)),
+    ("added", |sample| auc::added(sample, Outcome::BestMissed)),
+    ("auc-mistakes", |sample| auc::alone(sample, Outcome::Mistake)),
+    ("added-mistakes", |sample| auc::added(sample, Outcome::Mistake)),
     ("retest", correlations::retest),
     ("thinking-time", correlations::thinking_time),
 ];

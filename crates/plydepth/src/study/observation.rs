@@ -6,12 +6,13 @@ use crate::analysis::record::MEASURE_NAMES;
 use crate::{MoveRecord, Record};
 
 /// The paper's four, ours, the paper's lesser ones, and two plain baselines.
-pub const MEASURES: [&str; 10] = [
+pub const MEASURES: [&str; 11] = [
     "best_swing",
     MEASURE_NAMES[0],
     MEASURE_NAMES[2],
     MEASURE_NAMES[3],
     "steady_difficulty",
+    "hazard",
     MEASURE_NAMES[1],
     MEASURE_NAMES[4],
     MEASURE_NAMES[5],
@@ -20,19 +21,40 @@ pub const MEASURES: [&str; 10] = [
 ];
 pub const DIFFICULTY: usize = 2;
 pub const STEADY_DIFFICULTY: usize = 4;
-pub const BASELINES: [usize; 2] = [8, 9];
+pub const HAZARD: usize = 5;
+pub const BASELINES: [usize; 2] = [9, 10];
+
+/// What the measures are to foretell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    BestMissed,
+    /// Known only where the move was judged.
+    Mistake,
+}
+
+impl Outcome {
+    /// Those of which it is known, each with whether it happened.
+    pub fn among<'a>(self, all: &[&'a Observation]) -> (Vec<&'a Observation>, Vec<bool>) {
+        let event = |one: &Observation| match self {
+            Self::BestMissed => Some(!one.found),
+            Self::Mistake => one.is_mistake,
+        };
+        all.iter().filter_map(|&one| Some((one, event(one)?))).unzip()
+    }
+}
 
 pub struct Observation {
     pub game: usize,
     pub rating: Option<u16>,
     /// Whether the move played is tied for best.
     pub found: bool,
+    pub is_mistake: Option<bool>,
     pub loss: f64,
     pub thinking_time: Option<f64>,
     /// In the order of [`MEASURES`]; the higher, the harder.
     pub measures: [f64; MEASURES.len()],
     /// Each measure, but for the baselines, under two independent disturbances.
-    pub retest: Vec<(f64, f64)>,
+    pub retest: Vec<Option<(f64, f64)>>,
     /// The swing of each move that is tied for best, as they are listed.
     pub tied_swings: Vec<f64>,
     pub chose_first: bool,
@@ -58,10 +80,11 @@ impl Observation {
             game,
             rating: record.tags.rating(record.mover()),
             found: record.found_best()?,
+            is_mistake: record.is_mistake(),
             loss: record.played_move()?.loss,
             thinking_time: record.thinking_time,
             measures,
-            retest: MEASURES.iter().map_while(pair).collect(),
+            retest: record.repeats.iter().flat_map(|_| MEASURES.iter().map(pair)).collect(),
             tied_swings: record.moves.iter().take_while(is_tied).map(|row| row.swing).collect(),
             chose_first: record.played.as_ref() == Some(&best.uci),
         })

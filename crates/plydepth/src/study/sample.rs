@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use plydepth_metrics::scoring::{self, bootstrap_clusters, weighted_mean};
 
 use super::groups::{Group, Grouping};
-use super::observation::Observation;
+use super::observation::{Observation, Outcome};
 use super::table::{StudyTable, Value};
 use crate::players::exclusions::Games;
 use crate::{Error, Record};
@@ -66,6 +66,15 @@ impl Sample {
         self.members.iter().map(|(group, places)| {
             (group, places.iter().map(|&place| &self.observations[place]).collect())
         })
+    }
+
+    /// Those that have positions whose outcome is known, as [`Outcome::among`] gives them.
+    pub fn groups_with(
+        &self,
+        outcome: Outcome,
+    ) -> impl Iterator<Item = (&Group, (Vec<&Observation>, Vec<bool>))> {
+        let known = self.groups().map(move |(group, members)| (group, outcome.among(&members)));
+        known.filter(|(_, (members, _))| !members.is_empty())
     }
 }
 
