@@ -9,7 +9,7 @@ use std::borrow::Borrow;
 
 use super::inputs::Inputs;
 use super::move_rows::MOVE_ROWS;
-pub use super::position_rows::{POSITION_ROWS, WIDE_ROWS};
+pub use super::position_rows::{BIAS_ROW, POSITION_ROWS, WIDE_ROWS};
 
 pub const WIDE: usize = 256;
 pub const NARROW: usize = 128;

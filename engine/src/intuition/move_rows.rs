@@ -2,7 +2,7 @@
 
 use super::family::{Family, families};
 use super::position_rows::last_capture;
-use super::scene::{EVEN, EXCHANGES, GAINS, STATES, Scene, log_step};
+use super::scene::{EVEN, EXCHANGES, GAINS, STATES, Scene, log_step, outcome};
 use super::{RECENT_MOVES, Situation};
 use crate::board::attacks;
 use crate::types::Color::{Black, White};
@@ -92,9 +92,13 @@ pub fn of_move(
     ]);
     if chess_move.is_capture() {
         let takes_last = situation.recent.first().is_some_and(|&(_, last)| last == to);
-        let outcome = usize::from(!loses) + usize::from(exchange > EVEN);
         let follows_capture = last_capture(situation).is_some();
-        rows.push(RECAPTURE.row([kind, takes_last.into(), follows_capture.into(), outcome]));
+        rows.push(RECAPTURE.row([
+            kind,
+            takes_last.into(),
+            follows_capture.into(),
+            outcome(exchange),
+        ]));
     }
     let reach = reach(standing, to, board.occupied());
     if board.in_check() {

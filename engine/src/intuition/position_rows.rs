@@ -1,7 +1,7 @@
 //! The wide rows: those that add up to a position's neurons, and those that a move multiplies them by.
 
 use super::family::{Family, families};
-use super::scene::{EVEN, GAINS, STATES, Scene, log_step};
+use super::scene::{GAINS, STATES, Scene, log_step, outcome};
 use super::{RECENT_MOVES, Setting, Situation};
 use crate::nnue::features::THREATS;
 use crate::nnue::inputs::{Features, Inputs};
@@ -33,6 +33,8 @@ families! { POSITION_ROWS => pub WIDE_ROWS;
     /// The piece's state, whether the exchange loses, is even or wins, and whether it checks.
     TACTICS [6, STATES, 3, 2],
 }
+
+pub const BIAS_ROW: usize = BIAS.first;
 
 /// `value` is about that of the best move.
 #[inline(always)]
@@ -81,10 +83,9 @@ pub fn last_capture(Situation { board, recent, .. }: &Situation) -> Option<Squar
 #[inline(always)]
 pub fn of_move(before: &Scene, chess_move: Move, exchange: usize, checks: bool) -> [u16; 3] {
     let (kind, from) = (before.board.mover(chess_move).kind() as usize, chess_move.from());
-    let outcome = usize::from(exchange >= EVEN) + usize::from(exchange > EVEN);
     [
         ORIGIN.row([kind, from.index()]),
         TARGET.row([kind, chess_move.is_capture().into(), chess_move.to().index()]),
-        TACTICS.row([kind, before.state(from), outcome, checks.into()]),
+        TACTICS.row([kind, before.state(from), outcome(exchange), checks.into()]),
     ]
 }

@@ -70,6 +70,12 @@ pub fn exchange(board: &Board, chess_move: Move) -> usize {
     EXCHANGE_EDGES.partition_point(|&edge| board.see_ge(chess_move, edge))
 }
 
+/// Whether a class of exchange loses, is even or wins.
+#[inline(always)]
+pub fn outcome(exchange: usize) -> usize {
+    usize::from(exchange >= EVEN) + usize::from(exchange > EVEN)
+}
+
 #[inline(always)]
 fn best_gain(board: &Board) -> usize {
     let (mut moves, mut best) = (MoveList::new(), EVEN);

@@ -5,9 +5,9 @@ use std::borrow::Borrow;
 use fastrand::Rng;
 use plydepth_engine::intuition::inputs::Inputs;
 use plydepth_engine::intuition::layers::{
-    Activations, FIRST_PROJECTION_ROW, FIRST_RISING, FIRST_SECOND_ROW, LARGEST_ACTIVATION,
-    MoveActivations, NARROW, NARROW_ROWS, OUTPUT_ROWS, POSITION_ROWS, Quantised, Rows, SECOND,
-    SECOND_BIAS_ROW, WIDE, WIDE_ROWS, add, dot,
+    Activations, BIAS_ROW, FIRST_PROJECTION_ROW, FIRST_RISING, FIRST_SECOND_ROW,
+    LARGEST_ACTIVATION, MoveActivations, NARROW, NARROW_ROWS, OUTPUT_ROWS, POSITION_ROWS,
+    Quantised, Rows, SECOND, SECOND_BIAS_ROW, WIDE, WIDE_ROWS, add, dot,
 };
 use plydepth_engine::nnue::kernel::Kernel;
 
@@ -95,7 +95,7 @@ impl Learner {
         let mut weight =
             |is_random| f32::from(is_random) * (2.0 * rng.f32() - 1.0) * INITIAL_WEIGHT;
         let wide = Table::new(WIDE_ROWS, |row| {
-            if row == 0 { INITIAL_BIAS } else { weight(row >= POSITION_ROWS) / 4.0 }
+            if row == BIAS_ROW { INITIAL_BIAS } else { weight(row >= POSITION_ROWS) / 4.0 }
         });
         let narrow = Table::new(NARROW_ROWS, |row| weight(row >= FIRST_PROJECTION_ROW));
         let (inputs, activations, errors) = Default::default();
