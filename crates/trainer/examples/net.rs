@@ -144,8 +144,7 @@ fn imitate(args: &Imitate) -> Result<()> {
     let bytes = policy::train(&games.train, args.passes);
     store::write_file(&args.output, &bytes)?;
     let trained = Policy::from_bytes(&bytes).context("the engine cannot read the policy")?;
-    let policy::Fit { moves, log_loss, matched } = policy::fit(&trained, &games.test);
-    eprintln!("{moves} held-out moves: log-loss {log_loss:.3}, {:.1}% matched", 100.0 * matched);
+    eprintln!("{}", policy::fit(&trained, &games.test));
     Ok(())
 }
 
@@ -171,9 +170,7 @@ fn intuit(args: &Intuit) -> Result<()> {
         Intuition::new(&bytes, InstructionSet::best()).context("the engine cannot read it")?;
     for (file, test) in files.iter().zip(&games.test) {
         let judged = test.iter().step_by(test.len().div_ceil(JUDGED_GAMES).max(1));
-        let intuition::Fit { moves, log_loss, matched } = intuition::fit(&mut trained, judged);
-        let (file, percent) = (file.display(), 100.0 * matched);
-        eprintln!("{file}: {moves} held-out moves, log-loss {log_loss:.3}, {percent:.1}% matched");
+        eprintln!("{}: {}", file.display(), intuition::fit(&mut trained, judged));
     }
     Ok(())
 }

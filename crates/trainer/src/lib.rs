@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 mod batch;
 mod dense;
+pub mod imitation;
 pub mod intuition;
 pub mod key;
 pub mod labelling;

@@ -3,20 +3,20 @@
 
 use fastrand::Rng;
 use plydepth_engine::board::{MoveList, PieceTo};
+use plydepth_engine::intuition::layers::{add, dot};
 use plydepth_engine::nnue::features::PIECE_SQUARES;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, LANES};
 use plydepth_engine::policy::features::{BIAS_ROW, FIRST_LAST_MOVE_ROW, Features, ROWS};
 use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, Policy};
 use plydepth_engine::{Board, Move, with_kernel};
 
+use crate::imitation::{Fit, GAMES_PER_ROUND, shuffled_passes};
 use crate::key::OPENING_PLIES;
 
 /// The first learning rate, which falls in a straight line to 0. A position's rows get half of it.
 const RATE: f32 = 0.04;
 /// Openings repeat from game to game, so one of their moves in so many is kept.
 const OPENING_EVERY: u32 = 8;
-/// The moves of so many games are shuffled together.
-const GAMES_PER_SHUFFLE: usize = 4000;
 /// A move whose probability is as near as this to right is not worth a step.
 const NEGLIGIBLE: f32 = 0.002;
 /// Holds the logits near 0, where the engine takes their exponentials. A softmax alone lets them drift.
@@ -151,36 +151,13 @@ fn shared_row(row: usize) -> Option<usize> {
     (row < FIRST_LAST_MOVE_ROW).then_some(ROWS + row % PIECE_SQUARES)
 }
 
-#[inline(always)]
-fn add(sums: &mut Vector, factor: f32, values: &Vector) {
-    for lane in 0..LANES {
-        sums[lane] += factor * values[lane];
-    }
-}
-
-/// Adds halves, which a compiler may do in vectors without changing a bit.
-#[inline(always)]
-fn dot(left: &Vector, right: &Vector) -> f32 {
-    let mut terms = *left;
-    for lane in 0..LANES {
-        terms[lane] *= right[lane];
-    }
-    for half in [16, 8, 4, 2, 1] {
-        for lane in 0..half {
-            terms[lane] += terms[lane + half];
-        }
-    }
-    terms[0]
-}
-
 /// The policy's file, after so many passes over the games.
 pub fn train(games: &[Vec<shakmaty::Move>], passes: usize) -> Vec<u8> {
     let mut rng = Rng::with_seed(crate::recipe::SEED);
     let mut training = Training::new(&mut rng);
-    let mut order: Vec<_> = games.iter().cycle().take(passes * games.len()).collect();
-    order.chunks_mut(games.len().max(1)).for_each(|pass| rng.shuffle(pass));
-    let shuffles = order.len().div_ceil(GAMES_PER_SHUFFLE);
-    for (done, some) in order.chunks(GAMES_PER_SHUFFLE).enumerate() {
+    let order = shuffled_passes(games, passes, &mut rng);
+    let shuffles = order.len().div_ceil(GAMES_PER_ROUND);
+    for (done, some) in order.chunks(GAMES_PER_ROUND).enumerate() {
         let mut all: Vec<_> = some.iter().flat_map(|game| choices(game, &mut rng)).collect();
         rng.shuffle(&mut all);
         let rate = RATE * (shuffles - done) as f32 / shuffles as f32;
@@ -195,26 +172,17 @@ pub fn train(games: &[Vec<shakmaty::Move>], passes: usize) -> Vec<u8> {
 }
 
 /// How well the engine foresees the quiet moves of some games.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Fit {
-    pub moves: f64,
-    pub log_loss: f64,
-    /// The share that were its first choice.
-    pub matched: f64,
-}
-
 pub fn fit(policy: &Policy, games: &[Vec<shakmaty::Move>]) -> Fit {
-    let (mut rng, mut sums) = (Rng::with_seed(crate::recipe::SEED), Fit::default());
+    let (mut rng, mut fit) = (Rng::with_seed(crate::recipe::SEED), Fit::default());
     for Choice { board, last, played } in games.iter().flat_map(|game| choices(game, &mut rng)) {
         let mut moves = MoveList::new();
         board.quiet_moves(&mut moves);
         with_kernel!(InstructionSet::best(), |kernel| {
             let mut priors = policy.priors(kernel, &board, &board.threats(), last);
             let first = moves.iter().max_by_key(|&&own| priors.add(kernel, &board, own));
-            sums.moves += 1.0;
-            sums.log_loss -= f64::from(priors.log_prior(kernel, &board, played)) / f64::from(NAT);
-            sums.matched += f64::from(first == Some(&played));
+            let log_prior = f64::from(priors.log_prior(kernel, &board, played)) / f64::from(NAT);
+            fit.add(-log_prior, first == Some(&played));
         });
     }
-    Fit { log_loss: sums.log_loss / sums.moves, matched: sums.matched / sums.moves, ..sums }
+    fit
 }

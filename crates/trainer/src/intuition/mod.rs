@@ -12,13 +12,10 @@ use plydepth_metrics::optimise::softmax;
 
 pub use self::games::{Games, RatedGame};
 use self::learner::Learner;
+use crate::imitation::{Fit, GAMES_PER_ROUND, shuffled_passes};
 use crate::recipe::SEED;
 
-/// The moves of so many games are shuffled together.
-const GAMES_PER_ROUND: usize = 4000;
-
 pub struct Training<'a> {
-    /// Every pass, each in an order of its own.
     order: Vec<&'a RatedGame>,
     /// The first learning rate, which falls in a straight line to 0.
     rate: f32,
@@ -29,8 +26,7 @@ pub struct Training<'a> {
 impl<'a> Training<'a> {
     pub fn new(games: &'a [RatedGame], passes: usize, rate: f32) -> Self {
         let mut rng = Rng::with_seed(SEED);
-        let mut order: Vec<_> = games.iter().cycle().take(passes * games.len()).collect();
-        order.chunks_mut(games.len().max(1)).for_each(|pass| rng.shuffle(pass));
+        let order = shuffled_passes(games, passes, &mut rng);
         Self { order, rate, learner: Learner::new(&mut rng), rounds_done: 0 }
     }
 
@@ -90,18 +86,9 @@ impl<'a> Training<'a> {
     }
 }
 
-/// How well a network foresees the moves of some games.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Fit {
-    pub moves: f64,
-    pub log_loss: f64,
-    /// The share that were its first choice.
-    pub matched: f64,
-}
-
 /// Of the choices after the opening.
 pub fn fit<'a>(intuition: &mut Intuition, games: impl Iterator<Item = &'a RatedGame>) -> Fit {
-    let mut sums = Fit::default();
+    let mut fit = Fit::default();
     for lesson in games.flat_map(RatedGame::after_the_opening) {
         let logits = intuition.logits(&lesson.situation);
         let mut chances: Vec<f64> =
@@ -110,11 +97,9 @@ pub fn fit<'a>(intuition: &mut Intuition, games: impl Iterator<Item = &'a RatedG
         if let Some(played) = logits.iter().position(|&(own, _)| own == lesson.played)
             && logits.len() > 1
         {
-            sums.moves += 1.0;
-            sums.log_loss += log_loss(chances[played]);
             let is_ahead = |other: usize| other == played || chances[played] > chances[other];
-            sums.matched += f64::from((0..chances.len()).all(is_ahead));
+            fit.add(log_loss(chances[played]), (0..chances.len()).all(is_ahead));
         }
     }
-    Fit { log_loss: sums.log_loss / sums.moves, matched: sums.matched / sums.moves, ..sums }
+    fit
 }
