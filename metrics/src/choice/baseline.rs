@@ -1,8 +1,6 @@
 //! Regan and Haworth's model, on final values alone: y = exp(−(δ/s)^c) and p = p(best)^(1/y).
 
-use super::fitting::rating_range;
-use super::model::{ByRating, level};
-use super::{Item, Response, log_loss};
+use super::{ByRating, Coverage, Item, Response, log_loss};
 use crate::optimise::minimise_value;
 
 /// Beyond this (δ/s)^c an option has no chance to speak of.
@@ -11,7 +9,7 @@ const HOPELESS: f64 = 20.0;
 /// Regan and Haworth's model, whose constants s and c change with the rating.
 #[derive(Clone, Debug)]
 pub struct Baseline {
-    ratings: [f64; 2],
+    coverage: Coverage,
     /// The logarithms of s and c.
     lines: [ByRating; 2],
 }
@@ -19,9 +17,9 @@ pub struct Baseline {
 impl Baseline {
     /// By maximum likelihood; none without a response, or once `is_cancelled`.
     pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
-        let ratings = responses.first().map(|_| rating_range(responses))?;
+        let coverage = Coverage::of(responses.iter().map(|own| own.rating), 1)?;
         let unpack = |point: &[f64]| Self {
-            ratings,
+            coverage,
             lines: [0, 2].map(|at| ByRating { middle: point[at], rise: point[at + 1] }),
         };
         let cost = |point: &[f64]| {
@@ -40,7 +38,7 @@ impl Baseline {
 
     /// s and c.
     pub fn constants(&self, rating: f64) -> [f64; 2] {
-        self.lines.map(|line| libm::exp(line.at(level(self.ratings, rating))))
+        self.lines.map(|line| libm::exp(line.at(self.coverage.level(rating))))
     }
 
     /// Each option's chance.

@@ -1,7 +1,6 @@
 //! Maximum likelihood, with a normal prior on each weight.
 
-use super::model::{ByRating, level};
-use super::{ChoiceModel, Response};
+use super::{ByRating, ChoiceModel, Coverage, Response};
 use crate::optimise::{dot, logistic, logit, minimise, minimise_value};
 
 /// The three ways in which a loss counts can nearly stand in for each other, so a small sample
@@ -9,27 +8,19 @@ use crate::optimise::{dot, logistic, logit, minimise, minimise_value};
 const LINE_PRECISION: f64 = 10.0;
 /// Enough to keep the weights of rare facts finite.
 const FACT_PRECISION: f64 = 0.1;
-/// This share of the responses at either end is outside the stated range of ratings.
-const OUTLIERS: f64 = 0.005;
 /// The middle and rise of seen loss, loss, swing and tilt, as the prior expects them. In a point, the facts follow.
 const START: [f64; 8] = [2.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0];
-
-pub(super) fn rating_range(responses: &[Response]) -> [f64; 2] {
-    let mut ratings: Vec<f64> = responses.iter().map(|response| response.rating).collect();
-    ratings.sort_by(f64::total_cmp);
-    let tail = (OUTLIERS * ratings.len() as f64) as usize;
-    [ratings[tail], ratings[ratings.len() - 1 - tail]]
-}
 
 impl ChoiceModel {
     /// None without a response, or once `is_cancelled`. Every item must have the same depths and facts.
     pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
         let example = responses.first()?.item.options.first()?;
-        let ratings = rating_range(responses);
+        let Coverage { ratings, depths } =
+            Coverage::of(responses.iter().map(|own| own.rating), example.log_scaled.len())?;
         let unpack = |point: &[f64]| {
             let [seen_loss, loss, swing, tilt] =
                 [0, 2, 4, 6].map(|at| ByRating { middle: point[at], rise: point[at + 1] });
-            let (depths, facts) = (example.log_scaled.len(), point[START.len()..].to_vec());
+            let facts = point[START.len()..].to_vec();
             Self { ratings, depths, seen_loss, loss, swing, tilt, facts, calibration: [0.0, 1.0] }
         };
         let start = [&START[..], &vec![0.0; example.facts.len()]].concat();
@@ -56,9 +47,12 @@ impl ChoiceModel {
 
     /// The response's log-loss before calibration. Its slopes are added to `gradient`.
     fn log_loss(&self, response: &Response, gradient: &mut [f64]) -> f64 {
-        let (options, level) = (&response.item.options, level(self.ratings, response.rating));
-        let (by_depth, weights) =
-            (self.chances_by_depth(&response.item, level), self.depth_weights(self.tilt.at(level)));
+        let coverage = self.coverage();
+        let (options, level) = (&response.item.options, coverage.level(response.rating));
+        let (by_depth, weights) = (
+            self.chances_by_depth(&response.item, level),
+            coverage.depth_weights(self.tilt.at(level)),
+        );
         let joint = |depth: usize| weights[depth] * by_depth[depth][response.choice];
         let chance = (0..self.depths).map(joint).sum::<f64>().max(f64::MIN_POSITIVE);
 
@@ -66,7 +60,7 @@ impl ChoiceModel {
             ([0.0; 4], vec![0.0; options.len()]);
         for (depth, column) in by_depth.iter().enumerate() {
             let posterior = joint(depth) / chance;
-            tilt += (weights[depth] - posterior) * self.place_of(depth);
+            tilt += (weights[depth] - posterior) * coverage.place_of(depth);
             for (place, option) in options.iter().enumerate() {
                 let error = posterior * (column[place] - f64::from(place == response.choice));
                 errors[place] += error;

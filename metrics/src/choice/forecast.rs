@@ -1,8 +1,7 @@
-use super::{ChoiceModel, Item};
+use super::coverage::chance_of;
+use super::{ChoiceModel, Coverage, Item, Prospect};
 use crate::optimise::{least_squares, logit};
 
-/// The curve has about so many points.
-const POINTS: f64 = 12.0;
 /// Slopes are for so many rating points.
 const SLOPE_UNIT: f64 = 100.0;
 
@@ -27,10 +26,18 @@ pub struct Forecast {
 impl ChoiceModel {
     /// For people of this rating.
     pub fn forecast(&self, item: &Item, rating: f64) -> Forecast {
+        self.coverage().forecast(&(self, item), rating)
+    }
+}
+
+impl Coverage {
+    /// For people of this rating.
+    pub fn forecast(&self, prospect: &dyn Prospect, rating: f64) -> Forecast {
         const FLAT: f64 = 1e-6;
-        let chances = self.chances(item, rating);
-        let traps = (0..chances.len()).filter(|&option| item.options[option].is_trap);
-        let point = |rating| (rating, item.chance_of_best(&self.chances(item, rating)));
+        let (standings, chances) = (prospect.standings(), prospect.chances(rating, None));
+        let traps = (0..chances.len()).filter(|&option| standings[option].is_trap);
+        let of_best = |chances: &[f64]| chance_of(&standings, chances, |own| own.is_best);
+        let point = |rating| (rating, of_best(&prospect.chances(rating, None)));
         let curve: Vec<(f64, f64)> = self.mileposts().into_iter().map(point).collect();
         let (middle, [least, most]) = (self.ratings[0].midpoint(self.ratings[1]), self.reach());
         let on_line = |&(rating, chance): &(f64, f64)| {
@@ -39,7 +46,7 @@ impl ChoiceModel {
         let (rows, odds): (Vec<_>, Vec<_>) = curve.iter().map(on_line).unzip();
         let line = least_squares(&rows, &odds);
         Forecast {
-            chance_of_best: item.chance_of_best(&chances),
+            chance_of_best: of_best(&chances),
             trap: traps.max_by(|&one, &other| chances[one].total_cmp(&chances[other])),
             chances,
             curve,
@@ -47,14 +54,5 @@ impl ChoiceModel {
             difficulty: (line[1] > FLAT)
                 .then(|| (middle - SLOPE_UNIT * line[0] / line[1]).clamp(least, most)),
         }
-    }
-
-    /// Round ratings over the model's range.
-    pub fn mileposts(&self) -> Vec<f64> {
-        let [low, high] = self.ratings;
-        let step = libm::exp10(libm::log10((high - low).max(POINTS) / POINTS).round());
-        ((low / step).round() as i64..=(high / step).round() as i64)
-            .map(|post| post as f64 * step)
-            .collect()
     }
 }

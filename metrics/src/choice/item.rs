@@ -5,7 +5,11 @@ use crate::{Parameters, SwingKind};
 /// The model takes the logarithm of losses above about this size.
 const NOTICEABLE_LOSS: f64 = 0.1;
 
-/// A decision, as a model sees it.
+pub(super) fn log_scaled(loss: f64) -> f64 {
+    libm::log1p(loss / NOTICEABLE_LOSS)
+}
+
+/// A decision, as a [`ChoiceModel`](super::ChoiceModel) sees it.
 #[derive(Clone, Debug)]
 pub struct Item {
     pub(super) options: Vec<Alternative>,
@@ -44,8 +48,7 @@ impl Item {
         let option = |(option, row): (usize, &Vec<f64>)| {
             let losses: Vec<f64> =
                 bests.iter().zip(row).map(|(&best, &own)| scale.scaled_loss(best, own)).collect();
-            let log_scale =
-                |depth: usize| libm::log1p(losses[depth.min(columns - 1)] / NOTICEABLE_LOSS);
+            let log_scale = |depth: usize| log_scaled(losses[depth.min(columns - 1)]);
             let log_scaled: Vec<f64> = (0..depths).map(log_scale).collect();
             Alternative {
                 loss: losses[columns - 1],

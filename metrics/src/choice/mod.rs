@@ -2,17 +2,23 @@
 //! formulas.
 
 mod baseline;
+mod coverage;
+mod decision;
 mod fitting;
 mod forecast;
 mod item;
 mod model;
 mod person;
+mod thought;
 
 pub use baseline::Baseline;
+pub use coverage::{Coverage, Prospect, Standing};
+pub use decision::{Appeal, Decision};
 pub use forecast::Forecast;
 pub use item::{Item, Response};
 pub use model::{ByRating, ChoiceModel};
 pub use person::Person;
+pub use thought::{Sight, ThoughtModel};
 
 /// Chances are held above this, so that one response cannot dominate a mean log-loss.
 const LEAST_CHANCE: f64 = 1e-6;

@@ -1,10 +1,10 @@
+use std::borrow::Borrow;
+
 use serde::{Deserialize, Serialize};
 
 use super::item::{Alternative, Item};
+use super::{Coverage, Prospect, Standing};
 use crate::optimise::{dot, logistic, logit, softmax};
-
-/// A model reaches this part of its range of ratings beyond either end.
-const REACH: f64 = 0.25;
 
 /// A number that changes with the rating, in a straight line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,10 +43,22 @@ pub struct ChoiceModel {
     pub calibration: [f64; 2],
 }
 
-/// From −1 to 1 over a range of ratings.
-pub(super) fn level([low, high]: [f64; 2], rating: f64) -> f64 {
-    let limit = 1.0 + 2.0 * REACH;
-    ((2.0 * rating - low - high) / (high - low).max(1.0)).clamp(-limit, limit)
+/// The item must have the model's depths.
+impl<I: Borrow<Item>> Prospect for (&ChoiceModel, I) {
+    fn standings(&self) -> Vec<Standing> {
+        let standing =
+            |own: &Alternative| Standing { is_best: own.loss <= 0.0, is_trap: own.is_trap };
+        self.1.borrow().options.iter().map(standing).collect()
+    }
+
+    fn chances(&self, rating: f64, tilt: Option<f64>) -> Vec<f64> {
+        let (model, item, level) = (self.0, self.1.borrow(), self.0.coverage().level(rating));
+        model.mixed(
+            item,
+            &model.chances_by_depth(item, level),
+            tilt.unwrap_or(model.tilt.at(level)),
+        )
+    }
 }
 
 impl ChoiceModel {
@@ -54,52 +66,33 @@ impl ChoiceModel {
     pub fn is_sound(&self) -> bool {
         let lines =
             [self.seen_loss, self.loss, self.swing, self.tilt].map(|line| [line.middle, line.rise]);
-        let mut numbers = lines
-            .as_flattened()
-            .iter()
-            .chain(&self.facts)
-            .chain(&self.calibration)
-            .chain(&self.ratings);
-        numbers.all(|number| number.abs() < 1e9)
-            && self.ratings[0] <= self.ratings[1]
-            && (1..=10_000).contains(&self.depths)
+        let mut numbers = lines.as_flattened().iter().chain(&self.facts).chain(&self.calibration);
+        numbers.all(|number| number.abs() < 1e9) && self.coverage().is_sound()
+    }
+
+    /// What it was fitted on.
+    pub fn coverage(&self) -> Coverage {
+        Coverage { ratings: self.ratings, depths: self.depths }
     }
 
     /// Ratings beyond these count as these.
     pub fn reach(&self) -> [f64; 2] {
-        let [low, high] = self.ratings;
-        [low - REACH * (high - low), high + REACH * (high - low)]
+        self.coverage().reach()
+    }
+
+    /// Round ratings over the model's range.
+    pub fn mileposts(&self) -> Vec<f64> {
+        self.coverage().mileposts()
     }
 
     /// Of each option. The item must have the model's depths.
     pub fn chances(&self, item: &Item, rating: f64) -> Vec<f64> {
-        let level = level(self.ratings, rating);
-        self.mixed(item, &self.chances_by_depth(item, level), self.tilt.at(level))
+        (self, item).chances(rating, None)
     }
 
     /// The mean depth that people of this rating think to.
     pub fn depth_of_thinking(&self, rating: f64) -> f64 {
-        self.mean_depth(self.tilt.at(level(self.ratings, rating)))
-    }
-
-    pub(super) fn mean_depth(&self, tilt: f64) -> f64 {
-        self.depth_weights(tilt)
-            .iter()
-            .zip(1..)
-            .map(|(weight, depth)| weight * f64::from(depth))
-            .sum()
-    }
-
-    /// From −1 for the first depth, counted from 0, to 1 for the last.
-    pub(super) fn place_of(&self, depth: usize) -> f64 {
-        2.0 * depth as f64 / (self.depths - 1).max(1) as f64 - 1.0
-    }
-
-    pub(super) fn depth_weights(&self, tilt: f64) -> Vec<f64> {
-        let mut weights: Vec<f64> =
-            (0..self.depths).map(|depth| tilt * self.place_of(depth)).collect();
-        softmax(&mut weights);
-        weights
+        self.coverage().mean_depth(self.tilt.at(self.coverage().level(rating)))
     }
 
     pub(super) fn chances_by_depth(&self, item: &Item, level: f64) -> Vec<Vec<f64>> {
@@ -123,9 +116,9 @@ impl ChoiceModel {
         (0..self.depths).map(column).collect()
     }
 
-    pub(super) fn mixed(&self, item: &Item, by_depth: &[Vec<f64>], tilt: f64) -> Vec<f64> {
+    fn mixed(&self, item: &Item, by_depth: &[Vec<f64>], tilt: f64) -> Vec<f64> {
         let mut chances = vec![0.0; item.options.len()];
-        for (column, weight) in by_depth.iter().zip(self.depth_weights(tilt)) {
+        for (column, weight) in by_depth.iter().zip(self.coverage().depth_weights(tilt)) {
             chances.iter_mut().zip(column).for_each(|(sum, chance)| *sum += weight * chance);
         }
         let (best, other) = (

@@ -1,8 +1,8 @@
 //! What one person's choices say of them. Each cluster's log-likelihood is worked out once on a
 //! grid, so that a bootstrap draw only has to add.
 
-use super::model::level;
-use super::{ChoiceModel, Response, log_loss};
+use super::coverage::chance_of;
+use super::{ChoiceModel, Coverage, Prospect, Response, log_loss};
 use crate::scoring::{bootstrap_clusters, clusters, ratio};
 use crate::statistics::Estimate;
 
@@ -29,11 +29,23 @@ pub struct Person {
 impl ChoiceModel {
     /// Each response comes with its cluster, such as a game. Its own rating is not used.
     pub fn person(&self, responses: &[(usize, &Response)]) -> Person {
-        let (count, clusters) = clusters(responses.iter().map(|&(cluster, _)| cluster));
-        let summed = |parts: &dyn Fn(&Response) -> Vec<f64>| {
+        let prospects: Vec<_> = responses.iter().map(|(_, own)| (self, &*own.item)).collect();
+        let choices = responses.iter().zip(&prospects).map(|(&(cluster, response), prospect)| {
+            (cluster, prospect as &dyn Prospect, response.choice)
+        });
+        self.coverage().person(&choices.collect::<Vec<_>>())
+    }
+}
+
+impl Coverage {
+    /// Each choice is its cluster, such as a game; the decision; and the place of the option taken.
+    pub fn person(&self, choices: &[(usize, &dyn Prospect, usize)]) -> Person {
+        let (count, clusters) = clusters(choices.iter().map(|&(cluster, ..)| cluster));
+        let summed = |parts: &dyn Fn(&dyn Prospect, usize) -> Vec<f64>| {
             let mut sums = vec![[0.0; GRID]; count];
-            for (&(_, response), &cluster) in responses.iter().zip(&clusters) {
-                sums[cluster].iter_mut().zip(parts(response)).for_each(|(sum, part)| *sum += part);
+            for (&(_, prospect, choice), &cluster) in choices.iter().zip(&clusters) {
+                let parts = parts(prospect, choice);
+                sums[cluster].iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
             }
             move |weights: &[f64]| -> [f64; GRID] {
                 std::array::from_fn(|place| {
@@ -45,21 +57,24 @@ impl ChoiceModel {
             bootstrap_clusters(count, |weights| vec![statistic(weights)])[0]
         };
 
-        let by_rating = summed(&|Response { item, choice, .. }| {
-            grid(self.reach()).map(|rating| log_loss(self.chances(item, rating)[*choice])).collect()
+        let by_rating = summed(&|prospect, choice| {
+            grid(self.reach())
+                .map(|rating| log_loss(prospect.chances(rating, None)[choice]))
+                .collect()
         });
         let rating = estimate(&|weights| Some(lowest(self.reach(), &by_rating(weights))));
         let own = rating.map_or(self.ratings[0], |rating| rating.value);
 
         let tilts = [-STEEPEST_TILT, STEEPEST_TILT];
-        let by_tilt = summed(&|Response { item, choice, .. }| {
-            let by_depth = self.chances_by_depth(item, level(self.ratings, own));
-            grid(tilts).map(|tilt| log_loss(self.mixed(item, &by_depth, tilt)[*choice])).collect()
+        let by_tilt = summed(&|prospect, choice| {
+            grid(tilts).map(|tilt| log_loss(prospect.chances(own, Some(tilt))[choice])).collect()
         });
-        let traps = summed(&|Response { item, choice, .. }| {
-            let expected =
-                item.expected(&self.chances(item, own), |option| f64::from(option.is_trap));
-            vec![f64::from(item.options[*choice].is_trap), expected]
+        let traps = summed(&|prospect, choice| {
+            let (standings, chances) = (prospect.standings(), prospect.chances(own, None));
+            vec![
+                f64::from(standings[choice].is_trap),
+                chance_of(&standings, &chances, |own| own.is_trap),
+            ]
         });
         let [taken, traps_expected, ..] = traps(&vec![1.0; count]);
         let liability = estimate(&|weights| {

@@ -1,0 +1,93 @@
+use super::Standing;
+use super::item::{Alternative, Item};
+use crate::Parameters;
+
+/// Log-scaled losses are kept in so many parts of 1. The largest, from mate to mated, is 4.13.
+pub(super) const LOSS_STEPS: f32 = 60.0;
+
+/// An option's log-odds before any thought, as a straight line in the rating.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Appeal {
+    at_zero: f32,
+    rise: f32,
+}
+
+impl Appeal {
+    /// The line with this value at a rating of 0, and this rise for each point.
+    pub fn new(at_zero: f32, rise: f32) -> Self {
+        Self { at_zero, rise }
+    }
+
+    pub(super) fn at(self, rating: f64) -> f64 {
+        f64::from(self.at_zero) + f64::from(self.rise) * rating
+    }
+}
+
+/// A table as a [`ThoughtModel`](super::ThoughtModel) sees it, in about 30 bytes an option.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    pub(super) options: Box<[Entry]>,
+    /// ln(1 + δ/0.1) at each of the model's depths, one option after another.
+    pub(super) columns: Box<[u8]>,
+    /// The best value at the model's last depth, scaled as losses are.
+    pub(super) value: f32,
+    pub(super) conditions: Box<[f32]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub appeal: Appeal,
+    /// δ at the table's last depth.
+    pub loss: f32,
+    pub is_trap: bool,
+}
+
+impl Decision {
+    /// `rows` and `depths` are as for [`Item::new`]. `conditions` are what else sets how deeply and how
+    /// carefully people think, such as their time; each is of about the size of 1.
+    pub fn new(
+        rows: &[Vec<f64>],
+        depths: usize,
+        appeal: impl Fn(usize) -> Appeal,
+        conditions: &[f32],
+    ) -> Self {
+        let Item { options } = Item::new(rows, depths, |_| Vec::new());
+        let entry = |(place, option): (usize, &Alternative)| Entry {
+            appeal: appeal(place),
+            loss: option.loss as f32,
+            is_trap: option.is_trap,
+        };
+        let step = |&loss: &f64| (loss as f32 * LOSS_STEPS).round() as u8;
+        let last = rows.iter().filter_map(|row| row.get(depths - 1).or(row.last()).copied());
+        let mut columns = Vec::with_capacity(options.len() * depths);
+        columns.extend(options.iter().flat_map(|option| &option.log_scaled).map(step));
+        Self {
+            options: options.iter().enumerate().map(entry).collect(),
+            columns: columns.into(),
+            value: Parameters::default().scaled(last.fold(f64::MIN, f64::max)) as f32,
+            conditions: conditions.into(),
+        }
+    }
+
+    /// Nothing but the losses at the last depth, which is all that a [`Baseline`](super::Baseline) reads.
+    pub fn flattened(&self) -> Item {
+        let option = |own: &Entry| Alternative {
+            loss: own.loss.into(),
+            is_trap: own.is_trap,
+            log_scaled: vec![super::item::log_scaled(own.loss.into())],
+            swing: 0.0,
+            facts: Vec::new(),
+        };
+        Item { options: self.options.iter().map(option).collect() }
+    }
+
+    /// The mean of the options' losses at the last depth, weighted by these chances.
+    pub fn expected_loss(&self, chances: &[f64]) -> f64 {
+        self.options.iter().zip(chances).map(|(own, chance)| f64::from(own.loss) * chance).sum()
+    }
+
+    pub(super) fn standings(&self) -> Vec<Standing> {
+        let standing = |own: &Entry| Standing { is_best: own.loss <= 0.0, is_trap: own.is_trap };
+        self.options.iter().map(standing).collect()
+    }
+}

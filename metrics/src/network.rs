@@ -1,0 +1,147 @@
+//! A small network with one hidden layer, and the descent that fits it. Every CPU gives the same bits.
+
+use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::optimise::Adam;
+
+const HIDDEN: usize = 32;
+/// Of each weight's normal prior, so that few examples leave the network near 0.
+const PRECISION: f32 = 10.0;
+const INITIAL_WEIGHT: f32 = 0.4;
+const INITIAL_OUTPUT_WEIGHT: f32 = 0.08;
+
+const BATCH: usize = 256;
+const PASSES: usize = 16;
+const FEWEST_STEPS: usize = 300;
+/// The first learning rate, which falls in a straight line to 0.
+const RATE: f32 = 0.03;
+const ADAM: Adam = Adam { momentum_decay: 0.9, variance_decay: 0.99 };
+const SEED: u64 = 1;
+
+type Row = [f32; HIDDEN];
+
+/// Weights that are fitted together: some plain ones, then a network's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Weights {
+    pub plain: Vec<f32>,
+    /// A row for each input, one of biases and one of output weights.
+    network: Vec<Row>,
+}
+
+impl Weights {
+    pub fn new(plain: Vec<f32>, inputs: usize) -> Self {
+        let mut rng = Rng::with_seed(SEED);
+        let sizes = std::iter::repeat_n(INITIAL_WEIGHT, inputs).chain([0.0, INITIAL_OUTPUT_WEIGHT]);
+        let row = |size: f32| std::array::from_fn(|_| size * (2.0 * rng.f32() - 1.0));
+        Self { plain, network: sizes.map(row).collect() }
+    }
+
+    /// Whether there are so many, and none could overflow.
+    pub fn is_sound(&self, plain: usize, inputs: usize) -> bool {
+        let mut all = self.plain.iter().chain(self.network.as_flattened());
+        (self.plain.len(), self.network.len()) == (plain, inputs + 2)
+            && all.all(|weight| weight.abs() < 1e4)
+    }
+
+    fn hidden(&self, inputs: &[f32]) -> Row {
+        let mut sums = self.network[inputs.len()];
+        for (&input, row) in inputs.iter().zip(&self.network) {
+            add(&mut sums, input, row);
+        }
+        sums.map(|sum| if sum > 0.0 { sum } else { 0.0 })
+    }
+
+    /// The network's.
+    pub fn output(&self, inputs: &[f32]) -> f32 {
+        dot(&self.hidden(inputs), &self.network[inputs.len() + 1])
+    }
+
+    /// Adds `error` times the output's slopes to `gradient`. Gives the same by any input, from its place.
+    pub fn backward(
+        &self,
+        inputs: &[f32],
+        error: f32,
+        gradient: &mut Self,
+    ) -> impl Fn(usize) -> f32 + use<'_> {
+        let (hidden, outputs) = (self.hidden(inputs), &self.network[inputs.len() + 1]);
+        let slopes: Row =
+            std::array::from_fn(
+                |lane| if hidden[lane] > 0.0 { error * outputs[lane] } else { 0.0 },
+            );
+        add(&mut gradient.network[inputs.len() + 1], error, &hidden);
+        for (&input, row) in inputs.iter().chain(&[1.0]).zip(&mut gradient.network) {
+            add(row, input, &slopes);
+        }
+        move |input| dot(&slopes, &self.network[input])
+    }
+
+    fn zeros(&self) -> Self {
+        Self {
+            plain: vec![0.0; self.plain.len()],
+            network: vec![[0.0; HIDDEN]; self.network.len()],
+        }
+    }
+
+    fn parts(&mut self) -> [&mut [f32]; 2] {
+        [&mut self.plain, self.network.as_flattened_mut()]
+    }
+
+    /// Minimises the summed loss of so many examples, by Adam. `learn` adds one example's slopes to a
+    /// gradient. The plain weights have a prior around where they start. None once `is_cancelled`.
+    pub fn fitted(
+        mut self,
+        examples: usize,
+        learn: impl Fn(&Self, usize, &mut Self),
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let (batch, mut rng) = (examples.min(BATCH), Rng::with_seed(SEED));
+        let steps = (PASSES * examples / BATCH).max(FEWEST_STEPS);
+        let mut usual = Self { plain: self.plain.clone(), ..self.zeros() };
+        let ([mut momenta, mut variances], mut waiting) =
+            ([self.zeros(), self.zeros()], Vec::new());
+        let mut unlearned = 1.0;
+        for step in 0..steps {
+            if is_cancelled() {
+                return None;
+            }
+            if waiting.len() < batch {
+                waiting = (0..examples as u32).collect();
+                rng.shuffle(&mut waiting);
+            }
+            let mut gradient = self.zeros();
+            for example in waiting.split_off(waiting.len() - batch) {
+                learn(&self, example as usize, &mut gradient);
+            }
+            unlearned *= ADAM.variance_decay;
+            let rate = RATE * (steps - step) as f32 / steps as f32;
+            for part in 0..2 {
+                let [weights, slopes, usual, momenta, variances] =
+                    [&mut self, &mut gradient, &mut usual, &mut momenta, &mut variances]
+                        .map(|own| std::mem::take(&mut own.parts()[part]));
+                for ((slope, weight), usual) in slopes.iter_mut().zip(&*weights).zip(&*usual) {
+                    *slope = *slope / batch as f32 + PRECISION * (weight - usual) / examples as f32;
+                }
+                ADAM.steps(slopes, [momenta, variances], 1.0 - unlearned);
+                for (weight, slope) in weights.iter_mut().zip(&*slopes) {
+                    // The prior would draw an unused weight on into subnormal numbers, which are slow.
+                    *weight = (*weight - rate * slope + 1.0) - 1.0;
+                }
+            }
+        }
+        Some(self)
+    }
+}
+
+fn add(sums: &mut Row, factor: f32, values: &Row) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+}
+
+/// Adds halves, which a compiler may do in vectors without changing a bit.
+fn dot(left: &Row, right: &Row) -> f32 {
+    let mut terms: Row = std::array::from_fn(|lane| left[lane] * right[lane]);
+    for half in [16, 8, 4, 2, 1] {
+        (0..half).for_each(|lane| terms[lane] += terms[lane + half]);
+    }
+    terms[0]
+}

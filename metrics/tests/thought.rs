@@ -1,0 +1,71 @@
+//! Simulated people who choose by intuition and by one column of the table.
+
+use fastrand::Rng;
+use plydepth_metrics::choice::{Appeal, Decision, Prospect, Sight, ThoughtModel, log_loss};
+use plydepth_metrics::optimise::softmax;
+use plydepth_metrics::statistics::mean;
+
+const DEPTHS: usize = 6;
+const HURRIED: [f32; 1] = [1.0];
+const AT_EASE: [f32; 1] = [0.0];
+
+/// The strong look to the last depth, unless they are hurried, and all others to the first.
+fn simulate(count: usize, seed: u64) -> Vec<(Decision, f64, usize)> {
+    let mut rng = Rng::with_seed(seed);
+    let response = |_| {
+        let (rating, is_hurried) = (1000.0 + 1000.0 * rng.f64(), rng.u8(..4) == 0);
+        let rows: Vec<Vec<f64>> =
+            (0..4).map(|_| (0..DEPTHS).map(|_| 100.0 * rng.f64()).collect()).collect();
+        let appeals: Vec<f32> = (0..4).map(|_| 3.0 * rng.f32()).collect();
+        let depth = if rating > 1500.0 && !is_hurried { DEPTHS - 1 } else { 0 };
+        let mut chances: Vec<f64> = rows
+            .iter()
+            .zip(&appeals)
+            .map(|(row, &appeal)| f64::from(appeal) + row[depth] / 20.0)
+            .collect();
+        softmax(&mut chances);
+        let mut lot = rng.f64();
+        let choice = chances.iter().position(|chance| {
+            lot -= chance;
+            lot < 0.0
+        });
+        let conditions = if is_hurried { HURRIED } else { AT_EASE };
+        let decision =
+            Decision::new(&rows, DEPTHS, |option| Appeal::new(appeals[option], 0.0), &conditions);
+        (decision, rating, choice.unwrap_or(0))
+    };
+    (0..count).map(response).collect()
+}
+
+fn fit(responses: &[(Decision, f64, usize)], sight: Sight) -> ThoughtModel {
+    let borrowed: Vec<_> =
+        responses.iter().map(|(decision, rating, choice)| (decision, *rating, *choice)).collect();
+    ThoughtModel::fit(&borrowed, sight, &|| false).unwrap()
+}
+
+#[test]
+fn the_depth_of_thinking_is_found_and_each_part_adds_to_the_forecast() {
+    let (shown, unseen) = (simulate(5000, 1), simulate(2000, 2));
+    let models = [Sight::Everything, Sight::LastColumn, Sight::Intuition, Sight::Table]
+        .map(|sight| fit(&shown, sight));
+    let depth = |rating, conditions: [f32; 1]| models[0].depth_of_thinking(rating, &conditions);
+    let depths = [depth(1100.0, AT_EASE), depth(1900.0, HURRIED), depth(1900.0, AT_EASE)];
+    assert!(depths[0] < 2.0 && depths[1] + 1.5 < depths[2] && depths[2] > 5.0, "{depths:?}");
+
+    let [whole, parts @ ..] = models.each_ref().map(|model| {
+        let one = |(decision, rating, choice): &(Decision, f64, usize)| {
+            log_loss((model, decision).chances(*rating, None)[*choice])
+        };
+        mean(&unseen.iter().map(one).collect::<Vec<_>>())
+    });
+    assert!(parts.iter().all(|part| whole + 0.1 < *part), "{whole} {parts:?}");
+}
+
+#[test]
+fn a_model_comes_back_from_its_json_and_a_fit_can_be_cancelled() {
+    let shown = simulate(30, 1);
+    let model = fit(&shown, Sight::Everything);
+    let read: ThoughtModel = serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
+    assert!(read == model && read.is_sound(1) && !read.is_sound(2));
+    assert_eq!(ThoughtModel::fit(&[(&shown[0].0, 1500.0, 0)], Sight::Everything, &|| true), None);
+}
