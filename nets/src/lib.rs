@@ -4,6 +4,8 @@
 pub static DEFAULT: &[u8] = include_bytes!("../default.nnue");
 /// The weights of the search's policy.
 pub static POLICY: &[u8] = include_bytes!("../policy.bin");
+/// The network of intuition.
+pub static INTUITION: &[u8] = include_bytes!("../intuition.bin");
 
 /// The model of players with over-the-board ratings.
 pub const OVER_THE_BOARD_MODEL: &str = include_str!("../over-the-board.json");

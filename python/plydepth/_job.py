@@ -11,6 +11,7 @@ from ._options import Batch, Excluding, File, Files, Progress, Reading
 
 LIMITS = {"depth": 64, "threads": 4096, "repeats": 1000, "repeat_seed": 2**64 - 1, "rating": 65535}
 LISTS = {"player": "players", "event": "events", "time_control": "time_controls"}
+CONDITIONS = ("speed", "clock", "opponent_rating")
 SELECTION = Reading.__annotations__.keys() - {"progress", "language", "strict"}
 EXCLUSIONS = Excluding.__annotations__.keys() - Batch.__annotations__.keys()
 DEFAULTS: dict[str, Any] = {
@@ -64,6 +65,7 @@ class Job:
             "engines": own,
             "constants": (get("scale"), get("damping"), get("weights")),
             "selection": json.dumps(_selection(keywords)),
+            "conditions": json.dumps({name: get(name) for name in CONDITIONS}),
             "options": json.dumps(options, default=str),
             **more,
         }

@@ -16,9 +16,15 @@ if TYPE_CHECKING:
 
 class Settings(Searching, total=False):
     rating: int | Literal["own"] | None
+    opponent_rating: int | None
+    speed: Literal["classical", "rapid", "blitz", "bullet", "correspondence"] | None
     pool: Pool | None
     model: File | None
     book: Book | None
+
+
+class PositionSettings(Settings, total=False):
+    clock: float | None
 
 
 class FileSettings(Settings, Reading, total=False):
@@ -44,14 +50,15 @@ def analyze(
     position: str | Board,
     *,
     on_depth: Callable[[Analysis], object] | None = None,
-    **settings: "Unpack[Settings]",
+    **settings: "Unpack[PositionSettings]",
 ) -> Analysis:
     """Searches every legal move of a FEN, "startpos" or a python-chess board, at every depth.
 
     `on_depth` is given the analysis so far after each depth.
     """
     by_depth = on_depth is not None
-    job = Job("position", Settings, _with_book(settings), (), by_depth, place=place(position))
+    given = _with_book(settings)
+    job = Job("position", PositionSettings, given, (), by_depth, place=place(position))
     return Analysis(job.result(lambda so_far: on_depth and on_depth(Analysis(so_far))))
 
 

@@ -103,6 +103,7 @@ pub struct Arguments {
     language: String,
     strict: bool,
     selection: String,
+    conditions: String,
     options: String,
     depth: Option<u32>,
     exact: bool,
@@ -200,6 +201,7 @@ impl Arguments {
     /// With a book's marks and a forecast.
     pub fn analysis_settings(&self) -> PyResult<Settings> {
         let settings = self.book().into_iter().fold(self.settings()?, Settings::book);
+        let settings = settings.conditions(parsed(&self.conditions)?);
         match (&self.rating, self.model()?) {
             (None, None) => Ok(settings),
             (None, Some(_)) => Err(refusal("a model or a pool needs a rating")),

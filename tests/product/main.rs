@@ -6,6 +6,7 @@
 mod analyze;
 mod books;
 mod command;
+mod forecasts;
 mod fuzz;
 mod games;
 mod help;

@@ -35,7 +35,10 @@ fn the_embedded_models_suit_the_defaults_and_add_up() {
         assert_eq!(forecast["curve"], strong["forecast"]["curve"]);
     }
     let text = run(&["position", MATE_IN_TWO, "--rating", "2000"]).clean();
-    assert!(text.contains("Players rated 2000 (over-the-board) find the best move"), "{text}");
+    assert!(
+        text.contains("Players rated 2000 (over-the-board, classical) find the best move"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn a_model_warns_of_other_tables_and_ratings() {
     let folder = tempfile::tempdir().unwrap();
     let model = fs::read_to_string(Path::new(ROOT).join("tests/formats/model-1.json")).unwrap();
     let changes = [
-        ("_version\": 1", "_version\": 2", "newer"),
+        ("_version\": 1", "_version\": 3", "newer"),
         ("\"depths\": 12", "\"depths\": 0", "out of range"),
         ("castling", "cat", "\"cat\""),
     ];
@@ -129,7 +132,10 @@ fn a_model_is_fitted_to_games_and_then_rates_their_players() {
     assert!(rated.out.contains("None of these figures is evidence of cheating"));
     run(&["fit", OPERA, "-d2", "-o", &model]).complains(1, &["33 unrated"]);
     let blitz = format!("[TimeControl \"180\"]{games}");
-    run_on(&(blitz + &games), &["fit", "-", "-d2", "-o", &model])
+    let mixed =
+        run_on(&(blitz.clone() + &games), &["fit", "-", "-d2", "--hold-out=nothing", "-o", &model]);
+    assert!(mixed.out.contains("depth in blitz"), "{mixed:?}");
+    run_on(&(blitz + &games), &["players", "-", "-d2", "--model=tests/formats/model-1.json"])
         .complains(1, &["blitz", "--time-control"]);
     let online = games.replace("New York", "lichess.org");
     run_on(&(games + &online), &["fit", "-", "-d2", "-o", &model])

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plydepth::players::{Exclusions, Sampling};
-use plydepth::{Model, Pool, Settings};
+use plydepth::{Conditions, Model, Pool, Settings, Speed};
 
 use super::choice;
 use super::search::UnitArgs;
@@ -36,6 +36,12 @@ pub struct ForecastArgs {
     /// Forecast what players of this rating do; "own" takes each mover's from the tags
     #[arg(long, value_name = "R", value_parser = rating)]
     rating: Option<Rating>,
+    /// The other player's rating, for how the game ends [default: the same, or with "own" the tags']
+    #[arg(long, value_name = "R", requires = "rating")]
+    opponent_rating: Option<u16>,
+    /// How fast they play [default: the game's; else classical, or blitz with online ratings]
+    #[arg(long, requires = "rating", value_parser = choice::<Speed>())]
+    speed: Option<Speed>,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -45,7 +51,12 @@ impl ForecastArgs {
         matches!(self.rating, Some(Rating(None)))
     }
 
-    pub fn apply(&self, settings: Settings) -> Result<Settings> {
+    /// `clock` stands in for a game's.
+    pub fn apply(&self, settings: Settings, clock: Option<f64>) -> Result<Settings> {
+        let mut conditions = Conditions::default();
+        (conditions.speed, conditions.clock, conditions.opponent_rating) =
+            (self.speed, clock, self.opponent_rating);
+        let settings = settings.conditions(conditions);
         Ok(match (self.rating, self.model.open()?) {
             (None, _) => settings,
             (Some(Rating(None)), model) => settings.forecast_own_rating(model),
@@ -73,7 +84,7 @@ pub struct ExclusionArgs {
     /// Keep positions that the game has been in before
     #[arg(long)]
     keep_repetitions: bool,
-    /// Count games of different time controls together
+    /// Count games of different time controls together, in a study or with a model of format 1
     #[arg(long)]
     pool_time_controls: bool,
 }

@@ -47,7 +47,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, book) = (args.source.source()?, args.book.as_ref().map(Book::open).transpose()?);
     let settings =
-        args.forecast.apply(args.judge.apply(args.repeats.apply(args.search.settings()?)))?;
+        args.forecast.apply(args.judge.apply(args.repeats.apply(args.search.settings()?)), None)?;
     let settings = book.into_iter().fold(settings, Settings::book);
     let mut options = RunOptions::default();
     (options.format, options.resume, options.shard) = (args.format, args.resume, args.shard);

@@ -12,7 +12,7 @@ use crate::console::Console;
 #[command(after_help = "Examples:
   plydepth position '4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16'
   plydepth position startpos --moves e4 e5 Nf3 --depth 16 --format json
-  plydepth position '1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4' --rating 1600 --repeats 5")]
+  plydepth position '1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4' --rating 1600 --pool online --clock 30")]
 pub struct Args {
     #[command(flatten)]
     position: FenArgs,
@@ -28,15 +28,23 @@ pub struct Args {
     repeats: RepeatArgs,
     #[command(flatten)]
     forecast: ForecastArgs,
+    /// The seconds that the player to move has left
+    #[arg(long, value_name = "SECONDS", requires = "rating", value_parser = clock, help_heading = "Players")]
+    clock: Option<f64>,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let position = args.position.position()?;
     ensure!(!args.forecast.is_own(), "a position has no rating of its own; give --rating a number");
     let settings = args.engine.apply(args.threads.apply(args.search.settings()?));
-    let settings = args.forecast.apply(args.repeats.apply(settings))?;
+    let settings = args.forecast.apply(args.repeats.apply(settings), args.clock)?;
     let output = args.report.output.create(&settings.files(), console)?;
     let record = Analyzer::with_monitor(settings, &console.monitor)?
         .position_by_depth(&position, |so_far| console.tell(depth_line(so_far)))?;
     Ok(output.finish_with(args.report.either(position_table(&record), &record))?)
+}
+
+fn clock(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..1e9).contains(seconds));
+    seconds.ok_or("a clock is a number of seconds, such as 90")
 }

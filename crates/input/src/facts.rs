@@ -27,7 +27,7 @@ const SPEED_WORDS: [(&str, Speed); 11] = [
     ("iccf", Speed::Correspondence),
 ];
 
-/// The class of a time control.
+/// The class of a time control. It parses from, and displays as, its name in lower case.
 #[derive(
     Clone,
     Copy,
@@ -40,7 +40,11 @@ const SPEED_WORDS: [(&str, Speed); 11] = [
     strum::Display,
     strum::EnumString,
     strum::IntoStaticStr,
+    strum::VariantNames,
+    serde::Serialize,
+    serde::Deserialize,
 )]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Speed {
     Classical,
@@ -71,6 +75,19 @@ impl Speed {
             .chain(town)
             .fold(text.to_lowercase(), |text, place| text.replace(place, " "));
         SPEED_WORDS.into_iter().find(|(word, _)| text.contains(word)).map(|(_, speed)| speed)
+    }
+}
+
+#[easy_ext::ext(SpeedExt)]
+pub impl Speed {
+    /// Too few games of correspondence are known to tell them from classical ones.
+    fn played_like(self) -> Self {
+        if self == Self::Correspondence { Self::Classical } else { self }
+    }
+
+    /// From 0 for classical to 3 for bullet.
+    fn haste(self) -> u8 {
+        self.played_like() as u8
     }
 }
 
@@ -131,6 +148,11 @@ pub impl Tags {
         let by_name = || Speed::named_in(self.known("TimeControl")?, "");
         let by_event = || Speed::named_in(self.get("Event")?, self.get("Site").unwrap_or_default());
         by_clock.or_else(by_name).or_else(by_event).unwrap_or(Speed::Classical)
+    }
+
+    /// The seconds that each move adds or is spared, from the first period.
+    fn increment(&self) -> f64 {
+        control(self).map_or(0.0, |own| own.periods[0].increment.unwrap_or(0.0) + own.delay)
     }
 
     fn is_online(&self) -> bool {

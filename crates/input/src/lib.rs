@@ -60,7 +60,7 @@ pub use tags::Tags;
 
 pub mod prelude {
     pub use crate::date::DateExt as _;
-    pub use crate::facts::TagFacts as _;
+    pub use crate::facts::{SpeedExt as _, TagFacts as _};
     pub use crate::game::GameExt as _;
     pub use crate::position::PositionExt as _;
     pub use crate::reader::ReaderExt as _;

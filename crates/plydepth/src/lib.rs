@@ -93,17 +93,20 @@ pub mod uci;
 pub use analysis::analyzer::{Analyzer, Event};
 pub use analysis::expected_score::expected_score;
 pub use analysis::judge::Judged;
-pub use analysis::record::{BookMark, Forecast, MoveRecord, Record, Repeats, Spread};
+pub use analysis::record::{BookMark, MoveRecord, Record, Repeats, Spread};
 pub use analysis::settings::Settings;
 pub use book::extended::{Book, BookMove, Factors};
 pub use error::Error;
 pub use monitor::{Monitor, Notice, Progress};
+pub use players::conditions::Conditions;
+pub use players::forecast::Forecast;
 pub use players::model::Model;
+pub use players::outcome::Outcome;
 pub use players::pool::Pool;
 pub use plydepth_engine::{Centipawns, Depth, DepthError, Ply};
 pub use plydepth_input::{
     Counts, Date, Game, InputError, Item, Language, Plies, Position, PositionError, Reader,
-    Selection, Sides, Split, Tags, TimeControl, Warning,
+    Selection, Sides, Speed, Split, Tags, TimeControl, Warning,
 };
 pub use plydepth_knowledge::Error as BookError;
 pub use plydepth_metrics as metrics;

@@ -63,6 +63,18 @@ pub fn map_in_order<State: Send, Job: Send, Done: Send, E: From<Error>>(
     })
 }
 
+/// Runs the second on a thread of its own.
+pub fn both<A, B: Send>(
+    first: impl FnOnce() -> A,
+    second: impl FnOnce() -> B + Send,
+) -> Result<(A, B), Error> {
+    std::thread::scope(|scope| {
+        let second =
+            std::thread::Builder::new().spawn_scoped(scope, second).map_err(Error::Resources)?;
+        Ok((first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+    })
+}
+
 /// Lets `work` finish with the items before the first error, and only then gives that error.
 pub fn until_error<T, E: From<Error>>(
     items: impl IntoIterator<Item = Result<T, Error>>,

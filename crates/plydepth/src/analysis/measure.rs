@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use plydepth_metrics::choice::Item;
-use plydepth_metrics::optimise::dot;
 use plydepth_metrics::{Accumulator, Measures, Parameters};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -71,7 +69,7 @@ pub fn measure(
 ) -> Result<(), Error> {
     if let Some((model, rating)) = &options.forecast {
         monitor.caveats(model.caveat_for(&TableFile::method(options.unit)));
-        monitor.caveats(model.caveat_at(*rating));
+        monitor.caveats(model.caveat_at(*rating, None));
     }
     monitor.stage("tables", None);
     let (mut tables, mut found_any) = (TableFile::open(file, options.unit)?, false);
@@ -101,10 +99,14 @@ impl Measured {
         let accumulator = Accumulator::from_rows(&table.rows, &options.parameters)?;
         let losses = table.rows.first().and_then(|row| accumulator.scaled_losses(row.len()));
         let forecast = options.forecast.as_ref().zip(losses).map(|((model, rating), losses)| {
-            let item = Item::new(&table.rows, model.choice().depths, |_| Vec::new());
-            let (forecast, chances) =
-                model.forecast_item(&item, *rating, |option| table.option_name(option));
-            (Forecast { expected_loss: dot(&chances, losses), ..forecast }, chances)
+            let prospect = model.formula().bare_prospect(&table.rows);
+            let (mut forecast, chances) =
+                model.forecast_prospect(&*prospect, *rating, |option| table.option_name(option));
+            let parts = |option: usize| {
+                (chances[option], losses[option], table.rows[option].last().copied().unwrap_or(0.0))
+            };
+            forecast.add_up(&(0..chances.len()).map(parts).collect::<Vec<_>>());
+            (forecast, chances)
         });
         let (forecast, chance) = forecast.unzip();
         Ok(Self {

@@ -23,6 +23,9 @@ pub struct Method {
     /// Its checksum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// Those that the forecasts took for given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<String>,
     /// Absent for the default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_nodes: Option<u64>,
@@ -64,6 +67,7 @@ impl Method {
             self.judge.as_ref().map(|judge| format!("judged by {judge}")),
             self.rating.as_ref().map(|rating| format!("rating {rating}")),
             self.model.as_ref().map(|model| format!("model {model}")),
+            self.conditions.clone(),
         ];
         own.into_iter().flatten().chain(self.engine_options.iter().cloned()).collect()
     }

@@ -19,6 +19,7 @@ pub fn migrate(record: &mut Record) -> Result<(), plydepth_metrics::Error> {
             record.settings.as_ref().map_or(Ok(Parameters::default()), Method::parameters)?;
         record.measures = Accumulator::from_rows(&record.table(), &parameters)?.measures();
     }
+    record.add_up_forecast();
     record.repeats.iter_mut().for_each(correct);
     record.format_version = Record::FORMAT_VERSION;
     Ok(())

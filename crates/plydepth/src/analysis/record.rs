@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Color, Move};
 
 use super::method::Method;
-use crate::{Centipawns, Depth, Judged, Ply, Pool, Position, PositionError, Tags};
+use crate::{Centipawns, Depth, Forecast, Judged, Ply, Position, PositionError, Tags};
 
 /// One analysed position. It serialises to the JSON that `plydepth analyze` writes, and back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -145,32 +145,6 @@ pub struct Spread {
     pub values: Vec<f64>,
 }
 
-/// What a [`Model`](crate::Model) expects of a position.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Forecast {
-    /// The players' rating.
-    pub rating: u16,
-    /// That rating's pool; none if the model is not of chess.
-    pub pool: Option<Pool>,
-    /// Whether the rating is outside the range that the model was fitted on.
-    pub extrapolated: bool,
-    /// The chance that they play a move tied for best.
-    pub chance_of_best: f64,
-    /// The mean of the moves' `loss`, weighted by their chances.
-    pub expected_loss: f64,
-    /// The likeliest trap, in UCI notation, if any move is one.
-    pub trap: Option<String>,
-    /// The chance that they play it.
-    pub chance_of_trap: Option<f64>,
-    /// The item-response curve: ratings, each with its chance of the best.
-    pub curve: Vec<(f64, f64)>,
-    /// The rating that has an even chance, within the model's reach; none unless the curve rises.
-    pub difficulty_rating: Option<f64>,
-    /// The curve's discrimination: the log-odds gained for each 100 points of rating.
-    pub slope: f64,
-}
-
 impl Record {
     pub(crate) const FORMAT_VERSION: u32 = 2;
 
@@ -221,6 +195,11 @@ impl Record {
         Some(self.judged.as_ref()?.points_lost >= plydepth_metrics::mistakes::MISTAKE)
     }
 
+    /// Whether its run asked for them, though this record's player may be unrated.
+    pub(crate) fn has_forecasts(&self) -> bool {
+        self.settings.as_ref().is_some_and(|method| method.rating.is_some())
+    }
+
     pub(crate) fn mover(&self) -> Color {
         Color::from_white(self.fen.split_whitespace().nth(1) != Some("b"))
     }
@@ -248,12 +227,19 @@ impl Record {
             .for_each(|(row, &lost)| row.points_lost = lost);
     }
 
-    /// Keeps the forecast's expected loss on the scale of the moves' losses.
-    pub(crate) fn update_expected_loss(&mut self) {
+    /// Keeps the forecast's sums in step with the moves.
+    pub(crate) fn add_up_forecast(&mut self) {
         if let Some(forecast) = &mut self.forecast {
-            let parts = self.moves.iter().map(|row| row.chance.unwrap_or(0.0) * row.loss);
-            forecast.expected_loss = parts.fold(0.0, |sum, part| sum + part);
+            let parts =
+                |row: &MoveRecord| (row.chance.unwrap_or(0.0), row.loss, row.value().0.into());
+            forecast.add_up(&self.moves.iter().map(parts).collect::<Vec<_>>());
         }
+    }
+
+    /// [`Self::table`], unless there is no move or one lacks a depth.
+    pub(crate) fn whole_table(&self) -> Option<Vec<Vec<f64>>> {
+        let is_whole = self.moves.iter().all(|row| row.values.len() == self.depth.get() as usize);
+        (is_whole && !self.moves.is_empty()).then(|| self.table())
     }
 
     /// A row for each move, best first.

@@ -38,13 +38,18 @@ impl Settings {
             return Err(Error::OtherSearch { saved: before, wanted });
         }
         if self.forecasting.is_some() || self.book.is_some() {
-            let (rating, model) = if wanted.rating.is_some() {
-                (wanted.rating, wanted.model)
+            let (rating, model, conditions) = if wanted.rating.is_some() {
+                (wanted.rating, wanted.model, wanted.conditions)
             } else {
-                (saved.rating, saved.model)
+                (saved.rating, saved.model, saved.conditions)
             };
-            record.settings =
-                Some(Method { book: wanted.book.or(saved.book), rating, model, ..saved });
+            record.settings = Some(Method {
+                book: wanted.book.or(saved.book),
+                rating,
+                model,
+                conditions,
+                ..saved
+            });
             self.annotate(record, &record.position()?);
         }
         Ok(())
@@ -69,7 +74,7 @@ impl Record {
         }
         (self.measures, self.steady_difficulty) = (table.measures(), table.steady_difficulty());
         self.weigh_mistakes(&table);
-        self.update_expected_loss();
+        self.add_up_forecast();
         if let Some(method) = &mut self.settings {
             let again = method.clone().with_parameters(parameters);
             if again != *method {

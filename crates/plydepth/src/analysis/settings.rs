@@ -10,7 +10,9 @@ use plydepth_metrics::Parameters;
 
 use super::method::Method;
 use crate::players::forecast::Forecasting;
-use crate::{Book, BookMark, Depth, Error, ExternalEngine, Model, Monitor, Position, Record};
+use crate::{
+    Book, BookMark, Conditions, Depth, Error, ExternalEngine, Model, Monitor, Position, Record,
+};
 
 /// How positions are analysed. On saved analysis, a setting that is left alone stays as it was saved.
 ///
@@ -38,6 +40,7 @@ pub struct Settings {
     /// How many, and their seed.
     pub(crate) repeats: Option<(u32, u64)>,
     pub(crate) forecasting: Option<Forecasting>,
+    pub(crate) conditions: Conditions,
     pub(crate) book: Option<Arc<Book>>,
 }
 
@@ -57,6 +60,7 @@ impl Default for Settings {
             instructions: InstructionSet::best(),
             repeats: None,
             forecasting: None,
+            conditions: Conditions::default(),
             book: None,
         }
     }
@@ -66,7 +70,7 @@ impl Settings {
     /// The depth unless another is set.
     pub const DEFAULT_DEPTH: Depth = Depth::clamped(12);
     /// Enough for Stockfish to see further than a table of the default depth.
-    pub const DEFAULT_JUDGE_NODES: u64 = 200_000;
+    pub const DEFAULT_JUDGE_NODES: u64 = 100_000;
 
     /// The table's last column.
     pub fn depth(self, depth: Depth) -> Self {
@@ -155,6 +159,11 @@ impl Settings {
         Self { forecasting: Some(Forecasting { model, rating: None }), ..self }
     }
 
+    /// What forecasts take for given, in place of what a game says.
+    pub fn conditions(self, conditions: Conditions) -> Self {
+        Self { conditions, ..self }
+    }
+
     /// Searches with one of [`kernels`](crate::analysis::kernels) instead of the fastest.
     ///
     /// # Errors
@@ -192,6 +201,7 @@ impl Settings {
             rating: forecasting
                 .map(|own| own.rating.map_or("own".to_owned(), |rating| rating.to_string())),
             model: forecasting.and_then(|own| own.model.as_ref()).map(Model::checksum),
+            conditions: forecasting.and(self.conditions.described()),
             engine_options: self.engine.iter().flat_map(ExternalEngine::options).collect(),
             search_revision: Some(REVISION)
                 .filter(|&revision| revision > 1 && self.engine.is_none()),
@@ -209,7 +219,7 @@ impl Settings {
                 row.book = own.map(|known| BookMark { games: known.games, bonus: known.bonus });
             }
         }
-        self.forecasting.iter().for_each(|forecasting| forecasting.apply(record));
+        self.forecasting.iter().for_each(|forecasting| forecasting.apply(record, &self.conditions));
     }
 
     pub(crate) fn last_depth(&self) -> Depth {

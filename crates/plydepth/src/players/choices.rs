@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::choice::Response;
 
 use super::exclusions::{Games, PositionCounts};
-use super::facts::FACT_NAMES;
 use super::model::Origin;
 use crate::{Error, Model, Pool, Record};
 
@@ -36,17 +34,21 @@ pub enum HoldOut {
     Players,
 }
 
-pub struct Choice {
-    /// Its rating is NaN if none is known.
-    pub response: Response,
-    pub person: String,
+pub struct Choice<T> {
+    /// The decision, as a model reads it.
+    pub item: T,
+    /// NaN if none is known.
+    pub rating: f64,
+    /// The option's place.
+    pub taken: usize,
+    pub person: Arc<str>,
     /// Or, in a test, the item.
     pub game: usize,
     pub is_game_held_out: bool,
     pub is_person_held_out: bool,
 }
 
-impl Choice {
+impl<T> Choice<T> {
     pub fn is_trained_on(&self, hold_out: HoldOut) -> bool {
         match hold_out {
             HoldOut::Nothing => true,
@@ -64,14 +66,11 @@ impl Choice {
     }
 }
 
-#[derive(Default)]
-pub struct Choices {
-    pub all: Vec<Choice>,
+pub struct Choices<T> {
+    pub all: Vec<Choice<T>>,
     pub origin: Origin,
     /// Whether some table was made in knowledge of the move played.
     pub has_seen_moves: bool,
-    /// The model that the choices are for; none if one is to be fitted.
-    pub model: Option<Model>,
     /// None for the answers to a test.
     pub counts: Option<PositionCounts>,
     pub missing_answers: usize,
@@ -79,17 +78,20 @@ pub struct Choices {
     pub time_controls: BTreeSet<&'static str>,
 }
 
-impl Choices {
-    pub fn new(model: Option<Model>) -> Self {
-        Self { model, ..Self::default() }
+impl<T> Default for Choices<T> {
+    fn default() -> Self {
+        let (all, origin, has_seen_moves, counts, missing_answers, games, time_controls) =
+            Default::default();
+        Self { all, origin, has_seen_moves, counts, missing_answers, games, time_controls }
     }
+}
 
-    /// Takes a record that a screen has admitted. If `model` is wanted and none,
-    /// the first record's pool chooses an embedded one.
+impl<T> Choices<T> {
+    /// Takes a record that a screen has admitted. It has no item if one of its moves is not legal.
     pub fn add(
         &mut self,
         record: &Record,
-        wants_model: bool,
+        item: Option<T>,
         pools_time_controls: bool,
     ) -> Result<(), Error> {
         let (tags, mover) = (&record.tags, record.mover());
@@ -110,23 +112,15 @@ impl Choices {
         }
         self.has_seen_moves |= record.net.is_some()
             && !record.settings.as_ref().is_some_and(|own| own.blind || own.exact);
-        let item = if wants_model {
-            let model = self.model.get_or_insert_with(|| Model::embedded(pool));
-            record.item(model.choice().depths, model.fact_names())
-        } else {
-            record.item(record.requested_depth().get() as usize, &FACT_NAMES)
-        };
-        let choice = record.moves.iter().position(|row| Some(&row.uci) == record.played.as_ref());
-        let (item, choice) = item.zip(choice).ok_or_else(|| {
+        let taken = record.moves.iter().position(|row| Some(&row.uci) == record.played.as_ref());
+        let (item, taken) = item.zip(taken).ok_or_else(|| {
             Error::TooLittle(format!("the record of {} has an illegal move", record.fen))
         })?;
         self.all.push(Choice {
-            response: Response {
-                item: Arc::new(item),
-                rating: tags.rating(mover).map_or(f64::NAN, f64::from),
-                choice,
-            },
-            person: tags.player(mover).unwrap_or(mover.fold_wb("White", "Black")).to_owned(),
+            item,
+            rating: tags.rating(mover).map_or(f64::NAN, f64::from),
+            taken,
+            person: tags.player(mover).unwrap_or(mover.fold_wb("White", "Black")).into(),
             game: self.games.index(record),
             is_game_held_out: tags.is_held_out(),
             is_person_held_out: tags.is_held_out_player(mover),
@@ -136,9 +130,9 @@ impl Choices {
 
     /// What was left out, and each way in which these choices are not of the kind that the model was
     /// fitted to.
-    pub fn caveats(&self) -> Vec<String> {
+    pub fn caveats(&self, model: Option<&Model>) -> Vec<String> {
         let mut caveats = Vec::new();
-        if let Some(model) = &self.model {
+        if let Some(model) = model {
             let (fitted, ours) = (model.origin(), &self.origin);
             caveats.extend(model.caveat_for(&ours.tables));
             let pools = fitted.pool.zip(ours.pool).filter(|(fitted, ours)| fitted != ours);

@@ -1,6 +1,11 @@
-//! What a player sees of a move at a glance.
+//! What a player sees of a move at a glance, for models of format 1.
 
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::Item;
+use shakmaty::uci::UciMove;
 use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
+
+use crate::Record;
 
 /// As a model's file names them.
 pub const FACT_NAMES: [&str; 18] = [
@@ -24,8 +29,23 @@ pub const FACT_NAMES: [&str; 18] = [
     "centrality_gained",
 ];
 
+impl Record {
+    /// With so many depths and these facts; none if there is no move, or one that is not legal.
+    pub(super) fn item(&self, depths: usize, fact_names: &[String]) -> Option<Item> {
+        let position = self.position().ok()?;
+        let last = self.previous.as_ref().and_then(|uci| uci.parse::<UciMove>().ok()?.to());
+        let place = |name: &String| FACT_NAMES.iter().position(|own| own == name);
+        let places: Vec<usize> = fact_names.iter().filter_map(place).collect();
+        let of_move =
+            |uci: &str| Some(facts(position.chess(), last, position.read_move(uci).ok()?));
+        let all: Vec<_> = self.moves.iter().map(|row| of_move(&row.uci)).collect::<Option<_>>()?;
+        let wanted = |option: usize| places.iter().map(|&place| all[option][place]).collect();
+        Some(Item::new(&self.whole_table()?, depths, wanted))
+    }
+}
+
 /// In the order of [`FACT_NAMES`], each of about the size of 1. `last` is where the opponent just went.
-pub fn facts(before: &Chess, last: Option<Square>, chess_move: Move) -> [f64; FACT_NAMES.len()] {
+fn facts(before: &Chess, last: Option<Square>, chess_move: Move) -> [f64; FACT_NAMES.len()] {
     let (us, role, mut after) = (before.turn(), chess_move.role(), before.clone());
     let from = chess_move.from().unwrap_or(chess_move.to());
     let to = chess_move.castling_side().map_or(chess_move.to(), |side| side.king_to(us));
@@ -84,7 +104,6 @@ fn remoteness(square: Square) -> f64 {
 #[cfg(test)]
 mod tests {
     use plydepth_input::Position;
-    use plydepth_input::prelude::*;
 
     use super::*;
 

@@ -1,60 +1,168 @@
-use plydepth_input::prelude::*;
-use plydepth_metrics::choice::Item;
-use shakmaty::uci::UciMove;
+//! What a model expects of a position.
 
-use super::facts::{FACT_NAMES, facts};
-use crate::{Forecast, Model, Pool, Record};
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::Prospect;
+use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, points_lost};
+use serde::{Deserialize, Serialize};
+
+use super::formula::{Formula, Thought};
+use super::moment::{Moment, terms};
+use super::outcome::Terms;
+use crate::{Conditions, Model, Outcome, Pool, Record, Speed};
+
+/// What a [`Model`] expects of a position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The players' rating.
+    pub rating: u16,
+    /// That rating's pool; none if the model is not of chess.
+    pub pool: Option<Pool>,
+    /// The speed of their game; none if the model does not tell speeds apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<Speed>,
+    /// Whether the rating is outside the range that the model was fitted on, at that speed.
+    pub extrapolated: bool,
+    /// The chance that they play a move tied for best.
+    pub chance_of_best: f64,
+    /// That they lose 5 points of winning chances or more.
+    #[serde(default)]
+    pub chance_of_inaccuracy: f64,
+    /// 10 or more.
+    #[serde(default)]
+    pub chance_of_mistake: f64,
+    /// 15 or more.
+    #[serde(default)]
+    pub chance_of_blunder: f64,
+    /// The mean of the moves' `loss`, weighted by their chances.
+    pub expected_loss: f64,
+    /// The likeliest trap, in UCI notation, if any move is one.
+    pub trap: Option<String>,
+    /// The chance that they play it.
+    pub chance_of_trap: Option<f64>,
+    /// The item-response curve: ratings, each with its chance of the best.
+    pub curve: Vec<(f64, f64)>,
+    /// The rating that finds the best half the time, within the model's reach; none unless the curve rises.
+    pub difficulty_rating: Option<f64>,
+    /// The curve's discrimination: the log-odds gained for each 100 points of rating.
+    pub slope: f64,
+    /// The mean depth of what they see, in plies of the table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth_of_thinking: Option<f64>,
+    /// In seconds, if their clock is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_thinking_time: Option<f64>,
+    /// How their game is likely to end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Outcome>,
+}
+
+impl Forecast {
+    /// Sets what follows from each option's chance, its scaled loss and its last value.
+    pub(crate) fn add_up(&mut self, options: &[(f64, f64, f64)]) {
+        let lost = points_lost(options.iter().map(|&(.., value)| value));
+        let chance_of = |least: f64| {
+            let worse = options.iter().zip(&lost).filter(|&(_, &lost)| lost >= least);
+            worse.fold(0.0, |sum, ((chance, ..), _)| sum + chance).min(1.0)
+        };
+        [self.chance_of_inaccuracy, self.chance_of_mistake, self.chance_of_blunder] =
+            [INACCURACY, MISTAKE, BLUNDER].map(chance_of);
+        self.expected_loss = options.iter().fold(0.0, |sum, (chance, loss, _)| sum + chance * loss);
+    }
+}
 
 impl Model {
     /// Sets the record's forecast and each move's chance, unless there is no move.
     pub fn forecast(&self, record: &mut Record, rating: u16) {
-        let Some(item) = record.item(self.choice().depths, self.fact_names()) else { return };
-        let (forecast, chances) =
-            self.forecast_item(&item, rating, |option| record.moves[option].uci.clone());
-        record.moves.iter_mut().zip(chances).for_each(|(row, chance)| row.chance = Some(chance));
-        record.forecast = Some(forecast);
-        record.update_expected_loss();
+        self.forecast_under(record, rating, &Conditions::default());
     }
 
-    /// With each option's chance. The expected loss is left to the caller, who knows the scale.
-    pub(crate) fn forecast_item(
+    /// The same, at another speed, with another clock or against another opponent.
+    pub fn forecast_under(&self, record: &mut Record, rating: u16, conditions: &Conditions) {
+        let name = |option: usize| record.moves[option].uci.clone();
+        let found = match self.formula() {
+            Formula::Thought(thought) => {
+                let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths);
+                let opponent = conditions.opponent_rating.unwrap_or(rating);
+                moment
+                    .map(|moment| self.forecast_moment(thought, &moment, [rating, opponent], name))
+            }
+            formula @ Formula::Mixture(_) => {
+                let prospect = formula.prospect(record, self.pool());
+                prospect.map(|prospect| self.forecast_prospect(&*prospect, rating, name))
+            }
+        };
+        let Some((forecast, chances)) = found else { return };
+        record.moves.iter_mut().zip(chances).for_each(|(row, chance)| row.chance = Some(chance));
+        record.forecast = Some(forecast);
+        record.add_up_forecast();
+    }
+
+    fn forecast_moment(
         &self,
-        item: &Item,
+        thought: &Thought,
+        moment: &Moment,
+        [rating, opponent]: [u16; 2],
+        name: impl Fn(usize) -> String,
+    ) -> (Forecast, Vec<f64>) {
+        let (plain, chances) =
+            self.forecast_prospect(&(&thought.choice, &moment.decision), rating, name);
+        let (speed, [least, most]) = (Some(moment.speed), self.coverage().reach());
+        let (own, conditions) =
+            (f64::from(rating).clamp(least, most), terms(moment.speed, moment.clock));
+        let ending =
+            Terms::new(moment, [rating, opponent].map(f64::from), self.coverage(), &chances);
+        let forecast = Forecast {
+            speed,
+            extrapolated: self.caveat_at(rating, speed).is_some(),
+            difficulty_rating: even_chance(&plain.curve).or(plain.difficulty_rating),
+            depth_of_thinking: Some(thought.choice.depth_of_thinking(own, &conditions)),
+            expected_thinking_time: thought
+                .thinking_time
+                .as_ref()
+                .and_then(|time| time.expected(moment, own, &chances)),
+            outcome: thought.outcome.as_ref().map(|model| model.outcome(moment, &ending, opponent)),
+            ..plain
+        };
+        (forecast, chances)
+    }
+
+    /// With each option's chance. [`Forecast::add_up`] is left to the caller, who knows the scale.
+    pub(crate) fn forecast_prospect(
+        &self,
+        prospect: &dyn Prospect,
         rating: u16,
         name: impl Fn(usize) -> String,
     ) -> (Forecast, Vec<f64>) {
-        let expected = self.choice().forecast(item, rating.into());
+        let expected = self.coverage().forecast(prospect, rating.into());
         let forecast = Forecast {
             rating,
             pool: self.origin().pool,
-            extrapolated: self.caveat_at(rating).is_some(),
+            speed: None,
+            extrapolated: self.caveat_at(rating, None).is_some(),
             chance_of_best: expected.chance_of_best,
+            chance_of_inaccuracy: 0.0,
+            chance_of_mistake: 0.0,
+            chance_of_blunder: 0.0,
             expected_loss: 0.0,
             trap: expected.trap.map(name),
             chance_of_trap: expected.trap.map(|trap| expected.chances[trap]),
             curve: expected.curve,
             difficulty_rating: expected.difficulty,
             slope: expected.slope,
+            depth_of_thinking: None,
+            expected_thinking_time: None,
+            outcome: None,
         };
         (forecast, expected.chances)
     }
 }
 
-impl Record {
-    /// With so many depths and these facts; none if there is no move, or one that is not legal.
-    pub(crate) fn item(&self, depths: usize, fact_names: &[impl AsRef<str>]) -> Option<Item> {
-        let position = self.position().ok()?;
-        let last = self.previous.as_ref().and_then(|uci| uci.parse::<UciMove>().ok()?.to());
-        let place = |name: &str| FACT_NAMES.iter().position(|&own| own == name);
-        let places: Vec<usize> =
-            fact_names.iter().filter_map(|name| place(name.as_ref())).collect();
-        let of_move =
-            |uci: &str| Some(facts(position.chess(), last, position.read_move(uci).ok()?));
-        let all: Vec<_> = self.moves.iter().map(|row| of_move(&row.uci)).collect::<Option<_>>()?;
-        let wanted = |option: usize| places.iter().map(|&place| all[option][place]).collect();
-        let is_whole = self.moves.iter().all(|row| row.values.len() == self.depth.get() as usize);
-        (is_whole && !all.is_empty()).then(|| Item::new(&self.table(), depths, wanted))
-    }
+/// Where a curve last rises through a half.
+fn even_chance(curve: &[(f64, f64)]) -> Option<f64> {
+    let below = curve.iter().rposition(|&(_, chance)| chance < 0.5)?;
+    let ((low, before), &(high, after)) = (curve[below], curve.get(below + 1)?);
+    Some(low + (high - low) * (0.5 - before) / (after - before))
 }
 
 /// Whose forecasts a run adds.
@@ -69,22 +177,21 @@ pub struct Forecasting {
 impl Forecasting {
     /// Each way in which the model does not suit records like this one.
     pub fn caveats(&self, record: &Record) -> Vec<String> {
-        let model = self.model.clone().unwrap_or_else(|| Model::embedded(Pool::default()));
-        model
-            .caveat(record)
-            .into_iter()
-            .chain(self.rating.and_then(|own| model.caveat_at(own)))
-            .collect()
+        let model = self.model.as_ref().unwrap_or(Model::built_in(Pool::default()));
+        let of_rating = self.rating.and_then(|own| model.caveat_at(own, None));
+        model.caveat(record).into_iter().chain(of_rating).collect()
     }
 
     /// The record gets no forecast if no rating is known.
-    pub fn apply(&self, record: &mut Record) {
+    pub fn apply(&self, record: &mut Record, conditions: &Conditions) {
         record.forecast = None;
         record.moves.iter_mut().for_each(|row| row.chance = None);
-        if let Some(rating) = self.rating.or_else(|| record.tags.rating(record.mover())) {
-            let model =
-                self.model.clone().unwrap_or_else(|| Model::embedded(Pool::of(&record.tags)));
-            model.forecast(record, rating);
+        let [own, other] = [record.mover(), !record.mover()].map(|side| record.tags.rating(side));
+        if let Some(rating) = self.rating.or(own) {
+            let model = self.model.as_ref().unwrap_or(Model::built_in(Pool::of(&record.tags)));
+            let opponent_rating =
+                conditions.opponent_rating.or(other.filter(|_| self.rating.is_none()));
+            model.forecast_under(record, rating, &Conditions { opponent_rating, ..*conditions });
         }
     }
 }

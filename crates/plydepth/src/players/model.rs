@@ -2,13 +2,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use plydepth_input::Lines;
-use plydepth_metrics::choice::ChoiceModel;
+use plydepth_metrics::choice::Coverage;
 use serde::{Deserialize, Serialize};
 
-use super::facts::FACT_NAMES;
-use crate::{Error, Pool, Record};
+use super::formula::Formula;
+use super::intuition;
+use crate::{Error, Pool, Record, Speed};
 
-const FORMAT_VERSION: u32 = 1;
 const LARGEST_FILE: usize = 1 << 20;
 
 /// What a model was fitted to.
@@ -24,14 +24,13 @@ pub struct Origin {
     pub choices: usize,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize)]
 struct Contents {
     format_version: u32,
     #[serde(flatten)]
     origin: Origin,
-    fact_names: Vec<String>,
     #[serde(flatten)]
-    choice: ChoiceModel,
+    formula: Formula,
 }
 
 /// How players of each rating choose their moves.
@@ -62,13 +61,16 @@ impl PartialEq for Model {
 
 impl Model {
     /// The one that comes with plydepth, fitted to its default settings.
-    #[allow(clippy::missing_panics_doc, reason = "a test reads both")]
     pub fn embedded(pool: Pool) -> Self {
+        Self::built_in(pool).clone()
+    }
+
+    pub(crate) fn built_in(pool: Pool) -> &'static Self {
         static BOTH: LazyLock<[Model; 2]> = LazyLock::new(|| {
             let texts = [plydepth_nets::OVER_THE_BOARD_MODEL, plydepth_nets::ONLINE_MODEL];
             texts.map(|text| Model::parse(text).expect("the embedded models are whole"))
         });
-        BOTH[pool as usize].clone()
+        &BOTH[pool as usize]
     }
 
     /// Reads one that `plydepth fit` wrote.
@@ -90,21 +92,17 @@ impl Model {
     fn parse(text: &str) -> Result<Self, String> {
         let refusal = |cause| format!("not a whole model from `plydepth fit`: {cause}");
         let fields: serde_json::Value = serde_json::from_str(text).map_err(refusal)?;
-        if let Some(version) =
-            fields["format_version"].as_u64().filter(|&own| own > FORMAT_VERSION.into())
-        {
-            return Err(format!("format version {version} is newer than this release"));
-        }
-        let contents: Contents = serde_json::from_value(fields).map_err(refusal)?;
-        if let Some(name) =
-            contents.fact_names.iter().find(|name| !FACT_NAMES.contains(&name.as_str()))
-        {
-            return Err(format!("this release does not know the fact {name:?}"));
-        }
-        if !contents.choice.is_sound() || contents.fact_names.len() != contents.choice.facts.len() {
-            return Err("its numbers are out of range, or do not fit each other".to_owned());
-        }
-        Ok(Self { contents: contents.into(), file: None })
+        let formula = match fields["format_version"].as_u64() {
+            Some(2) => Deserialize::deserialize(&fields).map(Formula::Thought),
+            Some(version @ 3..) => {
+                return Err(format!("format version {version} is newer than this release"));
+            }
+            Some(_) => Deserialize::deserialize(&fields).map(Formula::Mixture),
+            None => Err(serde::de::Error::missing_field("format_version")),
+        };
+        let formula = formula.map_err(refusal)?;
+        formula.check()?;
+        Ok(Self::new(Origin::deserialize(&fields).map_err(refusal)?, formula))
     }
 
     /// Why its forecasts for a record of these settings deserve less trust, if they do.
@@ -112,31 +110,29 @@ impl Model {
         self.caveat_for(&record.search_method())
     }
 
-    /// Its facts are the first of [`FACT_NAMES`].
-    pub(crate) fn new(origin: Origin, choice: ChoiceModel) -> Self {
-        let fact_names =
-            FACT_NAMES.iter().take(choice.facts.len()).map(|&name| name.to_owned()).collect();
-        Self {
-            contents: Contents { format_version: FORMAT_VERSION, origin, fact_names, choice }
-                .into(),
-            file: None,
-        }
+    pub(super) fn new(origin: Origin, formula: Formula) -> Self {
+        let contents = Contents { format_version: formula.format_version(), origin, formula };
+        Self { contents: contents.into(), file: None }
     }
 
     pub(crate) fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
-    pub(crate) fn choice(&self) -> &ChoiceModel {
-        &self.contents.choice
+    pub(crate) fn formula(&self) -> &Formula {
+        &self.contents.formula
+    }
+
+    pub(crate) fn coverage(&self) -> Coverage {
+        self.formula().coverage()
+    }
+
+    pub(crate) fn pool(&self) -> Pool {
+        self.origin().pool.unwrap_or_default()
     }
 
     pub(crate) fn origin(&self) -> &Origin {
         &self.contents.origin
-    }
-
-    pub(crate) fn fact_names(&self) -> &[String] {
-        &self.contents.fact_names
     }
 
     /// The JSON of its file, which [`Self::open`] reads.
@@ -150,13 +146,22 @@ impl Model {
 
     pub(crate) fn caveat_for(&self, tables: &str) -> Option<String> {
         let own = &self.origin().tables;
-        (own != tables).then(|| format!("the model was fitted with {own}, not with {tables}"))
+        let is_other = matches!(self.formula(), Formula::Thought(own) if own.intuition != *intuition::CHECKSUM);
+        let of_tables =
+            (own != tables).then(|| format!("the model was fitted with {own}, not with {tables}"));
+        of_tables.or_else(|| {
+            is_other.then(|| "the model was fitted with another network of intuition".to_owned())
+        })
     }
 
-    pub(crate) fn caveat_at(&self, rating: u16) -> Option<String> {
-        let [low, high] = self.choice().ratings;
-        (!(low..=high).contains(&rating.into())).then(|| {
-            format!("the model was fitted to ratings from {low:.0} to {high:.0}, not to {rating}")
-        })
+    /// At one speed, or at any.
+    pub(crate) fn caveat_at(&self, rating: u16, speed: Option<Speed>) -> Option<String> {
+        let games = speed.map_or(String::new(), |speed| format!(" in {speed} games"));
+        match self.formula().ratings(speed) {
+            None => Some(format!("the model was fitted to no moves{games}")),
+            Some([low, high]) => (!(low..=high).contains(&rating.into())).then(|| {
+                format!("the model was fitted to ratings from {low:.0} to {high:.0}{games}, not to {rating}")
+            }),
+        }
     }
 }

@@ -1,15 +1,19 @@
 //! Each player's strength, as a model sees it in their choices.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use plydepth_metrics::choice::Prospect;
 use plydepth_metrics::scoring::weighted_mean;
 use serde::{Deserialize, Serialize};
 
 use super::choices::Choice;
 use super::exclusions::PositionCounts;
-use super::sampling::{Purpose, Sampling};
+use super::formula::Formula;
+use super::sampling::{Purpose, Sampling, check_scale};
+use crate::error::require;
 use crate::study::table::{StudyTable, Value};
-use crate::{Error, Model, Monitor, Settings, Source};
+use crate::{Error, Model, Monitor, Pool, Settings, Source};
 
 /// How players are rated.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -40,7 +44,7 @@ pub struct Ratings {
 /// Estimates each player's intrinsic rating, depth of thinking and liability to traps.
 ///
 /// # Errors
-/// If the source cannot be read or searched, mixes pools or speeds, or nobody has enough choices.
+/// If the source cannot be read or searched, mixes pools, or nobody has enough choices.
 pub fn rate(
     source: &Source,
     settings: &Settings,
@@ -48,17 +52,28 @@ pub fn rate(
     monitor: &Monitor,
 ) -> Result<Ratings, Error> {
     let RateOptions { model, min_choices, sampling } = options;
-    let model = model.clone().or(sampling.pool.map(Model::embedded));
-    let choices = sampling.choices(Purpose::Rating(model), source, settings, monitor)?;
-    let mut people = BTreeMap::<&str, Vec<&Choice>>::new();
+    check_scale(settings)?;
+    let mut model = model.as_ref().or(sampling.pool.map(Model::built_in));
+    let choices = if let Some(responses) = &sampling.responses {
+        require(model.is_some(), "the model", "one that was fitted to such a test")?;
+        let formula = model.unwrap_or(Model::built_in(Pool::default())).formula();
+        sampling.answers((source, responses), |rows, _| formula.bare_prospect(rows), None)?
+    } else {
+        let knows_speeds = model.is_none_or(|own| matches!(own.formula(), Formula::Thought(_)));
+        sampling.moves(Purpose::Rating(knows_speeds), (source, settings, monitor), |record| {
+            let model = *model.get_or_insert_with(|| Model::built_in(Pool::of(&record.tags)));
+            model.formula().prospect(record, model.pool())
+        })?
+    };
+    monitor.caveats(choices.caveats(model));
+    let mut people = BTreeMap::<&str, Vec<&Choice<_>>>::new();
     choices.all.iter().for_each(|choice| people.entry(&choice.person).or_default().push(choice));
-    let row = |(name, own): (&str, Vec<&Choice>)| {
-        let responses: Vec<_> = own.iter().map(|choice| (choice.game, &choice.response)).collect();
-        let person = choices.model.as_ref()?.choice().person(&responses);
-        let ratings = own
-            .iter()
-            .map(|choice| (0, choice.response.rating))
-            .filter(|(_, rating)| !rating.is_nan());
+    let row = |(name, own): (&str, Vec<&Choice<Arc<dyn Prospect>>>)| {
+        let taken: Vec<_> =
+            own.iter().map(|choice| (choice.game, &*choice.item, choice.taken)).collect();
+        let person = model?.coverage().person(&taken);
+        let ratings =
+            own.iter().map(|choice| (0, choice.rating)).filter(|(_, rating)| !rating.is_nan());
         Some(vec![
             name.into(),
             Value::Count(own.len()),
@@ -85,8 +100,8 @@ pub fn rate(
     let people = people.into_iter().take_while(|_| !monitor.is_cancelled());
     let players = StudyTable::new(&columns, people.filter_map(row).inspect(|_| monitor.step()));
     monitor.check()?;
-    let Some(model) = choices.model.as_ref().filter(|_| !players.rows.is_empty()) else {
+    let Some(model) = model.filter(|_| !players.rows.is_empty()) else {
         return Err(Error::TooLittle(format!("nobody has {min_choices} choices or more")));
     };
-    Ok(Ratings { players, limits: model.choice().reach(), positions: choices.counts.clone() })
+    Ok(Ratings { players, limits: model.coverage().reach(), positions: choices.counts.clone() })
 }

@@ -2,18 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::sync::Arc;
 
 use plydepth_input::{Lines, NumberColumn, Quantity, Rows, is_held_out};
-use plydepth_metrics::choice::{Item, Response};
+use plydepth_metrics::choice::Item;
 use plydepth_metrics::statistics::{mean, population_deviation};
 use plydepth_metrics::{Accumulator, Parameters};
 
 use super::choices::{Choice, Choices, HoldOut};
+use crate::Error;
 use crate::analysis::saved::refusal;
 use crate::analysis::table_file::TableFile;
 use crate::analysis::value_table::ValueTable;
-use crate::{Error, Model};
 
 const COLUMNS: [&str; 3] = ["person", "item", "choice"];
 /// How spreadsheets and R write a missing answer, in any case.
@@ -21,25 +20,26 @@ const MISSING: [&str; 4] = ["", "na", "n/a", "#n/a"];
 /// The mean and deviation of ratings that are made from scores.
 const SCALE: (f64, f64) = (1500.0, 200.0);
 
-struct Known {
+struct Known<T> {
     place: usize,
     table: ValueTable,
-    item: Arc<Item>,
+    item: T,
 }
 
-/// For `model`, or else for one that is to be fitted with `hold_out`.
-pub fn read_responses(
+/// `item` reads a table, and is told the depth of the deepest. `hold_out` is that of a fit, which needs
+/// ratings and makes them if there are none.
+pub fn read_responses<T: Clone>(
     (tables, unit): (&Path, f64),
     file: &Path,
-    model: Option<Model>,
-    hold_out: HoldOut,
-) -> Result<Choices, Error> {
-    let items = items(TableFile::open(tables, unit)?, model.as_ref())?;
+    item: impl Fn(&[Vec<f64>], usize) -> T,
+    hold_out: Option<HoldOut>,
+) -> Result<Choices<T>, Error> {
+    let items = items(TableFile::open(tables, unit)?, item)?;
     let (mut rows, header) =
         Rows::below_header(Lines::open(file)?, &COLUMNS)?.map_err(|lines| {
             refusal(&lines, "expected CSV with the columns person, item and choice".to_owned())
         })?;
-    let (mut choices, is_rated) = (Choices::new(model), header.iter().any(|name| name == "rating"));
+    let (mut choices, is_rated) = (Choices::default(), header.iter().any(|name| name == "rating"));
     let (mut ratings, mut lines) = (NumberColumn::default(), Vec::new());
     while let Some(row) = rows.next_row()? {
         let mut read = || {
@@ -60,8 +60,10 @@ pub fn read_responses(
                 lines.push(rows.lines().number());
             }
             Ok(Some(Choice {
-                response: Response { item: Arc::clone(&known.item), rating: f64::NAN, choice },
-                person: person.to_owned(),
+                item: known.item.clone(),
+                rating: f64::NAN,
+                taken: choice,
+                person: person.into(),
                 game: known.place,
                 is_game_held_out: is_held_out(item),
                 is_person_held_out: is_held_out(person),
@@ -81,17 +83,25 @@ pub fn read_responses(
         if !(0.0..=u16::MAX.into()).contains(&rating) {
             return Err(fault((line, format!("the rating {rating} is not from 0 to 65535"))));
         }
-        choice.response.rating = rating;
+        choice.rating = rating;
     }
-    if !is_rated && choices.model.is_none() {
-        rate_by_score(&mut choices.all, hold_out);
+    if let Some(hold_out) = hold_out.filter(|_| !is_rated) {
+        let tables: BTreeMap<usize, _> =
+            items.values().map(|own| (own.place, &own.table.rows)).collect();
+        let is_best = |choice: &Choice<T>| {
+            Item::new(tables[&choice.game], 1, |_| Vec::new()).is_best(choice.taken)
+        };
+        rate_by_score(&mut choices.all, is_best, hold_out);
     }
     choices.origin.tables = TableFile::method(unit);
     Ok(choices)
 }
 
 /// By name, or else by their place from 1.
-fn items(mut tables: TableFile, model: Option<&Model>) -> Result<HashMap<String, Known>, Error> {
+fn items<T>(
+    mut tables: TableFile,
+    item: impl Fn(&[Vec<f64>], usize) -> T,
+) -> Result<HashMap<String, Known<T>>, Error> {
     let mut all = Vec::new();
     while let Some(table) = tables.next_table()? {
         Accumulator::from_rows(&table.rows, &Parameters::default())
@@ -102,15 +112,14 @@ fn items(mut tables: TableFile, model: Option<&Model>) -> Result<HashMap<String,
         all.push(table);
     }
     let deepest = all.iter().map(|table| table.rows[0].len()).max().unwrap_or(1);
-    let (depths, mut items) =
-        (model.map_or(deepest, |model| model.choice().depths), HashMap::new());
+    let mut items = HashMap::new();
     for (place, table) in all.into_iter().enumerate() {
         let text = |name: &serde_json::Value| {
             name.as_str().map_or_else(|| name.to_string(), str::to_owned)
         };
         let (name, line) =
             (table.names.get("item").map_or_else(|| (place + 1).to_string(), text), table.line);
-        let item = Arc::new(Item::new(&table.rows, depths, |_| Vec::new()));
+        let item = item(&table.rows, deepest);
         if items.insert(name.clone(), Known { place, table, item }).is_some() {
             return Err(tables.fault(line, &format_args!("there is a second item {name:?}")));
         }
@@ -120,19 +129,22 @@ fn items(mut tables: TableFile, model: Option<&Model>) -> Result<HashMap<String,
 
 /// From each person's share of best answers. Held-out items have no part in it, or the model would
 /// be judged on what it was told.
-fn rate_by_score(choices: &mut [Choice], hold_out: HoldOut) {
+fn rate_by_score<T>(
+    choices: &mut [Choice<T>],
+    is_best: impl Fn(&Choice<T>) -> bool,
+    hold_out: HoldOut,
+) {
     let mut marks = BTreeMap::<String, Vec<f64>>::new();
     for choice in choices.iter().filter(|one| hold_out == HoldOut::Nothing || !one.is_game_held_out)
     {
-        let is_best = choice.response.item.is_best(choice.response.choice);
-        marks.entry(choice.person.clone()).or_default().push(f64::from(is_best));
+        marks.entry(choice.person.to_string()).or_default().push(f64::from(is_best(choice)));
     }
     let scores: BTreeMap<&str, f64> =
         marks.iter().map(|(person, marks)| (person.as_str(), mean(marks))).collect();
     let all: Vec<f64> = scores.values().copied().collect();
     let (centre, spread) = (mean(&all), population_deviation(&all).max(f64::EPSILON));
     for choice in choices {
-        let score = scores.get(choice.person.as_str()).unwrap_or(&centre);
-        choice.response.rating = SCALE.0 + SCALE.1 * (score - centre) / spread;
+        let score = scores.get(&*choice.person).unwrap_or(&centre);
+        choice.rating = SCALE.0 + SCALE.1 * (score - centre) / spread;
     }
 }

@@ -1,6 +1,6 @@
 //! From a source to the choices in it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use plydepth_input::prelude::*;
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use super::responses::read_responses;
 use crate::analysis::job;
 use crate::analysis::table_file::TableFile;
 use crate::error::require;
-use crate::{Error, Model, Monitor, Pool, Settings, Source, Tags};
+use crate::{Error, Monitor, Pool, Record, Settings, Source, Tags};
 
 /// Which choices count: moves in games, or the answers to a test other than chess.
 #[derive(Clone, Debug, Deserialize)]
@@ -41,53 +41,40 @@ impl Default for Sampling {
 }
 
 /// What choices are gathered for.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    Fitting(HoldOut),
-    /// With this model, or the embedded one of the games' pool.
-    Rating(Option<Model>),
+    Fitting,
+    /// With whether the model tells speeds apart.
+    Rating(bool),
+}
+
+pub fn check_scale(settings: &Settings) -> Result<(), Error> {
+    let (scale, ..) = settings.measure_parameters().parts();
+    require(scale.total_cmp(&1.0).is_eq(), "the scale", "1, which every model of players has")
 }
 
 impl Sampling {
-    pub(super) fn choices(
+    /// The answers in `responses` to the items of the source; see [`read_responses`].
+    pub(super) fn answers<T: Clone>(
         &self,
-        purpose: Purpose,
-        source: &Source,
-        settings: &Settings,
-        monitor: &Monitor,
-    ) -> Result<Choices, Error> {
-        let (scale, ..) = settings.measure_parameters().parts();
-        require(scale.total_cmp(&1.0).is_eq(), "the scale", "1, which every model of players has")?;
-        let (hold_out, model) = match purpose {
-            Purpose::Fitting(hold_out) => (Some(hold_out), None),
-            Purpose::Rating(model) => (None, model),
-        };
-        let choices = if let Some(responses) = &self.responses {
-            require(source.paths.len() == 1, "the tables of a test", "one file")?;
-            require(
-                hold_out.is_some() || model.is_some(),
-                "the model",
-                "one that was fitted to such a test",
-            )?;
-            read_responses(
-                (&source.paths[0], self.unit),
-                responses,
-                model,
-                hold_out.unwrap_or(HoldOut::Nothing),
-            )?
-        } else {
-            self.moves(Choices::new(model), hold_out.is_some(), (source, settings, monitor))?
-        };
-        monitor.caveats(choices.caveats());
-        Ok(choices)
+        (source, responses): (&Source, &Path),
+        item: impl Fn(&[Vec<f64>], usize) -> T,
+        hold_out: Option<HoldOut>,
+    ) -> Result<Choices<T>, Error> {
+        require(source.paths.len() == 1, "the tables of a test", "one file")?;
+        read_responses((&source.paths[0], self.unit), responses, item, hold_out)
     }
 
-    fn moves(
+    /// `item` reads a record, unless one of its moves is not legal.
+    pub(super) fn moves<T>(
         &self,
-        mut choices: Choices,
-        is_fitting: bool,
+        purpose: Purpose,
         job: (&Source, &Settings, &Monitor),
-    ) -> Result<Choices, Error> {
-        let (source, _, monitor) = job;
+        mut item: impl FnMut(&Record) -> Option<T>,
+    ) -> Result<Choices<T>, Error> {
+        let ((source, _, monitor), is_fitting) = (job, purpose == Purpose::Fitting);
+        let mixes_speeds = self.exclusions.pool_time_controls || purpose != Purpose::Rating(false);
+        let mut choices = Choices::default();
         let wants = |tags: &Tags, mover: Color| {
             let is_wanted = if is_fitting {
                 tags.rating(mover).is_some()
@@ -104,7 +91,7 @@ impl Sampling {
         let screen = Screen::new(self.exclusions, &wants, unwanted);
         job::records(source.read(monitor)?, job, &|task| screen.may_admit(task), |record| {
             if screen.admits(&record)? {
-                choices.add(&record, !is_fitting, self.exclusions.pool_time_controls)?;
+                choices.add(&record, item(&record), mixes_speeds)?;
             }
             Ok(())
         })?;

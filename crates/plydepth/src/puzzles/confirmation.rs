@@ -9,7 +9,7 @@ use super::candidate::{Candidate, Kind, has_clear_best};
 use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
 use crate::players::forecast::Forecasting;
-use crate::{Error, Model, Position, Record};
+use crate::{Conditions, Error, Model, Position, Record};
 
 /// A solution that is no mate is shown for at most so many plies.
 const SOLUTION_PLIES: usize = 5;
@@ -83,7 +83,8 @@ impl Puzzle {
         // It ends with the solver's move.
         solution.truncate(solution.len().saturating_sub(1) | 1);
         // A position's difficulty as a rating is the same in every rating's forecast.
-        Forecasting { model: model.cloned(), rating: Some(0) }.apply(&mut record);
+        Forecasting { model: model.cloned(), rating: Some(0) }
+            .apply(&mut record, &Conditions::default());
         let rating = record.forecast.take().and_then(|forecast| forecast.difficulty_rating);
         Ok(record.hazard.zip(record.steady_difficulty).map(|(hazard, difficulty)| Self {
             record,

@@ -63,7 +63,7 @@ impl Row {
             ("settings", text(method.map(|method| method.departures().join(", ")))),
             ("steady_difficulty", number(record.steady_difficulty)),
         ]);
-        if method.is_some_and(|method| method.rating.is_some()) {
+        if record.has_forecasts() {
             let forecast = record.forecast.as_ref();
             cells.extend([
                 ("rating", whole(forecast.map(|all| all.rating))),
@@ -107,11 +107,29 @@ impl Row {
     }
 
     fn of_mistakes(record: &Record) -> Self {
-        let cells = vec![
+        let mut cells = vec![
             ("hazard", number(record.hazard)),
             ("points_lost", number(record.played_move().map(|row| row.points_lost))),
             ("judged_points_lost", number(record.judged.as_ref().map(|own| own.points_lost))),
         ];
+        if record.has_forecasts() {
+            let forecast = record.forecast.as_ref();
+            cells.extend([
+                ("extrapolated", forecast.map(|all| Cell::Truth(all.extrapolated))),
+                ("chance_of_inaccuracy", number(forecast.map(|all| all.chance_of_inaccuracy))),
+                ("chance_of_mistake", number(forecast.map(|all| all.chance_of_mistake))),
+                ("chance_of_blunder", number(forecast.map(|all| all.chance_of_blunder))),
+                ("depth_of_thinking", number(forecast.and_then(|all| all.depth_of_thinking))),
+                (
+                    "expected_thinking_time",
+                    number(forecast.and_then(|all| all.expected_thinking_time)),
+                ),
+                (
+                    "winning_chances",
+                    number(forecast.and_then(|all| Some(all.outcome?.winning_chances))),
+                ),
+            ]);
+        }
         Self::new(cells)
     }
 

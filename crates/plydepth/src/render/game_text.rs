@@ -5,13 +5,10 @@ use crate::Record;
 
 const MEASURES: &str = "hazard  complexity  difficulty  discrimination";
 
-fn has_forecasts(record: &Record) -> bool {
-    record.settings.as_ref().is_some_and(|method| method.rating.is_some())
-}
-
 pub fn heading(record: &Record) -> String {
     let method = printable(&record.method());
-    let measures = format!("{MEASURES}{}", if has_forecasts(record) { "  finds" } else { "" });
+    let measures =
+        format!("{MEASURES}{}", if record.has_forecasts() { "  finds  errs" } else { "" });
     let Some(game) = record.game else {
         return format!("Positions ({method})\nbest      value   swing  {measures}  position\n");
     };
@@ -34,14 +31,20 @@ pub fn line(record: &Record) -> String {
         Some(row) => format!("{:<8}{:>7}", row.san, row.value()),
         None => format!("{:<8}{:>7}", "-", "-"),
     });
-    let chance = record.forecast.as_ref().map(|forecast| forecast.chance_of_best);
+    let forecast = record.forecast.as_ref();
+    let (finds, errs) = forecast.map(|own| (own.chance_of_best, own.chance_of_mistake)).unzip();
+    let doubt = if forecast.is_some_and(|own| own.extrapolated) { "  (extrapolated)" } else { "" };
     let measures = format!(
         "{:>6}  {:>10}  {:>10}  {:>14}{}",
         decimal(record.hazard),
         decimal(record.measures.map(|measures| measures.complexity)),
         decimal(record.measures.map(|measures| measures.difficulty)),
         decimal(record.measures.map(|measures| measures.discrimination)),
-        if has_forecasts(record) { format!("{:>7}", percent(chance)) } else { String::new() },
+        if record.has_forecasts() {
+            format!("{:>7}{:>6}{doubt}", percent(finds), percent(errs))
+        } else {
+            String::new()
+        },
     );
     let measures = match record.repeats.as_ref().and_then(|repeats| repeats.get("difficulty")) {
         Some(spread) => {

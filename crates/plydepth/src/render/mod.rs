@@ -6,6 +6,7 @@ mod crosscheck;
 mod csv;
 mod engine_match;
 mod figure;
+mod forecast_text;
 mod game_text;
 mod page;
 mod pgn;

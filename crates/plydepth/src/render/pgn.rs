@@ -98,12 +98,16 @@ fn facts(record: &Record) -> Vec<String> {
         ("steady_difficulty", record.steady_difficulty),
     ];
     let measures = MEASURE_NAMES.into_iter().zip(measure_values(record.measures)).take(4);
-    let chance = ("chance_of_best", forecast.map(|forecast| forecast.chance_of_best));
-    let numbers = own.into_iter().chain(measures).chain([chance]);
+    let chances = [
+        ("chance_of_best", forecast.map(|forecast| forecast.chance_of_best)),
+        ("chance_of_mistake", forecast.map(|forecast| forecast.chance_of_mistake)),
+    ];
+    let numbers = own.into_iter().chain(measures).chain(chances);
     let mut facts: Vec<_> =
         numbers.filter_map(|(name, value)| Some(format!("{name}={:.2}", value?))).collect();
     facts.extend(played.map(|row| format!("points_lost={:.1}", row.points_lost)));
     facts.extend(played.and_then(|row| row.book).map(|mark| format!("book={:+}", mark.bonus)));
+    facts.extend(forecast.filter(|own| own.extrapolated).map(|_| "extrapolated".to_owned()));
     facts.extend(record.novelty.then(|| "novelty".to_owned()));
     facts
 }

@@ -19,7 +19,7 @@ impl fmt::Display for Ratings {
 
 impl fmt::Display for Fit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([low, high], origin) = (self.model.choice().ratings, self.model.origin());
+        let ([low, high], origin) = (self.model.coverage().ratings, self.model.origin());
         let (choices, tables) = (origin.choices, printable(&origin.tables));
         writeln!(
             out,

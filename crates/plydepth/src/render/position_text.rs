@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::forecast_text::forecast_text;
 use super::text::{decimal, percent, points, printable};
-use crate::{Forecast, MoveRecord, Record, expected_score};
+use crate::{MoveRecord, Record, expected_score};
 
 const WIDTH: usize = 100;
 
@@ -122,39 +123,4 @@ fn grid(record: &Record) -> String {
         text.push_str("\nSome depths are left out for room; JSON has them all.");
     }
     text
-}
-
-fn forecast_text(record: &Record, forecast: &Forecast) -> String {
-    let pool = forecast.pool.map_or(String::new(), |pool| format!(" ({pool})"));
-    let mut text = format!(
-        "\nPlayers rated {}{pool} find the best move {} of the time, and lose {:.2} on average.\n",
-        forecast.rating,
-        percent(Some(forecast.chance_of_best)),
-        forecast.expected_loss
-    );
-    if let Some(trap) = record.moves.iter().find(|row| Some(&row.uci) == forecast.trap.as_ref()) {
-        let _ = writeln!(text, "Their likeliest trap is {} ({}).", trap.san, percent(trap.chance));
-    }
-    if let (Some(rating), [(low, _), .., (high, _)]) =
-        (forecast.difficulty_rating, &forecast.curve[..])
-    {
-        let side = if rating < *low {
-            "below "
-        } else if rating > *high {
-            "above "
-        } else {
-            ""
-        };
-        let (rating, slope) = (rating.clamp(low.min(*high), *high), forecast.slope);
-        let _ = writeln!(
-            text,
-            "As a test item, its difficulty is {side}{rating:.0} and its slope {slope:.2} for 100 points."
-        );
-    }
-    let (ratings, chances): (String, String) = forecast
-        .curve
-        .iter()
-        .map(|&(rating, chance)| (format!("{rating:>5}"), format!("{:>5}", percent(Some(chance)))))
-        .unzip();
-    format!("{text}\nrating{ratings}\nfinds {chances}\n")
 }

@@ -78,7 +78,8 @@ pub fn explanation(record: &Record, label: &str) -> Option<String> {
     };
     text.extend(record.forecast.as_ref().map(|forecast| {
         let (rating, chance) = (forecast.rating, 100.0 * forecast.chance_of_best);
-        format!(" Players rated {rating} find the best move here {chance:.0}% of the time.")
+        let doubt = if forecast.extrapolated { " (extrapolated)" } else { "" };
+        format!(" Players rated {rating} find the best move here {chance:.0}% of the time{doubt}.")
     }));
     Some(text)
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use plydepth_engine::intuition::{RECENT_MOVES, Setting, Situation};
 use plydepth_engine::{Board, Move};
 use plydepth_input::prelude::*;
-use plydepth_input::{Game, Item, Reader, Selection, Speed, Warning};
+use plydepth_input::{Game, Item, Reader, Selection, Warning};
 use shakmaty::Color;
 
 use crate::Error;
@@ -78,13 +78,7 @@ impl RatedGame {
         let import = |&played: &shakmaty::Move| {
             board.import(played).inspect(|&played| board = board.after(played))
         };
-        let speed = match tags.speed() {
-            Speed::Classical | Speed::Correspondence => 0,
-            Speed::Rapid => 1,
-            Speed::Blitz => 2,
-            Speed::Bullet => 3,
-        };
-        let setting = Setting { is_online: tags.is_online(), speed };
+        let setting = Setting { is_online: tags.is_online(), speed: tags.speed().haste() };
         Some(Self { moves: game.moves().iter().map_while(import).collect(), ratings, setting })
     }
 

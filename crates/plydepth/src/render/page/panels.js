@@ -68,9 +68,14 @@ function showPosition(position) {
     `difficulty ${position.difficulty.toFixed(2)}`,
     `complexity ${position.complexity.toFixed(2)}`,
   ].join(" · ");
+  const { forecast } = position;
+  const errors = forecast && moves.length > 1 && [
+    `At ${forecast.rating}, ${percent(forecast.chance_of_mistake)} make a mistake or worse here, and ${percent(forecast.chance_of_blunder)} a blunder.`,
+    forecast.extrapolated && "This is extrapolated: the model was not fitted to that rating at this speed.",
+  ].filter(Boolean).join(" ");
   const line = position.line?.length > 1 && `Best line: ${position.line.slice(0, 10).join(" ")}`;
   fill(byId("verdict"), position.moves ? html("p", {}, verdict(position)) : null,
-    [measures, line].filter(Boolean).map((text) => html("p", { class: "quiet" }, text)));
+    [measures, errors, line].filter(Boolean).map((text) => html("p", { class: "quiet" }, text)));
 
   const row = (move) => {
     const roles = rolesOf(move, position);

@@ -1,0 +1,125 @@
+//! Fits a model of thought to the moves of games, and then their times and results.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::{Coverage, Prospect, Sight, ThoughtModel};
+
+use super::choices::Choice;
+use super::fit::{Fit, FitOptions, Split};
+use super::formula::{Formula, Thought};
+use super::intuition;
+use super::judgement::{BASELINE, WITHOUT_DEPTH, judge};
+use super::moment::{Moment, terms};
+use super::outcome::{FEWEST_GAMES, OutcomeModel, Terms};
+use super::sampling::Purpose;
+use super::thinking_time::ThinkingTime;
+use crate::parallel::both;
+use crate::{Conditions, Error, Monitor, Pool, Record, Settings, Source, Speed};
+
+const SIGHTS: [Sight; 4] = [Sight::Everything, Sight::LastColumn, Sight::Intuition, Sight::Table];
+
+/// A moment, and what came of it.
+struct Played {
+    moment: Moment,
+    seconds: Option<f64>,
+    /// The opponent's rating, and the mover's result in half points.
+    ending: Option<(u16, u8)>,
+}
+
+impl Played {
+    fn of(record: &Record) -> Option<Self> {
+        let (tags, depths) = (&record.tags, record.requested_depth().get() as usize);
+        let half_points =
+            |winner: Option<_>| winner.map_or(1, |side| 2 * u8::from(side == record.mover()));
+        Some(Self {
+            moment: Moment::of(record, Pool::of(tags), &Conditions::default(), depths)?,
+            seconds: record.thinking_time,
+            ending: tags
+                .rating(!record.mover())
+                .zip(tags.result().map(|own| half_points(own.winner()))),
+        })
+    }
+
+    fn chances(&self, model: &ThoughtModel, rating: f64) -> Vec<f64> {
+        (model, &self.moment.decision).chances(rating, None)
+    }
+}
+
+pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<Fit, Error> {
+    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, Played::of)?, job.2);
+    let split = Split::new(&choices, options.hold_out, monitor)?;
+    let responses: Vec<_> = split
+        .training
+        .iter()
+        .map(|one| (&one.item.moment.decision, one.rating, one.taken))
+        .collect();
+    monitor.stage("models", Some(SIGHTS.len()));
+    let fit = |sight: usize| {
+        // A rival that is judged on nothing needs no more than its start.
+        let shown =
+            if sight == 0 || !split.judged.is_empty() { &responses } else { &responses[..1] };
+        ThoughtModel::fit(shown, SIGHTS[sight], &|| monitor.is_cancelled())
+            .inspect(|_| monitor.step())
+    };
+    let flattened = |own: &Played| own.moment.decision.flattened();
+    let fitted = both(
+        || fit(0).map(|choice| with_the_rest(choice, &split.training, monitor)).zip(fit(1)),
+        || fit(2).zip(fit(3)).zip(split.baseline(flattened, monitor)),
+    )?;
+    monitor.check()?;
+    let ((thought, last_column), ((intuition, table), baseline)) =
+        fitted.0.zip(fitted.1).ok_or(Error::Stopped)?;
+    let model = thought.choice.clone();
+    let judgement = judge(
+        &split.judged,
+        flattened,
+        &|own, rating| own.chances(&model, rating),
+        &[
+            (WITHOUT_DEPTH, &|own, rating| own.chances(&last_column, rating)),
+            (BASELINE, &|own, rating| baseline.chances(&flattened(own), rating)),
+            (["intuition alone", "intuition alone"], &|own, rating| {
+                own.chances(&intuition, rating)
+            }),
+            (["the table alone", "the table alone"], &|own, rating| own.chances(&table, rating)),
+        ],
+    );
+    let speeds: Vec<Speed> = thought.ratings_by_speed.keys().copied().collect();
+    let faster: Vec<String> = speeds[1..].iter().map(|speed| format!("depth_in_{speed}")).collect();
+    let depths = |rating| {
+        speeds.iter().map(|&own| model.depth_of_thinking(rating, &terms(own, None))).collect()
+    };
+    Ok(split.finish((Formula::Thought(thought.into()), &baseline), &faster, depths, judgement))
+}
+
+fn with_the_rest(choice: ThoughtModel, training: &[&Choice<Played>], monitor: &Monitor) -> Thought {
+    let (is_cancelled, coverage) = (|| monitor.is_cancelled(), choice.coverage());
+    let mut ratings = BTreeMap::<Speed, Vec<f64>>::new();
+    for one in training {
+        ratings.entry(one.item.moment.speed.played_like()).or_default().push(one.rating);
+    }
+    let range =
+        |(speed, own): (_, Vec<f64>)| Some((speed, Coverage::of(own.into_iter(), 1)?.ratings));
+
+    let timed = training.iter().filter_map(|Choice { item, rating, .. }| {
+        item.seconds.map(|seconds| (&item.moment, *rating, item.chances(&choice, *rating), seconds))
+    });
+    let ended: Vec<_> = training.iter().filter_map(|one| Some((one, one.item.ending?))).collect();
+    let games: BTreeSet<usize> = ended.iter().map(|(one, _)| one.game).collect();
+    let example = |place: usize| {
+        let (Choice { item, rating, .. }, (opponent, half_points)) = ended[place];
+        let chances = item.chances(&choice, *rating);
+        (
+            Terms::new(&item.moment, [*rating, opponent.into()], coverage, &chances),
+            half_points.into(),
+        )
+    };
+    Thought {
+        intuition: intuition::CHECKSUM.clone(),
+        ratings_by_speed: ratings.into_iter().filter_map(range).collect(),
+        thinking_time: ThinkingTime::fit(timed, &is_cancelled),
+        outcome: (games.len() >= FEWEST_GAMES)
+            .then(|| OutcomeModel::fit(ended.len(), example, &is_cancelled)),
+        choice,
+    }
+}

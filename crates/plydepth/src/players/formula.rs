@@ -1,0 +1,114 @@
+//! The two kinds of model, as their files hold them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::{
+    Appeal, ChoiceModel, Coverage, Decision, Item, Prospect, ThoughtModel,
+};
+use serde::{Deserialize, Serialize};
+
+use super::facts::FACT_NAMES;
+use super::moment::{CONDITIONS, Moment, terms};
+use super::outcome::OutcomeModel;
+use super::thinking_time::ThinkingTime;
+use crate::{Conditions, Pool, Record, Speed};
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Formula {
+    /// Format 1: of tests other than chess, and of games as the first release fitted them.
+    Mixture(Mixture),
+    /// Format 2.
+    Thought(Box<Thought>),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mixture {
+    pub fact_names: Vec<String>,
+    #[serde(flatten)]
+    pub choice: ChoiceModel,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thought {
+    /// That network's checksum.
+    pub intuition: String,
+    pub ratings_by_speed: BTreeMap<Speed, [f64; 2]>,
+    pub choice: ThoughtModel,
+    /// None if the games had too few clocks, or were too few.
+    pub thinking_time: Option<ThinkingTime>,
+    pub outcome: Option<OutcomeModel>,
+}
+
+impl Formula {
+    pub fn format_version(&self) -> u32 {
+        if matches!(self, Self::Mixture(_)) { 1 } else { 2 }
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        let is_sound = match self {
+            Self::Mixture(Mixture { fact_names, choice }) => {
+                if let Some(name) =
+                    fact_names.iter().find(|name| !FACT_NAMES.contains(&name.as_str()))
+                {
+                    return Err(format!("this release does not know the fact {name:?}"));
+                }
+                choice.is_sound() && fact_names.len() == choice.facts.len()
+            }
+            Self::Thought(own) => {
+                own.choice.is_sound(CONDITIONS)
+                    && own.thinking_time.iter().all(ThinkingTime::is_sound)
+                    && own.outcome.iter().all(OutcomeModel::is_sound)
+            }
+        };
+        is_sound
+            .then_some(())
+            .ok_or("its numbers are out of range, or do not fit each other".to_owned())
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        match self {
+            Self::Mixture(own) => own.choice.coverage(),
+            Self::Thought(own) => own.choice.coverage(),
+        }
+    }
+
+    /// Those that it was fitted on; none if it has seen no game of this speed.
+    pub fn ratings(&self, speed: Option<Speed>) -> Option<[f64; 2]> {
+        match (self, speed) {
+            (Self::Thought(own), Some(speed)) => {
+                own.ratings_by_speed.get(&speed.played_like()).copied()
+            }
+            _ => Some(self.coverage().ratings),
+        }
+    }
+
+    /// None if there is no move, or one that is not legal.
+    pub fn prospect(&self, record: &Record, pool: Pool) -> Option<Arc<dyn Prospect + '_>> {
+        let depths = self.coverage().depths;
+        Some(match self {
+            Self::Mixture(own) => Arc::new((&own.choice, record.item(depths, &own.fact_names)?)),
+            Self::Thought(own) => Arc::new((
+                &own.choice,
+                Moment::of(record, pool, &Conditions::default(), depths)?.decision,
+            )),
+        })
+    }
+
+    /// Of a table with no position, so that all options have the same appeal.
+    pub fn bare_prospect(&self, rows: &[Vec<f64>]) -> Arc<dyn Prospect + '_> {
+        let depths = self.coverage().depths;
+        match self {
+            Self::Mixture(own) => Arc::new((&own.choice, Item::new(rows, depths, |_| Vec::new()))),
+            Self::Thought(own) => {
+                let conditions = terms(Speed::Classical, None);
+                Arc::new((
+                    &own.choice,
+                    Decision::new(rows, depths, |_| Appeal::default(), &conditions),
+                ))
+            }
+        }
+    }
+}

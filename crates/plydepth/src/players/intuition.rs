@@ -1,0 +1,48 @@
+//! What the embedded network of intuition makes of a record's moves.
+
+use std::sync::LazyLock;
+
+use plydepth_engine::Board;
+use plydepth_engine::intuition::{Intuition, RECENT_MOVES, Setting, Situation};
+use plydepth_engine::nnue::kernel::InstructionSet;
+use plydepth_engine::types::Square;
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::Appeal;
+use shakmaty::uci::UciMove;
+
+use crate::{Pool, Position, Record, Speed};
+
+/// A model names it, since it is fitted to that network's logits.
+pub static CHECKSUM: LazyLock<String> =
+    LazyLock::new(|| format!("{:08x}", crc32fast::hash(plydepth_nets::INTUITION)));
+
+/// In the order of the record's moves; none if one is not legal.
+pub fn appeals(
+    record: &Record,
+    position: &Position,
+    pool: Pool,
+    speed: Speed,
+) -> Option<Vec<Appeal>> {
+    let squares = |uci: &String| {
+        let chess_move: UciMove = uci.parse().ok()?;
+        chess_move
+            .from()
+            .zip(chess_move.to())
+            .map(|(from, to)| (Square::new(from as u8), Square::new(to as u8)))
+    };
+    let latest_first = record.previous.iter().chain(record.earlier.iter().rev());
+    let situation = Situation {
+        board: Board::from(position.chess()),
+        recent: latest_first.map_while(squares).take(RECENT_MOVES).collect(),
+        setting: Setting { is_online: pool == Pool::Online, speed: speed.haste() },
+    };
+    let logits =
+        Intuition::new(plydepth_nets::INTUITION, InstructionSet::best())?.logits(&situation);
+    let [at_zero, at_thousand] = [0.0, 1000.0].map(|rating| situation.setting.level(rating));
+    let appeal = |uci: &str| {
+        let wanted = situation.board.import(position.read_move(uci).ok()?)?;
+        let (_, logit) = logits.iter().find(|&&(own, _)| own == wanted)?;
+        Some(Appeal::new(logit.at(at_zero), logit.rise * (at_thousand - at_zero) / 1000.0))
+    };
+    record.moves.iter().map(|row| appeal(&row.uci)).collect()
+}

@@ -1,0 +1,65 @@
+//! What a player has before them. Nothing here tells the move played, or the time that it took.
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::Decision;
+use shakmaty::Position as _;
+
+use super::intuition::appeals;
+use crate::{Centipawns, Conditions, Pool, Record, Speed};
+
+/// One for each speed but the slowest, and the pressure of time.
+pub const CONDITIONS: usize = 4;
+/// For each of [`Speed::haste`], the seconds at which the pressure of time is a half.
+const SHORT_OF_TIME: [f64; 4] = [300.0, 60.0, 20.0, 8.0];
+/// About the mean, which stands in for a clock that is not known.
+const USUAL_PRESSURE: f64 = 0.2;
+
+pub struct Moment {
+    pub decision: Decision,
+    pub speed: Speed,
+    /// In seconds.
+    pub clock: Option<f64>,
+    pub increment: f64,
+    /// The best move's.
+    pub value: Centipawns,
+    pub hazard: f64,
+    pub move_number: u32,
+    /// Kings and pawns included.
+    pub pieces: u8,
+    pub legal_moves: u8,
+}
+
+impl Moment {
+    /// For a model of so many depths; none if there is no move, or one that is not legal.
+    pub fn of(record: &Record, pool: Pool, conditions: &Conditions, depths: usize) -> Option<Self> {
+        let (position, rows) = (record.position().ok()?, record.whole_table()?);
+        let (speed, clock) =
+            (conditions.speed_in(&record.tags, pool), conditions.clock.or(record.clock));
+        let clock = clock.map(|clock| clock.max(0.0));
+        let appeals = appeals(record, &position, pool, speed)?;
+        Some(Self {
+            decision: Decision::new(&rows, depths, |option| appeals[option], &terms(speed, clock)),
+            speed,
+            clock,
+            increment: record.tags.increment(),
+            value: record.moves[0].value(),
+            hazard: record.hazard.unwrap_or(0.0),
+            move_number: position.chess().fullmoves().get(),
+            pieces: position.chess().board().occupied().count() as u8,
+            legal_moves: rows.len() as u8,
+        })
+    }
+}
+
+/// From 0 with time to spare, to 1 as the flag falls.
+pub fn pressure(speed: Speed, clock: Option<f64>) -> f64 {
+    clock.map_or(USUAL_PRESSURE, |clock| {
+        1.0 / (1.0 + clock / SHORT_OF_TIME[usize::from(speed.haste())])
+    })
+}
+
+/// As a model of thought takes them.
+pub fn terms(speed: Speed, clock: Option<f64>) -> [f32; CONDITIONS] {
+    let [rapid, blitz, bullet] = [1, 2, 3].map(|haste| f32::from(speed.haste() == haste));
+    [rapid, blitz, bullet, 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32]
+}

@@ -1,0 +1,77 @@
+//! How long people think. It is fitted as a share of what their clock allows, so that it carries over
+//! to other time controls.
+
+use plydepth_metrics::choice::log_loss;
+use plydepth_metrics::mistakes::winning_chances;
+use plydepth_metrics::regression::Regression;
+use plydepth_metrics::statistics::mean;
+use serde::{Deserialize, Serialize};
+
+use super::moment::{Moment, pressure};
+
+const INPUTS: usize = 12;
+const FEWEST_MOVES: usize = 500;
+/// A clock is to last for about so many more moves.
+const MOVES_AHEAD: f64 = 40.0;
+/// Added to a time before its logarithm, since clocks are rounded to seconds.
+const ROUNDING: f64 = 0.5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ThinkingTime {
+    /// Of the logarithm of the share.
+    share: Regression,
+    /// The mean of a share over the exponential of its expected logarithm: Duan's smearing.
+    smearing: f64,
+}
+
+/// None without a clock. `chances` are each move's.
+fn inputs(moment: &Moment, rating: f64, chances: &[f64]) -> Option<([f64; INPUTS], f64)> {
+    let allowance = moment.clock? / MOVES_AHEAD + moment.increment + ROUNDING;
+    let (move_number, ahead) =
+        (f64::from(moment.move_number), winning_chances(moment.value.0.into()) - 50.0);
+    let inputs = [
+        chances.iter().map(|&chance| chance * log_loss(chance)).sum(),
+        chances.iter().copied().fold(0.0, f64::max),
+        moment.hazard.sqrt(),
+        libm::log(moment.legal_moves.into()),
+        ahead,
+        ahead.abs(),
+        libm::log(move_number.min(60.0)),
+        move_number.min(12.0),
+        moment.pieces.into(),
+        pressure(moment.speed, moment.clock),
+        moment.increment / allowance,
+        rating,
+    ];
+    Some((inputs, allowance))
+}
+
+impl ThinkingTime {
+    /// Each move comes with its player's rating, the model's chances and the seconds spent. None if too few
+    /// have a clock.
+    pub fn fit<'a>(
+        moves: impl Iterator<Item = (&'a Moment, f64, Vec<f64>, f64)>,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let example = |(moment, rating, chances, seconds): (_, _, Vec<f64>, f64)| {
+            let (inputs, allowance) = inputs(moment, rating, &chances)?;
+            Some((inputs, libm::log((seconds.max(0.0) + ROUNDING) / allowance)))
+        };
+        let examples: Vec<_> = moves.filter_map(example).collect();
+        let share = (examples.len() >= FEWEST_MOVES)
+            .then(|| Regression::fit(&examples, is_cancelled))??;
+        let ratios = examples.iter().map(|(inputs, own)| libm::exp(own - share.predict(inputs)));
+        Some(Self { smearing: mean(&ratios.collect::<Vec<_>>()), share })
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.share.is_sound(INPUTS) && (0.0..1e3).contains(&self.smearing)
+    }
+
+    /// The mean, in seconds; none without a clock.
+    pub fn expected(&self, moment: &Moment, rating: f64, chances: &[f64]) -> Option<f64> {
+        let (inputs, allowance) = inputs(moment, rating, chances)?;
+        let seconds = self.smearing * allowance * libm::exp(self.share.predict(&inputs)) - ROUNDING;
+        Some(seconds.clamp(0.0, moment.clock?))
+    }
+}

@@ -1,0 +1,65 @@
+//! A forecast in words.
+
+use super::text::percent;
+use crate::{Forecast, Outcome, Record};
+
+pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
+    let share = |chance: f64| percent(Some(chance));
+    let kind =
+        [forecast.pool.map(|own| own.to_string()), forecast.speed.map(|own| own.to_string())];
+    let kind: Vec<String> = kind.into_iter().flatten().collect();
+    let kind = if kind.is_empty() { String::new() } else { format!(" ({})", kind.join(", ")) };
+    let trap = record.moves.iter().find(|row| Some(&row.uci) == forecast.trap.as_ref());
+    let trap = trap.filter(|row| row.chance.is_some_and(|chance| chance >= 0.005));
+    let time =
+        forecast.expected_thinking_time.map(|seconds| format!(", and think for {seconds:.0} s"));
+    let lines = [
+        Some(format!(
+            "Players rated {}{kind} find the best move {} of the time.",
+            forecast.rating,
+            share(forecast.chance_of_best)
+        )),
+        forecast.extrapolated.then(|| {
+            "This is extrapolated: the model was not fitted to such players.".to_owned()
+        }),
+        Some(format!(
+            "{} make an inaccuracy or worse, {} a mistake or worse, and {} a blunder.",
+            share(forecast.chance_of_inaccuracy),
+            share(forecast.chance_of_mistake),
+            share(forecast.chance_of_blunder)
+        )),
+        trap.map(|trap| format!("Their likeliest trap is {} ({}).", trap.san, percent(trap.chance))),
+        forecast.depth_of_thinking.map(|depth| {
+            format!("They see to depth {depth:.1} on average{}.", time.unwrap_or_default())
+        }),
+        forecast.outcome.map(|Outcome { opponent_rating, win, draw, winning_chances, engine_winning_chances, .. }| {
+            format!(
+                "Against {opponent_rating} they win {} and draw {}: winning chances of {winning_chances:.0}, and the engine's {engine_winning_chances:.0}.",
+                share(win),
+                share(draw)
+            )
+        }),
+        even_chance(forecast),
+    ];
+    let text: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
+    let (ratings, chances): (String, String) = forecast
+        .curve
+        .iter()
+        .map(|&(rating, chance)| (format!("{rating:>5}"), format!("{:>5}", share(chance))))
+        .unzip();
+    format!("\n{text}\nrating{ratings}\nfinds {chances}\n")
+}
+
+fn even_chance(Forecast { curve, difficulty_rating, .. }: &Forecast) -> Option<String> {
+    let ((low, _), (high, _)) = (curve.first()?, curve.last()?);
+    let share_of_all =
+        |is_wanted: fn(f64) -> bool| curve.iter().all(|&(_, chance)| is_wanted(chance));
+    if share_of_all(|chance| chance >= 0.5) {
+        Some(format!("Most players find the best move, even at {low}."))
+    } else if share_of_all(|chance| chance < 0.5) {
+        Some(format!("Most players miss the best move, even at {high}."))
+    } else {
+        difficulty_rating
+            .map(|rating| format!("Players rated {rating:.0} find the best move half the time."))
+    }
+}
