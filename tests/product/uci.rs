@@ -234,3 +234,35 @@ fn a_count_can_be_stopped_and_a_quick_one_outlives_quit() {
     let text = answer("go perft 1\ngo perft 2\ngo perft 12\nquit\n");
     assert!(text.contains("searched: 400\n") && text.matches("searched").count() == 2, "{text}");
 }
+
+#[test]
+fn a_sparring_partner_draws_its_moves_by_their_chances_and_its_seed() {
+    const SEEDS: usize = 40;
+    /// The knight is free.
+    const FEN: &str = "4k3/pp6/8/8/8/8/PP1n4/4K3 w - - 0 1";
+    let moves = |rating: u16, fen: &str, go: &str| -> Vec<String> {
+        let round = |seed| format!("setoption name SparringSeed value {seed}\n{go}\n");
+        let start = format!(
+            "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value {rating}\nposition {fen}\n"
+        );
+        let text = answer(&(start + &(1..=SEEDS).map(round).collect::<String>()));
+        text.lines()
+            .filter_map(|line| Some(line.strip_prefix("bestmove ")?[..4].to_owned()))
+            .collect()
+    };
+    let share = |moves: &[String], wanted: &str| {
+        moves.iter().filter(|own| *own == wanted).count() as f64 / SEEDS as f64
+    };
+    let openings = moves(1600, "startpos", "go nodes 3000");
+    assert_eq!(openings, moves(1600, "startpos", "go nodes 3000"));
+    let (king, queen) = (share(&openings, "e2e4"), share(&openings, "d2d4"));
+    assert!(king > 0.2 && queen > 0.1 && king + queen > 0.6, "{openings:?}");
+    assert!(share(&moves(2400, &format!("fen {FEN}"), "go nodes 3000"), "e1d2") > 0.9);
+    let allowed = moves(1600, "startpos", "go nodes 3000 searchmoves a2a3 h2h3");
+    assert!(allowed.len() == SEEDS && allowed.iter().all(|own| own == "a2a3" || own == "h2h3"));
+
+    let mut gui = Gui::start();
+    let said = gui.ask("setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 800\ngo wtime 1 btime 1", "bestmove");
+    assert!(said.contains("not to 800") && !said.contains("0000"), "{said}");
+    assert!(!gui.ask("go ponder\nstop", "bestmove").contains("bestmove 0000"));
+}

@@ -100,6 +100,11 @@ impl Monitor {
         self.signals.is_stopped()
     }
 
+    /// Cancelled whenever `parent` is stopped.
+    pub(crate) fn under(self, parent: &Arc<Signals>) -> Self {
+        Self { signals: Signals::under(parent), ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.is_cancelled() { Err(Error::Stopped) } else { Ok(()) }
     }

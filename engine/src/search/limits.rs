@@ -29,7 +29,7 @@ pub enum Time {
 }
 
 impl Time {
-    fn share(self) -> Duration {
+    pub fn share(self) -> Duration {
         match self {
             Self::Fixed(time) => time,
             Self::Clock { remaining, increment, moves_to_go } => {
@@ -39,7 +39,7 @@ impl Time {
         }
     }
 
-    fn longest(self) -> Duration {
+    pub fn longest(self) -> Duration {
         match self {
             Self::Fixed(time) => time,
             Self::Clock { remaining, .. } => {

@@ -9,6 +9,7 @@ use plydepth_input::prelude::*;
 use shakmaty::Position as _;
 
 use super::options::Options;
+use super::sparring::Sparring;
 
 pub const NAMES: [&str; 11] = [
     "uci",
@@ -35,6 +36,7 @@ pub struct Go {
     /// The move is held back, and the clock stands, until `ponderhit` or `stop`.
     pub ponder: bool,
     pub shows_wdl: bool,
+    pub sparring: Option<Sparring>,
 }
 
 pub fn position(arguments: &[&str], chess960: bool) -> Result<Position, String> {
@@ -58,6 +60,7 @@ pub fn go<'a>(arguments: &[&'a str], position: &Position, options: &Options) -> 
         infinite: false,
         ponder: false,
         shows_wdl: options.shows_wdl(),
+        sparring: None,
     };
     let (mut remaining, mut increment, mut moves_to_go, mut fixed) =
         (None, Duration::ZERO, None, None);

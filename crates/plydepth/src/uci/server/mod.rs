@@ -5,9 +5,11 @@ mod inspect;
 mod options;
 mod output;
 mod search;
+mod sparring;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -29,8 +31,8 @@ use crate::{Error, Monitor, Settings};
 /// Far more than the longest game needs. The rest of a longer line is read as further lines.
 const LONGEST_COMMAND: u64 = 1 << 20;
 
-/// A move from a book is searched this deep, for its score.
-const BOOK_MOVE_DEPTH: Depth = Depth::clamped(6);
+/// A move that is drawn or from a book is searched this deep, for its score.
+const CHOSEN_MOVE_DEPTH: Depth = Depth::clamped(6);
 
 /// Scripts send `quit` right behind `go perft` and `bench`, and still expect the answer.
 const GRACE_FOR_COUNTS: Duration = Duration::from_secs(1);
@@ -268,6 +270,13 @@ impl Server {
         }
         if !go.infinite {
             self.consult_books(&position, &mut go);
+            let network = Some((Arc::clone(&self.network), PathBuf::new()));
+            let settings =
+                Settings { network, tablebases: self.tablebases.clone(), ..Settings::default() };
+            go.sparring = self.options.sparring(settings).filter(|_| go.limits.moves.len() != 1);
+            if go.sparring.is_some() {
+                go.limits.depth = Some(CHOSEN_MOVE_DEPTH);
+            }
         }
         let (mut player, events) = (self.take_player()?, self.events.clone());
         player.set_tablebases(self.tablebases.as_ref());
@@ -314,7 +323,7 @@ impl Server {
         };
         self.output.say(&format!("info string {}: {reason}", position.uci(chess_move)));
         go.limits.moves = board.import(chess_move).into_iter().collect();
-        go.limits.depth = Some(BOOK_MOVE_DEPTH);
+        go.limits.depth = Some(CHOSEN_MOVE_DEPTH);
     }
 
     fn take_player(&mut self) -> Result<Player, String> {

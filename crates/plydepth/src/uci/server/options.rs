@@ -3,21 +3,30 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::sparring::Sparring;
 use crate::book::{AUTOMATIC_BONUS, Books, OpeningBook};
-use crate::{Book, BookError};
+use crate::{Book, BookError, Pool, Settings};
 
 /// Name, default, minimum and maximum.
-const NUMBERS: [(&str, usize, usize, usize); 6] = [
+const NUMBERS: [(&str, usize, usize, usize); 8] = [
     ("Hash", 16, 1, 65_536),
     ("Threads", 1, 1, 256),
     ("MultiPV", 1, 1, 256),
     ("Move Overhead", 10, 0, 5000),
+    ("UCI_Elo", 1800, 800, 2900),
+    ("SparringSeed", 0, 0, i32::MAX as usize),
     ("AutomaticBonus", AUTOMATIC_BONUS as usize, 1, 51),
     ("BookSeed", 0, 0, i32::MAX as usize),
 ];
 /// `Ponder` only tells the GUI that it may send `go ponder`.
-const SWITCHES: [(&str, bool); 4] =
-    [("UCI_Chess960", false), ("UCI_ShowWDL", false), ("Ponder", false), ("OwnBook", true)];
+const SWITCHES: [(&str, bool); 6] = [
+    ("UCI_Chess960", false),
+    ("UCI_ShowWDL", false),
+    ("UCI_LimitStrength", false),
+    ("OnlineRating", false),
+    ("Ponder", false),
+    ("OwnBook", true),
+];
 const FILES: [&str; 4] = ["BookFile", "ExtendedBook", "EvalFile", "SyzygyPath"];
 const CLEAR_HASH: &str = "Clear Hash";
 const NO_FILE: &str = "<empty>";
@@ -122,6 +131,18 @@ impl Options {
     pub fn book_seed(&self) -> Option<u64> {
         let [.., seed] = self.numbers;
         (seed > 0).then_some(seed as u64)
+    }
+
+    /// None at full strength.
+    pub fn sparring(&self, settings: Settings) -> Option<Sparring> {
+        let ([.., rating, seed, _, _], [_, _, is_limited, is_online, ..]) =
+            (self.numbers, self.switches);
+        is_limited.then(|| Sparring {
+            rating: rating as u16,
+            pool: if is_online { Pool::Online } else { Pool::OverTheBoard },
+            seed: if seed > 0 { seed as u64 } else { fastrand::u64(..) },
+            settings,
+        })
     }
 
     /// The hash table's megabytes, and the threads.

@@ -33,7 +33,7 @@ impl Search {
         output: Output,
         on_end: impl FnOnce() + Send + 'static,
     ) -> std::io::Result<Self> {
-        let Go { limits, infinite, ponder, shows_wdl } = go;
+        let Go { mut limits, infinite, ponder, shows_wdl, sparring } = go;
         let signals = Arc::new(Signals::default());
         if !ponder {
             signals.start_clock();
@@ -43,6 +43,18 @@ impl Search {
         let is_done = Arc::new(AtomicBool::new(false));
         let (thread_signals, done) = (Arc::clone(&signals), Arc::clone(&is_done));
         let thread = thread::Builder::new().spawn(move || {
+            if let Some(sparring) = sparring
+                && let Some((drawn, chance)) = sparring.draw(&position, &limits, &thread_signals)
+            {
+                let (name, rating) = (written(&position, &[drawn]).concat(), sparring.rating);
+                let caveat =
+                    sparring.caveat().map_or(String::new(), |caveat| format!("; {caveat}"));
+                output.say(&format!(
+                    "info string {name}: {:.0}% of players rated {rating}{caveat}",
+                    100.0 * chance
+                ));
+                limits.moves = vec![drawn];
+            }
             let root = Root::after(position.history());
             let mut tell = |report: Report| output.say(&info_line(&position, &report, shows_wdl));
             let line = player.think(&root, &limits, &thread_signals, &mut tell);
