@@ -13,7 +13,7 @@ from ._job import InputWarning
 from ._measuring import measure, measure_file
 from ._native import EngineError, InputError, __version__
 from ._options import Progress
-from ._people import Fit, Puzzle, Study, fit, players, puzzles, study
+from ._people import Fit, Puzzle, Study, fit, players, puzzles, rate_puzzles, study
 from ._search import Game, analyze, analyze_file, analyze_to, games, merge
 
 analyse = analyze
@@ -48,6 +48,7 @@ __all__ = [
     "merge",
     "players",
     "puzzles",
+    "rate_puzzles",
     "records",
     "report",
     "study",

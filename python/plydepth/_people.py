@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._analysis import Analysis
 from ._job import Job, exclusions
-from ._options import Batch, Excluding, File, Files, Pool
+from ._options import Batch, Excluding, File, Files, Pool, Reading
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Table = list[dict[str, Any]]
+
+
+class Rating(Reading, total=False):
+    threads: int
 
 
 @dataclass(frozen=True)
@@ -140,3 +144,8 @@ def puzzles(
     }
     found = Job("puzzles", Batch, keywords, files, options, model=model, pool=pool).items()
     return (Puzzle(row, Analysis(record), pgn, epd) for row, record, pgn, epd in found)
+
+
+def rate_puzzles(files: Files, **keywords: "Unpack[Rating]") -> Iterator[dict[str, Any]]:
+    """The lines of `plydepth puzzles --rate`: each puzzle of a CSV, on lichess's scale."""
+    return Job("rate_puzzles", Rating, keywords, files).items(stacklevel=2)

@@ -63,6 +63,14 @@ pub fn prepare(name: &str, given: &Arguments) -> PyResult<Work> {
             work(move |monitor, _| players::rate(&source, &settings, &options, monitor))
         }
         "puzzles" => puzzles(given),
+        "rate_puzzles" => {
+            let (source, settings) = (given.source()?, given.settings()?);
+            work(move |monitor, send| {
+                puzzles::rate(&source, &settings, monitor, |own| {
+                    send(json_line(&Row::of_rated_puzzle(&own)))
+                })
+            })
+        }
         "crosscheck" => {
             let (source, settings, limit) = (given.source()?, given.settings()?, given.options()?);
             work(move |monitor, _| compare::crosscheck(&source, &settings, limit, monitor))

@@ -39,3 +39,41 @@ fn a_trap_that_was_fallen_into_is_to_be_punished() {
     let again = run_on(&puzzles("epd"), &["analyze", "-", "-d8", "-fjsonl"]).json().remove(0);
     assert_eq!(again["tags"]["bm"], again["moves"][0]["san"]);
 }
+
+const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
+/// A king's walk, which no check announces.
+const KING_WALK: &str = "4rrk1/1bpR1p2/1pq1pQp1/p3P2p/P1PR3P/5N2/2P2PP1/6K1 w - - 0 31";
+
+#[test]
+fn given_puzzles_are_rated_in_order_whatever_their_layout() {
+    let rate = |csv: &str| run_on(csv, &["puzzles", "--rate", "-", "--format", "jsonl"]);
+    let own =
+        format!("FEN,Solution\n{KING_WALK},31. Kh2 Rc8 32.Kg3 Rce8 33.Kf4\n{BACK_RANK},Ra8#\n");
+    let rated = rate(&own).json();
+    assert_eq!([&rated[1]["fen"], &rated[1]["solution"]], [BACK_RANK, "a1a8"]);
+    let [hard, easy] = [0, 1].map(|place| rated[place]["puzzle_rating"].as_f64().unwrap());
+    assert!(easy < 1000.0 && hard > 2000.0, "{easy} {hard}");
+
+    let row = "aB3dE,7k/5ppp/8/8/8/8/8/R3K3 b - - 0 1,h8g8 a1a8,2999,80,90,100,mateIn1\n";
+    let header = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes\n";
+    for lichess in [format!("{header}{row}"), row.to_owned()] {
+        let found = rate(&lichess).json().remove(0);
+        assert_eq!([&found["solution"], &found["id"]], ["a1a8", "aB3dE"]);
+        assert!((found["puzzle_rating"].as_f64().unwrap() - easy).abs() < 50.0, "{found}");
+    }
+}
+
+#[test]
+fn a_puzzle_with_a_wrong_solution_keeps_its_line_and_other_files_are_refused() {
+    let csv = format!("FEN,Solution\n{BACK_RANK},Rb8\n{BACK_RANK},\n{BACK_RANK},Ra8\n");
+    let rated = run_on(&csv, &["puzzles", "--rate", "-", "-fcsv"]);
+    rated.complains(0, &["puzzle 1", "Rb8", "puzzle 2", "no solution"]);
+    let is_rated: Vec<_> =
+        csv_rows(&rated.out).iter().map(|row| !row["puzzle_rating"].is_empty()).collect();
+    assert_eq!(is_rated, [false, false, true]);
+    run_on(&csv, &["puzzles", "--rate", "-", "--strict"]).complains(1, &["puzzle 1", "Rb8"]);
+    run(&["puzzles", "--rate", OPERA]).complains(1, &[OPERA, "FEN and Solution"]);
+    run_on(BACK_RANK, &["puzzles", "--rate", "-"]).complains(1, &["FEN and Solution"]);
+    run_on(&csv, &["puzzles", "--rate", "-", "-fpgn"]).complains(1, &["jsonl or csv"]);
+    run_on(&csv, &["puzzles", "--rate", "-", "-d4"]).complains(2, &["--depth"]);
+}

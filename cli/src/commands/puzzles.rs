@@ -1,7 +1,8 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use plydepth::Depth;
-use plydepth::puzzles::{PuzzleOptions, find};
+use plydepth::puzzles::{PuzzleOptions, find, rate};
 use plydepth::render::PuzzleFormat;
+use plydepth::run::Target;
 
 use crate::args::choice;
 use crate::args::output::OutputArgs;
@@ -10,12 +11,38 @@ use crate::args::search::BatchArgs;
 use crate::args::source::SourceArgs;
 use crate::console::Console;
 
+/// Every given puzzle is rated, by a search and a model that suit each other.
+const NOT_FOR_RATING: [&str; 18] = [
+    "confirm_depth",
+    "min_hazard",
+    "max_hazard",
+    "min_difficulty",
+    "max_difficulty",
+    "min_puzzle_rating",
+    "max_puzzle_rating",
+    "model",
+    "pool",
+    "depth",
+    "exact",
+    "max_nodes",
+    "net",
+    "syzygy",
+    "engine",
+    "scale",
+    "damping",
+    "weights",
+];
+
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plydepth puzzles games.pgn -o puzzles.pgn
-  plydepth puzzles games.pgn --player Fischer --min-hazard 0.3 --format csv")]
+  plydepth puzzles games.pgn --player Fischer --min-hazard 0.3 --format csv
+  plydepth puzzles --rate puzzles.csv --format jsonl")]
 pub struct Args {
-    /// [default: that of the output's name, or pgn]
+    /// Rate the puzzles in FILE on lichess's scale: its CSV, or one with the columns FEN and Solution
+    #[arg(long, conflicts_with_all = NOT_FOR_RATING)]
+    rate: bool,
+    /// [default: that of the output's name, or pgn; with --rate, jsonl]
     #[arg(short, long, value_parser = choice::<PuzzleFormat>())]
     format: Option<PuzzleFormat>,
     #[command(flatten)]
@@ -50,6 +77,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
+    if args.rate {
+        return rate_given(args, console);
+    }
     let (source, settings, mut options) =
         (args.source.source()?, args.search.settings()?, PuzzleOptions::default());
     (options.confirm_depth, options.model) = (args.confirm_depth, args.model.open()?);
@@ -74,6 +104,19 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         console.tell(summary);
     }
     Ok(output.finish_with(header)?)
+}
+
+fn rate_given(args: &Args, console: &Console) -> Result<()> {
+    let is_flat = |format| matches!(format, PuzzleFormat::Jsonl | PuzzleFormat::Csv);
+    let format = args.format.or_else(|| Target::from(args.output.file()?).format());
+    ensure!(format.is_none_or(is_flat), "ratings are written as jsonl or csv");
+    let (source, format) = (args.source.source()?, format.unwrap_or(PuzzleFormat::Jsonl));
+    let (mut output, mut is_first) =
+        (args.output.create(&source.files(), console)?.keep_if_unfinished(), true);
+    rate(&source, &args.search.settings()?, &console.monitor, |puzzle| {
+        output.write(format.rated_text(&puzzle, std::mem::take(&mut is_first)))
+    })?;
+    Ok(output.finish()?)
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {

@@ -177,6 +177,10 @@ impl Source {
         source
     }
 
+    pub(crate) fn is_strict(&self) -> bool {
+        self.strict
+    }
+
     /// For messages.
     pub(crate) fn name(&self) -> String {
         self.paths[0].display().to_string()

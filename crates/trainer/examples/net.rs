@@ -5,11 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser};
+use plydepth::render::json_line;
+use plydepth::{Monitor, Selection, Settings, Source};
 use plydepth_engine::intuition::Intuition;
 use plydepth_engine::nnue::Weights;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::policy::Policy;
+use plydepth_metrics::regression::Regression;
 use plydepth_trainer::labelling::Games;
+use plydepth_trainer::puzzle_rating::Examples;
 use plydepth_trainer::recipe::{BATCH, Recipe};
 use plydepth_trainer::store::{self, Split, TEST_PARTS};
 use plydepth_trainer::teacher::Teacher;
@@ -31,6 +35,20 @@ enum Command {
     Policy(Imitate),
     /// Train the network of intuition on rated games; goes on from its checkpoint if there is one
     Intuition(Intuit),
+    /// Fit the rating of puzzles to lichess's, on all cores
+    Puzzles(RatePuzzles),
+}
+
+#[derive(Args)]
+struct RatePuzzles {
+    /// A CSV of puzzles with their ids and ratings
+    puzzles: PathBuf,
+    /// The share of them to use
+    #[arg(long, default_value_t = 1.0)]
+    sample: f64,
+    /// The file to write
+    #[arg(short, long)]
+    output: PathBuf,
 }
 
 #[derive(Args)]
@@ -175,11 +193,30 @@ fn intuit(args: &Intuit) -> Result<()> {
     Ok(())
 }
 
+fn rate_puzzles(args: &RatePuzzles) -> Result<()> {
+    let (mut selection, mut examples) = (Selection::default(), Examples::default());
+    selection.sample_positions = Some(args.sample);
+    let source = Source::open([&args.puzzles])?.select(selection);
+    plydepth::puzzles::rate(&source, &Settings::default(), &Monitor::default(), |puzzle| {
+        examples.add(puzzle);
+        Ok(())
+    })?;
+    let regression =
+        Regression::fit(&examples.train, &|| false).context("there is no rated puzzle")?;
+    store::write_file(&args.output, json_line(&regression).as_bytes())?;
+    eprintln!("{} puzzles, and {} held out", examples.train.len(), examples.test.len());
+    if let [Some(correlation), Some(error)] = examples.judge(&regression)[..] {
+        eprintln!("rank correlation {correlation:.3}, root mean square error {error:.0}");
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Label(args) => label(&args),
         Command::Train(args) => train(&args),
         Command::Policy(args) => imitate(&args),
         Command::Intuition(args) => intuit(&args),
+        Command::Puzzles(args) => rate_puzzles(&args),
     }
 }

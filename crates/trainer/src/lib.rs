@@ -12,6 +12,7 @@ pub mod intuition;
 pub mod key;
 pub mod labelling;
 pub mod policy;
+pub mod puzzle_rating;
 pub mod quality;
 pub mod recipe;
 pub mod sacrifices;

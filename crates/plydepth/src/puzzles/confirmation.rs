@@ -6,6 +6,7 @@ use plydepth_input::prelude::*;
 use shakmaty::Move;
 
 use super::candidate::{Candidate, Kind, has_clear_best};
+use super::rating::Rater;
 use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
 use crate::players::forecast::Forecasting;
@@ -26,6 +27,8 @@ pub struct Puzzle {
     pub difficulty: f64,
     /// That of a player with an even chance to find the move in a game.
     pub rating: Option<f64>,
+    /// On lichess's scale.
+    pub puzzle_rating: f64,
     pub(crate) candidate: Candidate,
     pub(crate) solution: Vec<Move>,
 }
@@ -67,7 +70,7 @@ impl Puzzle {
 
     /// None if the deeper search disagrees. Without a model, the embedded one of the game's pool rates it.
     pub(super) fn confirm(
-        searcher: &mut Searcher,
+        (searcher, rater): &mut (Searcher, Rater),
         candidate: Candidate,
         model: Option<&Model>,
     ) -> Result<Option<Self>, Error> {
@@ -86,11 +89,13 @@ impl Puzzle {
         Forecasting { model: model.cloned(), rating: Some(0) }
             .apply(&mut record, &Conditions::default());
         let rating = record.forecast.take().and_then(|forecast| forecast.difficulty_rating);
+        let (puzzle_rating, _) = rater.rate(&candidate.task.position, &solution)?;
         Ok(record.hazard.zip(record.steady_difficulty).map(|(hazard, difficulty)| Self {
             record,
             hazard,
             difficulty,
             rating,
+            puzzle_rating,
             candidate,
             solution,
         }))

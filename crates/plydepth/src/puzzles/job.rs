@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::candidate::Candidate;
 use super::confirmation::{Puzzle, Seen, placement};
+use super::rating::Rater;
 use crate::analysis::job::records;
 use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
@@ -63,11 +64,11 @@ pub fn find(
     })?;
 
     let depth = options.confirm_depth.unwrap_or(Depth::clamped(depth.get() + EXTRA_DEPTH));
-    let mut searchers =
-        Searcher::for_each_thread(&settings.clone().depth(depth).blind(true), monitor)?;
-    let confirm = |searcher: &mut Searcher, candidate| {
-        Puzzle::confirm(searcher, candidate, options.model.as_ref())
-    };
+    let searchers = Searcher::for_each_thread(&settings.clone().depth(depth).blind(true), monitor)?;
+    let with_rater = |searcher| Ok((searcher, Rater::new(settings, monitor)?));
+    let mut searchers = searchers.into_iter().map(with_rater).collect::<Result<Vec<_>, Error>>()?;
+    let confirm =
+        |searcher: &mut _, candidate| Puzzle::confirm(searcher, candidate, options.model.as_ref());
     let (considered, mut seen) = (candidates.len(), Seen::default());
     monitor.stage("candidates", Some(considered));
     map_in_order(&mut searchers, candidates.into_iter().map(Some), monitor, confirm, |puzzle| {

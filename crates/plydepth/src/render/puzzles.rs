@@ -5,6 +5,8 @@ use plydepth_input::{Annotation, Glyph, Line};
 use shakmaty::Position as _;
 
 use super::csv::{Cell, Row, csv_line, number, text, whole};
+use super::text::json_line;
+use crate::puzzles::RatedPuzzle;
 use crate::puzzles::confirmation::{Puzzle, placement};
 use crate::{Game, MoveRecord, Tags};
 
@@ -12,7 +14,7 @@ const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"
 
 type Column = fn(&Puzzle) -> Option<Cell>;
 
-const COLUMNS: [(&str, Column); 16] = [
+const COLUMNS: [(&str, Column); 17] = [
     ("fen", |own| text(Some(&own.record.fen))),
     ("kind", |own| text(Some(own.kind().to_string()))),
     ("best", |own| text(own.record.best.as_ref())),
@@ -29,6 +31,7 @@ const COLUMNS: [(&str, Column); 16] = [
     ("white", |own| text(own.record.tags.get("White"))),
     ("black", |own| text(own.record.tags.get("Black"))),
     ("hazard", |own| number(Some((own.hazard * 1000.0).round() / 1000.0))),
+    ("puzzle_rating", |own| whole(Some(own.puzzle_rating.round() as i64))),
 ];
 
 /// How puzzles are written. It parses from its name in lower case.
@@ -54,6 +57,8 @@ pub enum PuzzleFormat {
     Epd,
     /// A row for each.
     Csv,
+    /// The same, as an object on each line.
+    Jsonl,
 }
 
 impl PuzzleFormat {
@@ -68,7 +73,14 @@ impl PuzzleFormat {
             Self::Pgn => puzzle.pgn(),
             Self::Epd => puzzle.epd(),
             Self::Csv => Row::of_puzzle(puzzle).csv(false),
+            Self::Jsonl => json_line(&Row::of_puzzle(puzzle)),
         }
+    }
+
+    /// One puzzle that was rated: as CSV, with a header if it `is_first`, or else as a line of JSON.
+    pub fn rated_text(self, puzzle: &RatedPuzzle, is_first: bool) -> String {
+        let row = Row::of_rated_puzzle(puzzle);
+        if self == Self::Csv { row.csv(is_first) } else { json_line(&row) }
     }
 }
 
@@ -76,6 +88,17 @@ impl Row {
     /// The columns of [`PuzzleFormat::Csv`].
     pub fn of_puzzle(puzzle: &Puzzle) -> Self {
         Self::new(COLUMNS.map(|(name, cell)| (name, cell(puzzle))))
+    }
+
+    /// Its `fen`, `solution`, `puzzle_rating` and `id`.
+    pub fn of_rated_puzzle(puzzle: &RatedPuzzle) -> Self {
+        let id = ["PuzzleId", "Id", "column1"].into_iter().find_map(|name| puzzle.tags.get(name));
+        Self::new([
+            ("fen", text(Some(puzzle.position.fen()))),
+            ("solution", text(Some(puzzle.solution.join(" ")))),
+            ("puzzle_rating", whole(puzzle.puzzle_rating.map(|rating| rating.round() as i64))),
+            ("id", text(id)),
+        ])
     }
 }
 
@@ -98,6 +121,7 @@ impl Puzzle {
         tags.set("PuzzleHazard", &format!("{:.2}", self.hazard));
         tags.set("PuzzleDifficulty", &format!("{:.2}", self.difficulty));
         self.rating.inspect(|rating| tags.set("PuzzleRating", &format!("{rating:.0}")));
+        tags.set("PuzzleSiteRating", &format!("{:.0}", self.puzzle_rating));
 
         let side = position.chess().turn().fold_wb("White", "Black");
         let task = match &self.candidate.punished {
@@ -156,10 +180,11 @@ impl Puzzle {
         );
         let rating = self.rating.map_or(String::new(), |rating| format!(", rating {rating:.0}"));
         operations.push(format!(
-            "c0 \"{}, difficulty {:.2}{rating}, hazard {:.2}\"",
+            "c0 \"{}, difficulty {:.2}{rating}, hazard {:.2}, puzzle rating {:.0}\"",
             self.kind(),
             self.difficulty,
-            self.hazard
+            self.hazard,
+            self.puzzle_rating
         ));
         operations.join("; ") + ";\n"
     }

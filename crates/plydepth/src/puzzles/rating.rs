@@ -1,0 +1,154 @@
+//! Rates puzzles on lichess's scale.
+
+use std::sync::LazyLock;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::regression::Regression;
+use shakmaty::Move;
+
+use super::features::features;
+use crate::analysis::searcher::Searcher;
+use crate::analysis::task::Planner;
+use crate::parallel::{map_in_order, until_error};
+use crate::source::Input;
+use crate::{Depth, Error, Item, Monitor, Notice, Position, Progress, Settings, Source, Tags};
+
+/// The embedded regression was fitted to tables of this depth.
+const DEPTH: Depth = Depth::clamped(8);
+/// Those of lichess's puzzles.
+const RATINGS: (f64, f64) = (400.0, 3300.0);
+
+static REGRESSION: LazyLock<Regression> = LazyLock::new(|| {
+    serde_json::from_str(plydepth_nets::PUZZLE_RATING).expect("the embedded file is whole")
+});
+
+/// A puzzle that was given, and how hard it is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RatedPuzzle {
+    /// With the solver to move.
+    pub position: Position,
+    /// The other columns of its row, or its EPD operations.
+    pub tags: Tags,
+    /// Both sides' moves in UCI notation; empty if they could not be read.
+    pub solution: Vec<String>,
+    /// On lichess's scale; none without a solution.
+    pub puzzle_rating: Option<f64>,
+    /// What the rating is worked out from. Their number and meaning may change in any release.
+    pub features: Vec<f64>,
+}
+
+/// One thread's search for ratings. Of the settings only the instruction set counts.
+pub struct Rater(Searcher);
+
+impl Rater {
+    pub fn new(settings: &Settings, monitor: &Monitor) -> Result<Self, Error> {
+        let settings = Settings { instructions: settings.instructions, ..Settings::default() };
+        Searcher::new(&settings.depth(DEPTH), monitor).map(Self)
+    }
+
+    /// With its features. The solution has a move at least.
+    pub fn rate(
+        &mut self,
+        position: &Position,
+        solution: &[Move],
+    ) -> Result<(f64, Vec<f64>), Error> {
+        let features = features(&mut self.0, position, solution)?;
+        Ok((REGRESSION.predict(&features).clamp(RATINGS.0, RATINGS.1), features.to_vec()))
+    }
+}
+
+/// Gives `sink` each puzzle of a list with its rating, in order. The list is lichess's CSV, a CSV with the
+/// columns `FEN` and `Solution`, or EPD with `pv`. Of the settings only the threads count.
+///
+/// # Errors
+/// If the source cannot be read, is no such list, or `sink` fails.
+pub fn rate(
+    source: &Source,
+    settings: &Settings,
+    monitor: &Monitor,
+    mut sink: impl FnMut(RatedPuzzle) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let no_list = || {
+        Error::TooLittle(format!(
+            "{}: expected puzzles: lichess's CSV, a CSV with the columns FEN and Solution, or EPD with pv",
+            source.name()
+        ))
+    };
+    let Input::Games(mut reader) = source.read(monitor)? else { return Err(no_list()) };
+    let raters = (0..settings.thread_count()).map(|_| Rater::new(settings, monitor));
+    let mut raters = raters.collect::<Result<Vec<_>, _>>()?;
+    let (mut planner, mut count) = (Planner::new(&source.selection, None, false), 0);
+    let posed = reader.by_ref().map(|item| match item? {
+        Item::Warning(warning) => {
+            monitor.notice(Notice::Input(warning));
+            Ok(None)
+        }
+        Item::Position(position, tags) => {
+            count += 1;
+            let text = written_solution(&tags);
+            if count == 1 && text.is_none() {
+                return Err(no_list());
+            }
+            let read = solution(&position, &text.unwrap_or_default());
+            let Some(task) = planner.tasks(Item::Position(position, tags)).next() else {
+                return Ok(None);
+            };
+            let fault = |cause| {
+                format!("{}, puzzle {count} ({}): {cause}", source.name(), task.position.fen())
+            };
+            let read = match read.map_err(fault) {
+                Err(fault) if source.is_strict() => return Err(Error::TooLittle(fault)),
+                read => read.map_err(|fault| monitor.caveats([fault + "; it gets no rating"])),
+            };
+            Ok(Some((task.position, task.tags, read.unwrap_or_default())))
+        }
+        _ => Err(no_list()),
+    });
+    let work = |rater: &mut Rater, (position, tags, moves): (Position, Tags, Vec<Move>)| {
+        let rated = (!moves.is_empty()).then(|| rater.rate(&position, &moves)).transpose()?;
+        let (puzzle_rating, features) = rated.unzip();
+        let solution = moves.iter().map(|&own| position.uci(own)).collect();
+        Ok(RatedPuzzle {
+            position,
+            tags,
+            solution,
+            puzzle_rating,
+            features: features.unwrap_or_default(),
+        })
+    };
+    monitor.stage("puzzles", None);
+    until_error(posed, |posed| {
+        map_in_order(&mut raters, posed, monitor, work, |rated: Result<_, Error>| {
+            monitor.step();
+            sink(rated?)
+        })
+    })?;
+    monitor.report(Progress::Read(reader.counts()));
+    Ok(())
+}
+
+/// Lichess's `Moves`, the third column of its files, start with the opponent's, which the reader has played.
+fn written_solution(tags: &Tags) -> Option<String> {
+    let own = ["Solution", "pv"].into_iter().find_map(|name| tags.get(name));
+    let lichess = tags.get("PuzzleId").and(tags.get("Moves")).or(tags.get("column3"));
+    own.or(lichess.and_then(|moves| Some(moves.trim().split_once(' ')?.1))).map(str::to_owned)
+}
+
+fn solution(start: &Position, text: &str) -> Result<Vec<Move>, String> {
+    let (mut position, mut moves) = (start.clone(), Vec::new());
+    for word in text.split(|letter: char| letter.is_whitespace() || letter == ',') {
+        let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let word = if unnumbered.starts_with(['.', '…']) {
+            unnumbered.trim_start_matches(['.', '…'])
+        } else {
+            word
+        };
+        if !["", "*", "1-0", "0-1", "1/2-1/2"].contains(&word) {
+            let step = position.read_move(word).map_err(|cause| cause.to_string())?;
+            position.play_legal(step);
+            moves.push(step);
+        }
+    }
+    if moves.is_empty() { Err("it has no solution".to_owned()) } else { Ok(moves) }
+}
