@@ -2,7 +2,9 @@
 
 mod calibration;
 mod coarse;
+mod forecasts;
 mod puzzles;
+mod reliability;
 mod streaming;
 mod tactics;
 mod throughput;
@@ -30,8 +32,8 @@ enum Check {
         #[arg(long, default_value_t = 22)]
         depth: u32,
     },
-    /// Each measure's rank correlation with the ratings of Lichess's puzzles
-    PuzzleRatings(puzzles::Sample),
+    /// Forecasts of moves, mistakes, times and results beside what people did
+    Forecasts(forecasts::Arguments),
     /// Prints the sample as FENs, for `plydepth crosscheck`
     Sample {
         #[command(flatten)]
@@ -51,7 +53,7 @@ fn main() -> Result<()> {
         Some(Check::PuzzleAgreement { sample, peer, depth }) => {
             puzzles::agreement(&sample, &peer, depth)?;
         }
-        Some(Check::PuzzleRatings(sample)) => puzzles::ratings(&sample)?,
+        Some(Check::Forecasts(arguments)) => forecasts::run(&arguments)?,
         Some(Check::Sample { sample, positions }) => {
             sample
                 .draw(positions)?

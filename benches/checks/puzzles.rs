@@ -1,15 +1,12 @@
-//! Our puzzles before a deep peer, and our difficulties beside people's puzzle ratings.
+//! Our puzzles before a deep peer.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use plydepth::uci::Client;
-use plydepth::{Depth, Item, Model, Pool, Position, Reader, Record, Settings, Tags};
+use plydepth::{Depth, Item, Position, Reader, Tags};
 use plydepth_benches::Peer;
-use plydepth_benches::bootstrap;
-use plydepth_benches::sample::{Decision, analyse};
 use plydepth_input::prelude::*;
-use plydepth_metrics::scoring::rank_correlation;
 
 #[derive(clap::Args)]
 pub struct Sample {
@@ -51,45 +48,5 @@ pub fn agreement(sample: &Sample, peer: &Peer, depth: u32) -> Result<()> {
         }
     }
     println!("{} at depth {depth} agrees with {agreed} of {}", engine.name(), sample.positions);
-    Ok(())
-}
-
-/// Of Lichess's CSV.
-pub fn ratings(sample: &Sample) -> Result<()> {
-    const MEASURES: [&str; 8] = [
-        "complexity",
-        "relative_depth",
-        "difficulty",
-        "discrimination",
-        "aggregate_swing",
-        "weighted_swing",
-        "steady_difficulty",
-        "best_swing",
-    ];
-    const RATING: u16 = 1700;
-    let (mut decisions, mut ratings) = (Vec::new(), Vec::new());
-    for (position, tags) in sample.draw()? {
-        ratings.push(tags.get("Rating").context("no Rating")?.parse::<f64>()?);
-        decisions.push(Decision { position, ..Decision::default() });
-    }
-    let records =
-        analyse(&Settings::default().forecast(Model::embedded(Pool::Online), RATING), &decisions)?;
-    let figures = |record: &Record| {
-        let forecast = record.forecast.as_ref();
-        let own = [
-            ("chance of missing", forecast.map(|all| 1.0 - all.chance_of_best)),
-            ("difficulty_rating", forecast.and_then(|all| all.difficulty_rating)),
-        ];
-        let row = serde_json::to_value(plydepth::render::Row::of(record)).unwrap_or_default();
-        own.into_iter().chain(MEASURES.map(|name| (name, row[name].as_f64()))).collect::<Vec<_>>()
-    };
-    let all: Vec<_> = records.iter().map(figures).collect();
-    for (place, (name, _)) in all[0].iter().enumerate() {
-        let pairs =
-            all.iter().zip(&ratings).filter_map(|(own, &rating)| Some((own[place].1?, rating)));
-        let pairs: Vec<_> = pairs.collect();
-        let correlation = bootstrap(&pairs, rank_correlation).context("it is constant")?;
-        println!("{name}: {correlation:.2} on {} puzzles", pairs.len());
-    }
     Ok(())
 }

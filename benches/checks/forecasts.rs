@@ -1,0 +1,212 @@
+//! Forecasts beside what people did, on saved analysis of held-out games.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use plydepth::{Forecast, Model, Monitor, Record, Settings, Source, Speed, analysis};
+use plydepth_benches::from_root;
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::log_loss;
+use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE};
+use plydepth_metrics::scoring::{
+    PairedRanks, Ranking, Trial, bootstrap_clusters, clusters, ratio, weighted_mean,
+};
+use plydepth_metrics::statistics::Estimate;
+use shakmaty::Color;
+
+use crate::reliability::{self, Panel};
+
+const BAND: u16 = 200;
+const FEWEST_MOVES: usize = 300;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Blind analysis, with a judge
+    #[arg(required = true, value_parser = from_root)]
+    files: Vec<PathBuf>,
+    /// In place of the embedded model of each game's pool
+    #[arg(long, value_parser = from_root)]
+    model: Option<PathBuf>,
+    /// Leave out the moves of this player
+    #[arg(long)]
+    without: Option<String>,
+    /// Draw mistakes made against mistakes foreseen, as SVG
+    #[arg(long, value_parser = from_root)]
+    plot: Option<PathBuf>,
+}
+
+/// One move that had a choice.
+pub struct Case {
+    pub game: (Option<u64>, String),
+    pub forecast: Forecast,
+    /// By the judge.
+    pub lost: Option<f64>,
+    chance: f64,
+    is_matched: bool,
+    /// Hazard, steady difficulty and the paper's difficulty.
+    measures: [f64; 3],
+    seconds: Option<f64>,
+    /// The mover's, out of 100.
+    score: Option<f64>,
+}
+
+impl Case {
+    fn of(record: Record, without: Option<&str>) -> Option<Self> {
+        let mover = Color::from_white(record.fen.contains(" w "));
+        let (tags, chance) = (&record.tags, record.played_move()?.chance?);
+        let score =
+            |winner: Option<Color>| winner.map_or(50.0, |side| 100.0 * f64::from(side == mover));
+        (tags.is_held_out() && (without.is_none() || tags.player(mover) != without)).then_some(
+            Self {
+                game: (
+                    record.game,
+                    Color::ALL.map(|side| tags.player(side).unwrap_or_default()).concat(),
+                ),
+                lost: record.judged.as_ref().map(|judged| judged.points_lost),
+                chance,
+                is_matched: record.moves.iter().filter(|row| row.chance >= Some(chance)).count()
+                    == 1,
+                measures: [record.hazard?, record.steady_difficulty?, record.measures?.difficulty],
+                seconds: record.thinking_time,
+                score: tags.result().map(|result| score(result.winner())),
+                forecast: record.forecast?,
+            },
+        )
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let model = arguments.model.as_ref().map(Model::open).transpose()?;
+    let (settings, mut cases) = (Settings::default().forecast_own_rating(model), Vec::new());
+    for file in &arguments.files {
+        analysis::analyze(&Source::open([file])?, &settings, &Monitor::default(), |entry| {
+            cases.extend(Case::of(entry.record, arguments.without.as_deref()));
+            Ok(())
+        })?;
+    }
+    ensure!(!cases.is_empty(), "there is no rated move of a held-out game");
+    let mut groups = BTreeMap::<(String, Option<Speed>, Option<u16>), Vec<&Case>>::new();
+    for case in &cases {
+        let Forecast { pool, speed, rating, .. } = case.forecast;
+        for (speed, band) in [(None, None), (speed, None), (speed, Some(rating / BAND * BAND))] {
+            let key = (pool.unwrap_or_default().to_string(), speed, band);
+            let members = groups.entry(key).or_default();
+            // A model of format 1 has no speeds, so two of the keys are one.
+            if !members.last().is_some_and(|&last| std::ptr::eq(last, case)) {
+                members.push(case);
+            }
+        }
+    }
+    groups.retain(|_, members| members.len() >= FEWEST_MOVES);
+    let mut panels = BTreeMap::<String, Panel>::new();
+    for ((pool, speed, band), members) in &groups {
+        let speed = speed.map_or("all speeds".to_owned(), |speed| speed.to_string());
+        let name =
+            band.map_or(speed.clone(), |low| format!("{speed}, {low} to {}", low + BAND - 1));
+        println!("{pool}, {name}");
+        of_choices(members);
+        of_mistakes(members);
+        if band.is_none() {
+            of_times_and_results(members);
+            panels.entry(pool.clone()).or_default().push((name, reliability::points(members)));
+        }
+    }
+    arguments.plot.iter().try_for_each(|path| reliability::draw(&panels, path))
+}
+
+/// Prints statistics of some cases, with intervals over their games.
+fn show(cases: &[&Case], names: &[&str], statistics: impl Fn(&[f64]) -> Vec<Option<f64>>) {
+    if cases.len() >= FEWEST_MOVES {
+        let shown = |(name, own): (&&str, Option<Estimate>)| Some(format!("{name} {:.3}", own?));
+        let estimates = bootstrap_clusters(games(cases).0, statistics);
+        let parts: Vec<String> = names.iter().zip(estimates).filter_map(shown).collect();
+        println!("  {} moves: {}", cases.len(), parts.join("; "));
+    }
+}
+
+pub fn games(cases: &[&Case]) -> (usize, Vec<usize>) {
+    clusters(cases.iter().map(|case| &case.game))
+}
+
+fn mean(
+    cases: &[&Case],
+    games: &[usize],
+    weights: &[f64],
+    value: impl Fn(&Case) -> f64,
+) -> Option<f64> {
+    weighted_mean(games.iter().zip(cases).map(|(&game, case)| (game, value(case))), weights)
+}
+
+fn of_choices(cases: &[&Case]) {
+    let (_, games) = games(cases);
+    let losses: Vec<f64> = cases.iter().map(|case| log_loss(case.chance)).collect();
+    show(cases, &["matched", "log-loss"], |weights| {
+        let log_loss = weighted_mean(games.iter().copied().zip(losses.iter().copied()), weights);
+        vec![mean(cases, &games, weights, |case| case.is_matched.into()), log_loss]
+    });
+}
+
+fn of_mistakes(all: &[&Case]) {
+    let cases: &[&Case] =
+        &all.iter().copied().filter(|case| case.lost.is_some()).collect::<Vec<_>>();
+    let (_, games) = games(cases);
+    let ranking = |score: &dyn Fn(&Case) -> f64| -> Ranking {
+        let trial = |(case, &cluster): (&&Case, _)| Trial {
+            score: score(case),
+            event: case.lost >= Some(MISTAKE),
+            cluster,
+        };
+        cases.iter().zip(&games).map(trial).collect()
+    };
+    let mut rankings = vec![ranking(&|case| case.forecast.chance_of_mistake)];
+    rankings.extend((0..3).map(|measure| ranking(&|case| case.measures[measure])));
+    show(cases, &["AUC of the forecast", "hazard", "steady difficulty", "difficulty"], |weights| {
+        rankings.iter().map(|own| own.auc(weights)).collect()
+    });
+    show(
+        cases,
+        &["mistakes", "foreseen over made: inaccuracies", "mistakes", "blunders"],
+        |weights| {
+            let made =
+                |least| mean(cases, &games, weights, |case| (case.lost >= Some(least)).into());
+            let share = |least, foreseen: fn(&Forecast) -> f64| {
+                ratio(mean(cases, &games, weights, |case| foreseen(&case.forecast))?, made(least)?)
+            };
+            vec![
+                made(MISTAKE),
+                share(INACCURACY, |own| own.chance_of_inaccuracy),
+                share(MISTAKE, |own| own.chance_of_mistake),
+                share(BLUNDER, |own| own.chance_of_blunder),
+            ]
+        },
+    );
+}
+
+fn of_times_and_results(all: &[&Case]) {
+    let timed = all
+        .iter()
+        .filter_map(|&case| Some((case, case.forecast.expected_thinking_time.zip(case.seconds)?)));
+    let (cases, pairs): (Vec<_>, Vec<_>) = timed.unzip();
+    let ranks = PairedRanks::new(&pairs, games(&cases).1);
+    show(&cases, &["thinking time, rank correlation"], |weights| vec![ranks.correlation(weights)]);
+
+    let ended = all.iter().filter_map(|&case| Some((case, case.forecast.outcome.zip(case.score)?)));
+    let (cases, pairs): (Vec<_>, Vec<_>) = ended.unzip();
+    let (_, games) = games(&cases);
+    show(
+        &cases,
+        &["result, root mean square error of people's chances", "the engine's"],
+        |weights| {
+            let error = |is_engines: bool| {
+                let squares = pairs.iter().map(|(own, score)| {
+                    (if is_engines { own.engine_winning_chances } else { own.winning_chances }
+                        - score)
+                        .powi(2)
+                });
+                weighted_mean(games.iter().copied().zip(squares), weights).map(f64::sqrt)
+            };
+            vec![error(false), error(true)]
+        },
+    );
+}
