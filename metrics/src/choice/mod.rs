@@ -17,7 +17,7 @@ pub use decision::{Appeal, Decision};
 pub use forecast::Forecast;
 pub use item::{Item, Response};
 pub use model::{ByRating, ChoiceModel};
-pub use person::Person;
+pub use person::{Person, RatingLosses};
 pub use thought::{Sight, ThoughtModel};
 
 /// Chances are held above this, so that one response cannot dominate a mean log-loss.

@@ -37,45 +37,62 @@ impl ChoiceModel {
     }
 }
 
+/// One choice's log-loss over a model's reach of ratings.
+#[derive(Clone, Copy, Debug)]
+pub struct RatingLosses([f64; GRID]);
+
+/// How many clusters there are, and the total for how often each is drawn.
+fn summed(parts: &[(usize, [f64; GRID])]) -> (usize, impl Fn(&[f64]) -> [f64; GRID] + use<>) {
+    let (count, clusters) = clusters(parts.iter().map(|&(cluster, _)| cluster));
+    let mut sums = vec![[0.0; GRID]; count];
+    for ((_, parts), cluster) in parts.iter().zip(clusters) {
+        sums[cluster].iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+    }
+    let total = move |weights: &[f64]| {
+        std::array::from_fn(|place| {
+            sums.iter().zip(weights).map(|(sum, weight)| weight * sum[place]).sum()
+        })
+    };
+    (count, total)
+}
+
 impl Coverage {
+    /// Of the option taken.
+    pub fn rating_losses(&self, prospect: &dyn Prospect, choice: usize) -> RatingLosses {
+        RatingLosses(
+            grid(self.reach()).map(|rating| log_loss(prospect.chances(rating, None)[choice])),
+        )
+    }
+
+    /// From one person's choices, each with its cluster.
+    pub fn likeliest_rating(&self, choices: &[(usize, RatingLosses)]) -> Option<Estimate> {
+        let (count, total) = summed(
+            &choices.iter().map(|&(cluster, losses)| (cluster, losses.0)).collect::<Vec<_>>(),
+        );
+        bootstrap_clusters(count, |weights| vec![Some(lowest(self.reach(), &total(weights)))])[0]
+    }
+
     /// Each choice is its cluster, such as a game; the decision; and the place of the option taken.
     pub fn person(&self, choices: &[(usize, &dyn Prospect, usize)]) -> Person {
-        let (count, clusters) = clusters(choices.iter().map(|&(cluster, ..)| cluster));
-        let summed = |parts: &dyn Fn(&dyn Prospect, usize) -> Vec<f64>| {
-            let mut sums = vec![[0.0; GRID]; count];
-            for (&(_, prospect, choice), &cluster) in choices.iter().zip(&clusters) {
-                let parts = parts(prospect, choice);
-                sums[cluster].iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
-            }
-            move |weights: &[f64]| -> [f64; GRID] {
-                std::array::from_fn(|place| {
-                    sums.iter().zip(weights).map(|(sum, weight)| weight * sum[place]).sum()
-                })
-            }
-        };
-        let estimate = |statistic: &dyn Fn(&[f64]) -> Option<f64>| {
-            bootstrap_clusters(count, |weights| vec![statistic(weights)])[0]
-        };
-
-        let by_rating = summed(&|prospect, choice| {
-            grid(self.reach())
-                .map(|rating| log_loss(prospect.chances(rating, None)[choice]))
-                .collect()
-        });
-        let rating = estimate(&|weights| Some(lowest(self.reach(), &by_rating(weights))));
+        let losses = |&(cluster, prospect, choice)| (cluster, self.rating_losses(prospect, choice));
+        let rating = self.likeliest_rating(&choices.iter().map(losses).collect::<Vec<_>>());
         let own = rating.map_or(self.ratings[0], |rating| rating.value);
 
         let tilts = [-STEEPEST_TILT, STEEPEST_TILT];
-        let by_tilt = summed(&|prospect, choice| {
-            grid(tilts).map(|tilt| log_loss(prospect.chances(own, Some(tilt))[choice])).collect()
-        });
-        let traps = summed(&|prospect, choice| {
-            let (standings, chances) = (prospect.standings(), prospect.chances(own, None));
-            vec![
-                f64::from(standings[choice].is_trap),
-                chance_of(&standings, &chances, |own| own.is_trap),
-            ]
-        });
+        let by_tilt = |&(cluster, prospect, choice): &(_, &dyn Prospect, usize)| {
+            (cluster, grid(tilts).map(|tilt| log_loss(prospect.chances(own, Some(tilt))[choice])))
+        };
+        let traps = |&(cluster, prospect, choice): &(_, &dyn Prospect, usize)| {
+            let (standings, mut parts) = (prospect.standings(), [0.0; GRID]);
+            parts[0] = f64::from(standings[choice].is_trap);
+            parts[1] = chance_of(&standings, &prospect.chances(own, None), |own| own.is_trap);
+            (cluster, parts)
+        };
+        let (count, by_tilt) = summed(&choices.iter().map(by_tilt).collect::<Vec<_>>());
+        let (_, traps) = summed(&choices.iter().map(traps).collect::<Vec<_>>());
+        let estimate = |statistic: &dyn Fn(&[f64]) -> Option<f64>| {
+            bootstrap_clusters(count, |weights| vec![statistic(weights)])[0]
+        };
         let [taken, traps_expected, ..] = traps(&vec![1.0; count]);
         let liability = estimate(&|weights| {
             let [taken, expected, ..] = traps(weights);
@@ -104,8 +121,8 @@ fn at([low, high]: [f64; 2], place: f64) -> f64 {
     low + (high - low) * place / (GRID - 1) as f64
 }
 
-fn grid(range: [f64; 2]) -> impl Iterator<Item = f64> {
-    (0..GRID).map(move |place| at(range, place as f64))
+fn grid(range: [f64; 2]) -> [f64; GRID] {
+    std::array::from_fn(|place| at(range, place as f64))
 }
 
 /// Where the costs are least, by a parabola through the lowest and its neighbours.
