@@ -1,6 +1,7 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use crate::decoding::{self, Bytes};
@@ -9,9 +10,12 @@ use crate::{InputError, Warning};
 const LONGEST_LINE: usize = 16 << 20;
 const CUT: &str = "the file is cut short here, as by a download that did not finish";
 const DOS_END_MARK: char = '\u{1A}';
-/// Byte-order mark, zero-width space, direction marks, and the selectors that follow figurines.
-const INVISIBLE: [char; 7] =
-    [DOS_END_MARK, '\u{FEFF}', '\u{200B}', '\u{200E}', '\u{200F}', '\u{FE0E}', '\u{FE0F}'];
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
+/// Zero-width space, direction marks, and the selectors that follow figurines and emoji. They only
+/// belong in comments.
+const MARKS: [char; 5] = ['\u{200B}', '\u{200E}', '\u{200F}', '\u{FE0E}', '\u{FE0F}'];
+/// More than are ever read ahead and put back.
+const MARKED_LINES: usize = 256;
 
 /// The lines of a text file, whatever its compression, encoding and line ends.
 pub struct Lines {
@@ -20,6 +24,8 @@ pub struct Lines {
     number: u64,
     after_carriage_return: bool,
     put_back: VecDeque<String>,
+    /// For the last lines that had any, by number: each mark that was taken out, and its place.
+    marks: VecDeque<(u64, Vec<(usize, char)>)>,
     ending: Ending,
     /// Whether a cut is only the end of the lines, and no error.
     pub(crate) forgives_cut: bool,
@@ -56,6 +62,7 @@ impl Lines {
             number: 0,
             after_carriage_return: false,
             put_back: VecDeque::new(),
+            marks: VecDeque::new(),
             ending: Ending::Whole,
             forgives_cut: false,
         })
@@ -91,10 +98,45 @@ impl Lines {
         self.number += 1;
         let next = match self.put_back.pop_front() {
             Some(next) => Some(next),
-            None => self.read_bytes(std::mem::take(line).into_bytes())?.map(decode),
+            None => self
+                .read_bytes(std::mem::take(line).into_bytes())?
+                .map(|own| self.unmarked(decode(own))),
         };
         self.number -= u64::from(next.is_none());
         Ok(next.map(|next| *line = next).is_some())
+    }
+
+    fn unmarked(&mut self, line: String) -> String {
+        if line.is_ascii() || !line.contains(MARKS) {
+            return line;
+        }
+        let (mut plain, mut marks) = (String::new(), Vec::new());
+        for character in line.chars() {
+            if MARKS.contains(&character) {
+                marks.push((plain.len(), character));
+            } else {
+                plain.push(character);
+            }
+        }
+        if self.marks.len() == MARKED_LINES {
+            self.marks.pop_front();
+        }
+        self.marks.push_back((self.number, marks));
+        plain
+    }
+
+    /// A part of the line last given, with the invisible marks that it had.
+    pub(crate) fn as_written(&self, line: &str, part: Range<usize>) -> String {
+        let own = self.marks.iter().rev().take_while(|(number, _)| *number >= self.number).last();
+        let marks =
+            own.filter(|(number, _)| *number == self.number).map_or(&[][..], |(_, marks)| marks);
+        let marks = &marks[marks.partition_point(|&(place, _)| place < part.start)..];
+        let (mut text, mut copied) = (String::new(), part.start);
+        for &(place, mark) in marks.iter().take_while(|&&(place, _)| place <= part.end) {
+            text.push_str(&line[std::mem::replace(&mut copied, place)..place]);
+            text.push(mark);
+        }
+        text + &line[copied..part.end]
     }
 
     /// Makes the lines last given come again.
@@ -169,7 +211,7 @@ fn decode(bytes: Vec<u8>) -> String {
     // Files that were padded to a block's end are sometimes joined.
     line.truncate(line.trim_end_matches('\0').len());
     if !line.is_ascii() || line.contains(DOS_END_MARK) {
-        line.retain(|character| !INVISIBLE.contains(&character));
+        line.retain(|character| ![DOS_END_MARK, BYTE_ORDER_MARK].contains(&character));
     }
     line
 }

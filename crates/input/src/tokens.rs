@@ -121,7 +121,8 @@ impl Tokens {
         let rest = self.line[self.last.end..].trim_start().strip_prefix('{')?;
         let (text, after) = rest.split_once('}')?;
         self.last.end = self.line.len() - after.len();
-        Some(text.trim().to_owned())
+        let end = self.last.end - 1;
+        Some(self.lines.as_written(&self.line, end - text.len()..end).trim().to_owned())
     }
 
     pub fn next_token(&mut self) -> Result<Option<Token>, InputError> {
@@ -147,7 +148,10 @@ impl Tokens {
                     }
                     continue;
                 }
-                Some(b';') => (Some(Token::Comment(rest[1..].trim().to_owned())), rest.len()),
+                Some(b';') => {
+                    let text = self.lines.as_written(&self.line, start + 1..self.line.len());
+                    (Some(Token::Comment(text.trim().to_owned())), rest.len())
+                }
                 Some(b'{') => return self.read_comment(start + 1).map(Some),
                 Some(b'(') => (Some(Token::OpenVariation), 1),
                 Some(b')') => (Some(Token::CloseVariation), 1),
@@ -181,7 +185,7 @@ impl Tokens {
             if !from_tag.is_empty() && inside.contains('{') {
                 break;
             }
-            text.extend([inside, "\n"]);
+            text.extend([&self.lines.as_written(&self.line, start..start + inside.len()), "\n"]);
             if let Some(end) = end {
                 self.last = start + end..start + end + 1;
                 return Ok(Token::Comment(text.trim().to_owned()));
