@@ -10,10 +10,13 @@ use crate::{Annotation, Game, Line, Position};
 
 const LINE_WIDTH: usize = 79;
 
-/// Words, wrapped.
+/// So much of a command stays on one line, since some readers need all of a usual one there.
+const LONGEST_WHOLE_COMMAND: usize = 20;
+
+/// Words, and runs of them that no line break may part.
+#[derive(Default)]
 struct Page {
-    text: String,
-    width: usize,
+    words: Vec<String>,
     /// What the next word starts with.
     opening: String,
 }
@@ -33,28 +36,34 @@ impl Game {
             tags.set("SetUp", "1");
             tags.set("FEN", &self.start.fen());
         }
-        let mut page = Page { text: String::new(), width: LINE_WIDTH, opening: String::new() };
+        let (mut text, mut page) = (String::new(), Page::default());
         for (name, value) in tags.iter() {
             let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
             let escaped =
                 value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-            let _ = writeln!(page.text, "[{name} \"{escaped}\"]");
+            let _ = writeln!(text, "[{name} \"{escaped}\"]");
         }
         page.line(self.start.chess().clone(), &self.line);
         page.word(result);
-        page.text + "\n\n"
+        let mut width = LINE_WIDTH;
+        for word in &page.words {
+            let length = word.chars().count();
+            let fits = width + 1 + length <= LINE_WIDTH;
+            width = if fits { width + 1 } else { 0 } + length;
+            text.extend([if fits { " " } else { "\n" }, word]);
+        }
+        text + "\n\n"
     }
 }
 
 impl Page {
     fn word(&mut self, word: &str) {
         let word = std::mem::take(&mut self.opening) + word;
-        let length = word.chars().count();
         // At the start of a line, these would be an escape or a tag to some readers.
-        let must_follow = word.starts_with(['%', '[']);
-        let fits = must_follow || self.width + 1 + length <= LINE_WIDTH;
-        self.width = if fits { self.width + 1 } else { 0 } + length;
-        self.text.extend([if fits { " " } else { "\n" }, &word]);
+        match self.words.last_mut().filter(|_| word.starts_with(['%', '['])) {
+            Some(last) => last.extend([" ", &word]),
+            None => self.words.push(word),
+        }
     }
 
     fn line(&mut self, mut position: Chess, line: &Line) {
@@ -87,8 +96,7 @@ impl Page {
                 Annotation::Variation(variation) => {
                     self.opening.push('(');
                     self.line(before.clone(), variation);
-                    self.text.push(')');
-                    self.width += 1;
+                    self.words.last_mut().into_iter().for_each(|last| last.push(')'));
                 }
             }
             is_broken = true;
@@ -96,14 +104,18 @@ impl Page {
         is_broken
     }
 
-    /// PGN has no escape for a brace, so one becomes a parenthesis. A command stays on one line.
+    /// PGN has no escape for a brace, so one becomes a parenthesis.
     fn comment(&mut self, text: &str) {
         let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
         self.opening.push_str("{ ");
         let mut command = String::new();
         for word in text.split_whitespace().chain(["}"]) {
             command.push_str(word);
-            if command.starts_with("[%") && !word.contains(']') && word != "}" {
+            if command.starts_with("[%")
+                && !word.contains(']')
+                && word != "}"
+                && command.len() < LONGEST_WHOLE_COMMAND
+            {
                 command.push(' ');
             } else {
                 self.word(&std::mem::take(&mut command));
