@@ -14,6 +14,7 @@ pub struct Game {
     pub(crate) line: Line,
     /// What stood after the moves.
     pub(crate) result: Option<Outcome>,
+    pub(crate) is_partial: bool,
 }
 
 impl Game {
@@ -52,7 +53,12 @@ impl Game {
 pub impl Game {
     /// `line` must be legal from `start`.
     fn new(number: u64, tags: Tags, start: Position, line: Line) -> Self {
-        Self { number, tags, start, line, result: None }
+        Self { number, tags, start, line, result: None, is_partial: false }
+    }
+
+    /// Whether it was cut at a null move, or ends without its result.
+    fn is_partial(&self) -> bool {
+        self.is_partial
     }
 
     fn moves(&self) -> &[Move] {

@@ -31,6 +31,7 @@ pub struct MoveReader<'a> {
     plies: usize,
     move_number: u32,
     bytes: usize,
+    is_partial: bool,
     /// The first word of the main line that was passed over, and the last line that began with one.
     stray: Option<String>,
     stray_line: u64,
@@ -43,6 +44,8 @@ pub struct Movetext {
     pub line: Option<Line>,
     /// What closed the moves, if anything did.
     pub result: Option<Outcome>,
+    /// Whether moves after the last may be missing.
+    pub is_partial: bool,
     pub warnings: Vec<Warning>,
 }
 
@@ -74,6 +77,7 @@ impl<'a> MoveReader<'a> {
             plies: 0,
             move_number: start.chess().fullmoves().get(),
             bytes: 0,
+            is_partial: false,
             stray: None,
             stray_line: 0,
             signal: None,
@@ -125,6 +129,7 @@ impl<'a> MoveReader<'a> {
         Ok(Movetext {
             line: self.draft.map(Draft::into_main_line),
             result,
+            is_partial: self.is_partial,
             warnings: self.warnings,
         })
     }
@@ -205,6 +210,7 @@ impl<'a> MoveReader<'a> {
             Token::MoveNumber(number) if !is_on_stray_line => self.check_number(number),
             Token::NullMove if in_main_line => {
                 draft.keep_as_text(self.tokens.word());
+                self.is_partial = true;
                 self.warn("null move; the game is cut there".into());
             }
             _ if in_main_line => self.take_stray_word(),
@@ -316,6 +322,7 @@ impl<'a> MoveReader<'a> {
                 self.fault("the game is cut off before its first move".into());
             }
             (None, Some(_)) if is_unfinished => {
+                self.is_partial = true;
                 self.warn("the moves end without the result, so some may be missing".into());
             }
             (Some(result @ Outcome::Known(_)), Some(tagged)) if result != tagged => {

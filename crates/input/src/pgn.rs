@@ -155,13 +155,13 @@ impl Pgn {
         if !is_wanted && !tags.is_empty() {
             reader.only_find_end();
         }
-        let Movetext { line, result, mut warnings } = reader.read(&mut self.carried)?;
+        let Movetext { line, result, is_partial, mut warnings } = reader.read(&mut self.carried)?;
         if !is_wanted {
             self.unselected += 1;
             self.items.clear();
             return Ok(());
         }
-        let game = line.map(|line| Game { number, tags, start, line, result });
+        let game = line.map(|line| Game { number, tags, start, line, result, is_partial });
         warnings.extend(
             game.as_ref()
                 .map(Game::timed)
