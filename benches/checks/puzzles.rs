@@ -41,7 +41,7 @@ pub fn agreement(sample: &Sample, peer: &Peer, depth: u32) -> Result<()> {
             last.and_then(|last| last.moves.into_iter().next()).context("the peer gave no move")?;
         let theirs = position.read_move(&best.0)?;
         let ours = tags.get("bm").context("a position has no bm")?;
-        if position.read_move(ours)? == theirs {
+        if ours.split(' ').any(|own| position.read_move(own).is_ok_and(|own| own == theirs)) {
             agreed += 1;
         } else {
             println!("{}: ours {ours}, the peer's {}", position.fen(), position.san(theirs));

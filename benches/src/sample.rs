@@ -23,7 +23,7 @@ impl Decision {
     }
 }
 
-/// As `plydepth analyze` does it.
+/// As `plydepth analyze` makes its tables.
 pub fn analyse(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>> {
     let item = |Decision { position, played, tags }: Decision| match played {
         Some(played) => Item::Game(Game::new(
@@ -35,12 +35,15 @@ pub fn analyse(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record
         None => Item::Position(position, tags),
     };
     let mut records = Vec::new();
-    Analyzer::new(settings.clone())?.run(decisions.iter().cloned().map(item).map(Ok), |event| {
-        if let Event::Record(record) = event {
-            records.push(*record);
-        }
-        anyhow::Ok(())
-    })?;
+    Analyzer::new(settings.clone().review(false))?.run(
+        decisions.iter().cloned().map(item).map(Ok),
+        |event| {
+            if let Event::Record(record) = event {
+                records.push(*record);
+            }
+            anyhow::Ok(())
+        },
+    )?;
     Ok(records)
 }
 

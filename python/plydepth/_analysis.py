@@ -69,6 +69,11 @@ class Analysis:
         """The paper's and steady difficulty, by name; each is None with fewer than two moves or depths."""
         return {name: self.record.get(name) for name in MEASURES}
 
+    def verdict(self) -> dict[str, Any] | None:
+        """On the move played, if any: its `grade`, `points_lost`, `fault` and `explanation`."""
+        verdict: dict[str, Any] | None = json.loads(_native.verdict(json.dumps(self.record)))
+        return verdict
+
     def row(self) -> dict[str, Any]:
         """The columns of the command's CSV. `loss` and `swing` are the played move's."""
         row: dict[str, Any] = json.loads(_native.row(json.dumps(self.record)))

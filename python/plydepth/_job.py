@@ -22,6 +22,8 @@ DEFAULTS: dict[str, Any] = {
     "strict": False,
     "exact": False,
     "blind": False,
+    "review": True,
+    "practical": False,
     "threads": 0,
     "repeats": 0,
     "repeat_seed": 1,

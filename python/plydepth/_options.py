@@ -45,6 +45,7 @@ class Reading(Monitoring, total=False):
     language: str
     strict: bool
     player: str | Sequence[str]
+    color: Literal["white", "black"] | None
     min_rating: int | None
     max_rating: int | None
     rated: Literal["both", "either", "white", "black"]

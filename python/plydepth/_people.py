@@ -122,6 +122,7 @@ def puzzles(
     files: Files,
     *,
     confirm_depth: int | None = None,
+    in_game_order: bool = False,
     min_hazard: float | None = None,
     max_hazard: float | None = None,
     min_difficulty: float | None = None,
@@ -132,9 +133,10 @@ def puzzles(
     pool: Pool | None = None,
     **keywords: "Unpack[Batch]",
 ) -> Iterator[Puzzle]:
-    """Late finds and traps out of games, as exercises."""
+    """Errors, late finds and traps out of games, as exercises from easy to hard."""
     options = {
         "confirm_depth": confirm_depth,
+        "in_game_order": in_game_order,
         "min_hazard": min_hazard,
         "max_hazard": max_hazard,
         "min_difficulty": min_difficulty,

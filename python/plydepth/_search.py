@@ -18,6 +18,8 @@ class Settings(Searching, total=False):
     rating: int | Literal["own"] | None
     opponent_rating: int | None
     speed: Literal["classical", "rapid", "blitz", "bullet", "correspondence"] | None
+    review: bool
+    practical: bool
     pool: Pool | None
     model: File | None
     book: Book | None
@@ -57,7 +59,7 @@ def analyze(
     `on_depth` is given the analysis so far after each depth.
     """
     by_depth = on_depth is not None
-    given = _with_book(settings)
+    given = {"practical": True, **_with_book(settings)}
     job = Job("position", PositionSettings, given, (), by_depth, place=place(position))
     return Analysis(job.result(lambda so_far: on_depth and on_depth(Analysis(so_far))))
 

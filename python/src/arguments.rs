@@ -94,6 +94,7 @@ impl Engine {
 /// All that any job may be given. `selection` and `options` are the JSON of the library's types.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a keyword")]
 pub struct Arguments {
     pub files: Vec<PathBuf>,
     pub output: Option<PathBuf>,
@@ -108,6 +109,8 @@ pub struct Arguments {
     depth: Option<u32>,
     exact: bool,
     blind: bool,
+    review: bool,
+    practical: bool,
     threads: u16,
     repeats: u32,
     repeat_seed: u64,
@@ -201,7 +204,10 @@ impl Arguments {
     /// With a book's marks and a forecast.
     pub fn analysis_settings(&self) -> PyResult<Settings> {
         let settings = self.book().into_iter().fold(self.settings()?, Settings::book);
-        let settings = settings.conditions(parsed(&self.conditions)?);
+        let settings = settings
+            .conditions(parsed(&self.conditions)?)
+            .review(self.review)
+            .practical(self.practical);
         match (&self.rating, self.model()?) {
             (None, None) => Ok(settings),
             (None, Some(_)) => Err(refusal("a model or a pool needs a rating")),

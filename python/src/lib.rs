@@ -11,6 +11,7 @@ use errors::{EngineError, InputError, raised, refusal};
 use plydepth::Writer;
 use plydepth::analysis::{Entry, MeasureOptions, Measured};
 use plydepth::render::{Row, json_line};
+use plydepth::review::Verdict;
 use pyo3::prelude::*;
 
 #[pyfunction]
@@ -23,6 +24,11 @@ fn measure(python: Python<'_>, rows: Vec<Vec<f64>>, constants: Constants) -> PyR
 #[pyfunction]
 fn row(record: &str) -> PyResult<String> {
     Ok(json_line(&Row::of(&record.parse::<Entry>().map_err(raised)?.record)))
+}
+
+#[pyfunction]
+fn verdict(record: &str) -> PyResult<String> {
+    Ok(json_line(&Verdict::of(&record.parse::<Entry>().map_err(raised)?.record)))
 }
 
 #[pyfunction]
@@ -47,6 +53,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("EngineError", python.get_type::<EngineError>())?;
     module.add_function(wrap_pyfunction!(measure, module)?)?;
     module.add_function(wrap_pyfunction!(row, module)?)?;
+    module.add_function(wrap_pyfunction!(verdict, module)?)?;
     module.add_function(wrap_pyfunction!(render, module)?)?;
     module.add_class::<Book>()?;
     module.add_class::<job::Job>()

@@ -17,8 +17,11 @@ const MEASURES: [&str; 6] = [
 #[test]
 fn the_text_has_a_line_for_each_move() {
     let text = run(&["analyze", OPERA, "--depth", "6"]).clean();
-    let lines: Vec<Vec<&str>> =
-        text.lines().map(|line| line.split_whitespace().collect()).collect();
+    let lines: Vec<Vec<&str>> = text
+        .lines()
+        .filter(|line| !line.starts_with("        "))
+        .map(|line| line.split_whitespace().collect())
+        .collect();
     assert!(text.starts_with("Game 1: Morphy, Paul – Duke of Brunswick"), "{text}");
     assert_eq!(
         lines[1],
@@ -240,14 +243,14 @@ fn the_limit_on_nodes_ends_a_table_early_and_the_run_stays_one_run() {
     let folder = tempfile::tempdir().unwrap();
     let wild = "k7/2n1n3/1nbNbn2/2NbRBn1/1nbRQR2/2NBRBN1/3N1N2/7K w - - 0 1";
     let list = write(folder.path(), "list", &format!("{wild}\nk7/8/8/8/8/8/P7/K7 w - -\n"));
-    let capped = run(&["analyze", &list, "-d8", "--max-nodes=100000", "-fjsonl"]);
+    let capped = run(&["analyze", &list, "-d8", "--max-nodes=100000", "--no-review", "-fjsonl"]);
     capped.complains(0, &[wild, "limit on nodes"]);
     let records = crate::command::json_lines(&capped.out);
     let reached = records[0]["depth"].to_string();
     assert!(reached != "8" && records[0]["depth_asked"] == 8 && records[1]["depth"] == 8);
     assert_eq!(
         records[0]["moves"],
-        run(&["analyze", &list, "-d", &reached, "-fjsonl"]).json()[0]["moves"]
+        run(&["analyze", &list, "-d", &reached, "--no-review", "-fjsonl"]).json()[0]["moves"]
     );
     let saved = write(folder.path(), "saved", &capped.out);
     assert_eq!(run(&["analyze", &saved, "-d8", "-fjsonl"]).clean(), capped.out);

@@ -18,6 +18,7 @@ mod players;
 mod puzzles;
 mod real_engines;
 mod released;
+mod review;
 mod saved;
 mod small_commands;
 mod study;

@@ -40,6 +40,29 @@ fn a_trap_that_was_fallen_into_is_to_be_punished() {
     assert_eq!(again["tags"]["bm"], again["moves"][0]["san"]);
 }
 
+#[test]
+fn each_error_makes_an_exercise_with_all_its_answers_from_easy_to_hard() {
+    let games =
+        "[White \"A\"][FEN \"4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16\"] 16. Qxe6+ *
+        [White \"A\"][FEN \"6k1/5ppp/8/8/8/8/5PPP/RR4K1 w - - 0 1\"] 1. h3 *
+        [White \"B\"][Black \"A\"] 1. e4 e5 2. Nf3 Qh4 3. a3 *";
+    let rows = |flags: &[&str]| {
+        csv_rows(
+            &run_on(games, &[&["puzzles", "-", "-d6", "--player=A", "-fcsv"], flags].concat()).out,
+        )
+    };
+    let in_order = rows(&["--in-game-order"]);
+    let solutions: Vec<_> = in_order.iter().map(|row| row["solution"].as_str()).collect();
+    assert!(
+        solutions[0] == "b3b8 d7b8 d1d8" && solutions[2] == "f3h4" && solutions.len() == 3,
+        "{solutions:?}"
+    );
+    assert!(["a1a8", "b1b8"].iter().all(|mate| in_order[1]["answers"].contains(mate)));
+    let ratings: Vec<u16> =
+        rows(&[]).iter().map(|row| row["puzzle_rating"].parse().unwrap()).collect();
+    assert!(ratings.is_sorted() && ratings[0] < ratings[2], "{ratings:?}");
+}
+
 const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
 /// A king's walk, which no check announces.
 const KING_WALK: &str = "4rrk1/1bpR1p2/1pq1pQp1/p3P2p/P1PR3P/5N2/2P2PP1/6K1 w - - 0 31";

@@ -79,7 +79,7 @@ fn we_beat_glaurung_at_equal_nodes() {
 }
 
 #[test]
-#[ignore = "needs our Python package, tests/python/requirements.txt, polyglot, pgn-extract and Chromium"]
+#[ignore = "needs our Python package, tests/python/requirements.txt, polyglot, pgn-extract, Chromium, Firefox and geckodriver"]
 fn the_python_tests_pass() {
     let output = Command::new("python3")
         .current_dir(ROOT)

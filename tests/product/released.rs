@@ -58,16 +58,18 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
     let [first, second, saved, csv, pgn] =
         ["shard-1.jsonl", "shard-2.jsonl", "whole.jsonl", "whole.csv", "whole.pgn"]
             .map(|name| format!("{RUNS}/{name}"));
-    let uncorrected = |text: String| {
-        let is_new = |word: &&str| {
-            let mut names = CORRECTED.iter().chain(&["hazard", "points_lost"]);
-            names.any(|name| word.starts_with(&format!("{name}=")))
-        };
-        let words = text.split(|c: char| c.is_whitespace() || c == ']');
-        words.filter(|word| !word.is_empty() && !is_new(word)).collect::<Vec<_>>().join(" ")
-    };
     let merged = run(&["merge", &first, &second]).clean();
-    assert_eq!(uncorrected(merged), uncorrected(read(&pgn)));
+    let is_kept = |word: &&str| {
+        let is_corrected = CORRECTED.iter().any(|name| word.starts_with(&format!("{name}=")));
+        !word.is_empty() && !is_corrected
+    };
+    let (then, mut now) = (read(&pgn), merged.split(|c: char| c.is_whitespace() || c == ']'));
+    // Its tags are there in another order, and its moves and notes in theirs.
+    let (tags, moves): (Vec<_>, Vec<_>) = then.lines().partition(|line| line.starts_with('['));
+    assert!(tags.iter().all(|tag| merged.contains(tag)), "{merged}");
+    for word in moves.iter().flat_map(|line| line.split([' ', ']'])).filter(is_kept) {
+        assert!(now.any(|own| own == word), "{word} in {merged}");
+    }
     let (now, then) =
         (csv_rows(&run(&["analyze", &saved, "-fcsv"]).clean()), csv_rows(&read(&csv)));
     assert_eq!(now.len(), then.len());

@@ -29,6 +29,10 @@ def run(text, *arguments):
     return subprocess.check_output([PLYDEPTH, *arguments, "-"], input=text, encoding="utf-8")
 
 
+def chances(value):
+    return 100 / (1 + math.exp(-0.00368208 * max(-1000, min(value, 1000))))
+
+
 class Annotation(unittest.TestCase):
     def read(self, text):
         checked = subprocess.run(
@@ -50,7 +54,8 @@ class Annotation(unittest.TestCase):
         for old, new in zip(before.mainline(), after.mainline(), strict=True):
             self.assertEqual((new.move, new.clock()), (old.move, old.clock()))
             self.assertLessEqual(old.nags, new.nags)
-            self.assertLessEqual(set(old.comments), set(new.comments))
+            for comment in old.comments:
+                self.assertIn(comment.split(), [own.split() for own in new.comments])
         self.assertIn(str(before.next().variations[1]), map(str, after.next().variations))
 
     def test_evals_and_marks_follow_the_table(self):
@@ -65,16 +70,22 @@ class Annotation(unittest.TestCase):
         for node, record in zip(nodes, records, strict=True):
             values = {move["uci"]: move["values"][-1] for move in record["moves"]}
             best, played = values[record["best"]], values[record["played"]]
+            better = record["best"]
+            if deeper := record.get("confirmation"):
+                best, played = deeper["rival"]["value"], deeper["played"]["value"]
+                better = deeper["rival" if best > played else "played"]["line"][0]
             if abs(played) < 30000:
                 self.assertEqual(node.eval().pov(not node.turn()).score(), played)
             elif not node.board().is_checkmate():
                 self.assertEqual(node.eval().pov(not node.turn()).mate() > 0, played > 0)
-            lost = 100 / (1 + math.exp(-best / 88)) - 100 / (1 + math.exp(-played / 88))
-            mark = {4} if lost >= 20 else {2} if lost >= 10 else {6} if lost >= 5 else set()
-            self.assertEqual(node.nags & {2, 4, 6}, mark)
-            self.assertIn(record["best"], [other.move.uci() for other in node.parent.variations])
+            if max(abs(best), abs(played)) < 30000:
+                lost = chances(best) - chances(played)
+                mark = {4} if lost >= 15 else {2} if lost >= 10 else {6} if lost >= 5 else set()
+                self.assertEqual(node.nags & {2, 4, 6}, mark)
+            if best > played:
+                self.assertIn(better, [other.move.uci() for other in node.parent.variations])
             seen |= node.nags
-        self.assertLessEqual({1, 4, 6}, seen)
+        self.assertLessEqual({3, 4, 6}, seen)
 
     def test_annotating_again_replaces_the_notes(self):
         once = run(GAME, "analyze", "-d6", "-fpgn")
@@ -96,4 +107,4 @@ class Annotation(unittest.TestCase):
             board, operations = chess.Board.from_epd(line)
             self.assertEqual(board.fen(), game.board().fen())
             self.assertEqual(operations["pv"], list(game.mainline_moves()))
-            self.assertEqual(operations["bm"], operations["pv"][:1])
+            self.assertEqual(operations["bm"][0], operations["pv"][0])

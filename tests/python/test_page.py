@@ -1,79 +1,51 @@
-"""The HTML reports in Chromium."""
+"""The HTML pages in Chromium and in Firefox."""
 
-import json
-import os
-import shutil
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
-from selenium import webdriver
+import chess
+from browsers import DESKTOP, MARKUP, PHONE, PLYDEPTH, Chromium, Firefox
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
-PLYDEPTH = os.environ["PLYDEPTH"]
-MARKUP = "</script><img src=x onerror=alert(1)><!--&amp;"
-QUIET = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+OPERA = Path("examples/opera.pgn").read_text().replace('[White "', f'[White "{MARKUP}')
+GAMES = OPERA + "\n" + Path("examples/byrne-fischer.pgn").read_text()
+SCHOLAR = f"""[White "Pupil"][Mine "kept"] {{Before}} 1. e4 {{[%clk 0:05:00]}} e5 2. Bc4 {{[%clk 0:04:50]}}
+    Nc6!? {{My ❤️ {MARKUP}}} (2... Nf6 {{Safer}} 3. d3 (3. Nc3)) 3. Qh5 {{[%clk 0:04:43]}} Nf6 4. a3 -- *"""
+SPECIAL = "r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 1"
 
 
-def start_browser(folder):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    # Chromium refuses to start its sandbox for root.
-    for flag in [*QUIET, f"--user-data-dir={folder}", *["--no-sandbox"] * (os.geteuid() == 0)]:
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
-
-
-class Page(unittest.TestCase):
+class Pages:
     @classmethod
     def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.browser = cls.enterClassContext(start_browser(cls.folder / "profile"))
-        cls.games = cls.folder / "games.pgn"
-        opera = Path("examples/opera.pgn").read_text().replace('[White "', f'[White "{MARKUP}')
-        cls.games.write_text(opera + "\n" + Path("examples/byrne-fischer.pgn").read_text())
-        cls.page = cls.folder / "games.html"
-        subprocess.run(
-            [PLYDEPTH, "analyze", cls.games, "-d8", "-fhtml", "-o", cls.page], check=True
-        )
+        super().setUpClass()
+        cls.page = cls.make("games.html", GAMES, "analyze", "-d8")
+        cls.scholar = cls.make("scholar.html", SCHOLAR, "analyze", "-d6")
 
-    def open(self, file, address="", width=1280):
-        self.browser.get("about:blank")
-        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
-        self.browser.get_log("performance")
-        self.browser.get(file.as_uri() + address)
+    def placement(self):
+        return self.find("#board").get_attribute("aria-label").split()[0]
 
-    def tearDown(self):
-        self.assertEqual(self.browser.get_log("browser"), [])
-        events = [
-            json.loads(one["message"])["message"] for one in self.browser.get_log("performance")
-        ]
-        sent = [one["params"] for one in events if one["method"] == "Network.requestWillBeSent"]
-        ours = [one for one in sent if one["documentURL"].startswith("file:")]
-        urls = {one["request"]["url"] for one in ours} - {"data:,"}
-        self.assertEqual([url.endswith(".html") for url in urls], [True], urls)
+    def square(self, name):
+        """Moves the pointer there, on a board that has White below."""
+        board = self.find("#board")
+        side = board.size["width"] / 8
+        x, y = (ord(name[0]) - 97 - 3.5) * side, (4.5 - int(name[1])) * side
+        return board, round(x), round(y)
 
-    def find(self, selector):
-        # A change of address reaches the page as an event of its own, which must come first.
-        self.browser.execute_async_script("setTimeout(arguments[0])")
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
+    def click(self, *squares):
+        for name in squares:
+            ActionChains(self.browser, 0).move_to_element_with_offset(
+                *self.square(name)
+            ).click().perform()
+
+    def type(self, move):
+        self.find("#typed").send_keys(move, Keys.ENTER)
 
     def test_keys_and_clicks_step_through_a_game(self):
         self.open(self.page)
         self.browser.find_element(By.PARTIAL_LINK_TEXT, "Fischer").click()
-        start = self.find("#board").get_attribute("innerHTML")
         steps = [
             (lambda: self.find("body").send_keys(Keys.RIGHT * 3), "2...g6"),
             (lambda: self.find("#back").click(), "2.c4"),
@@ -83,29 +55,147 @@ class Page(unittest.TestCase):
         for step, move in steps:
             step()
             self.assertIn(move, self.find("#heading").text)
-            self.assertNotEqual(self.find("#board").get_attribute("innerHTML"), start)
         self.assertIn("late find", self.find("#table tbody tr").text)
         moment = self.find("#moments button")
         moment.click()
         self.assertIn(moment.text, self.find("#verdict").text)
         self.find("#first").click()
-        self.assertEqual(self.find("#board").get_attribute("innerHTML"), start)
-        self.find("#hardness").click()
-        self.assertRegex(self.find("#heading").text, r" (19|20|21)\.")
+        self.assertEqual(self.placement(), chess.Board().board_fen())
+        before = self.find("[data-square=a1]").location
+        self.find("body").send_keys("F")
+        self.assertNotEqual(self.find("[data-square=a1]").location, before)
+        points = self.find("#outlook polyline").get_attribute("points").split()
+        self.assertEqual(len(points), 82 + 1)
         self.find("#to-index").click()
         self.assertTrue(self.find("#games").is_displayed())
 
-    def test_markup_in_a_name_stays_text(self):
+    def test_any_move_is_tried_by_click_drag_or_keyboard_and_played_as_the_rules_say(self):
+        page = self.make("special.html", SPECIAL, "analyze", "-d3")
+
+        def drag():
+            chain = ActionChains(self.browser, 0).move_to_element_with_offset(*self.square("e5"))
+            chain.click_and_hold().move_to_element_with_offset(*self.square("d6"))
+            chain.release().perform()
+
+        def promote():
+            self.click("b7", "a8")
+            self.press("bxa8=N")
+
+        ways = {
+            "O-O": lambda: self.click("e1", "g1"),
+            "O-O-O": lambda: self.type("0-0-0"),
+            "exd6": drag,
+            "bxa8=N": promote,
+            "Rxh8+": lambda: self.type("h1h8"),
+        }
+        for move, way in ways.items():
+            self.open(page)
+            way()
+            board = chess.Board(SPECIAL)
+            board.push_san(move)
+            self.assertEqual(self.placement(), board.board_fen(), move)
+            self.assertRegex(self.find("#verdict").text, r"choose it\. The reply is")
+            self.assertIn(move, self.find("#table [aria-selected]").text)
+            self.assertIn(f"{move} tried", self.find("#depths").get_attribute("textContent"))
+            board.push_san(self.find("#verdict .step:nth-child(2)").text)
+            self.find("#forward").click()
+            self.assertEqual(self.placement(), board.board_fen(), move)
+        self.type("Ke3")
+        self.assertIn("no legal move", self.find("#prompt").text)
+
+    def test_the_table_fits_is_one_tab_stop_and_keeps_the_move_played_in_sight(self):
+        for size in (PHONE, (800, 600), DESKTOP):
+            self.open(self.scholar, "#1/7", size)
+            self.assertFalse(self.overflows() or self.overflows("#rows"), size)
+            rows, played = self.find("#rows").rect, self.find("#table .game th").rect
+            self.assertTrue(0 < played["y"] - rows["y"] < rows["height"], size)
+        self.open(self.page, "#2/34")
+        stops = """return [...document.querySelectorAll("#game :is(a, button, input, [tabindex])")]
+            .filter((own) => own.tabIndex >= 0).length"""
+        self.assertLess(self.browser.execute_script(stops), 25)
+        self.find("#rows").send_keys(Keys.DOWN * 30)
+        self.assertGreater(self.find("#rows").get_property("scrollTop"), 0)
+
+    def test_a_phone_shows_board_and_verdict_after_each_step(self):
+        self.open(self.page, "#2/33", PHONE)
+        for selector in ("#forward", "#moves button:nth-child(22)", "#moments button"):
+            self.find(selector).click()
+            self.assertTrue(self.is_in_view("#board") and self.is_in_view("#verdict p"), selector)
+
+    def test_a_held_key_changes_the_address_seldom(self):
+        self.open(self.page, "#2/1")
+        script = """const [done, replace] = [arguments[0], history.replaceState.bind(history)];
+            let calls = 0;
+            history.replaceState = (...all) => { calls++; replace(...all); done(calls); };
+            for (let key = 0; key < 60; key++) dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));"""
+        self.assertEqual(self.browser.execute_async_script(script), 1)
+        self.assertTrue(self.browser.current_url.endswith("#2/61"))
+
+    def test_a_retry_refutes_a_wrong_try_accepts_any_sound_move_and_keeps_score(self):
+        self.open(self.scholar)
+        self.press("Retry my mistakes: Black")
+        self.assertFalse(self.find("#table").is_displayed())
+        self.type("a6")
+        self.assertIn("a6 is not it. The reply is Qxf7#", self.find("#verdict").text)
+        self.press("Try again")
+        self.type("Qe7")
+        self.assertIn("Qe7 is right", self.find("#verdict").text)
+        self.press("See the score")
+        self.assertIn("0 of 1", self.find("#verdict").text)
+        self.press("Start again")
+        self.type("g6")
+        self.press("See the score")
+        self.assertIn("1 of 1", self.find("#verdict").text)
+        self.press("Back to the game")
+        self.assertTrue(self.find("#table").is_displayed())
+
+    def test_what_the_user_wrote_is_shown_and_stays_text(self):
+        self.open(self.scholar, "#1/4")
+        self.assertIn("read only in part", self.find("#caveats").text)
+        notes = self.find(".notes").get_attribute("textContent")
+        for part in ("!?", f"My ❤️ {MARKUP}", "Safer", "3.Nc3"):
+            self.assertIn(part, notes)
+        self.press("3.Nc3")
+        self.assertEqual(self.placement(), "rnbqkb1r/pppp1ppp/5n2/4p3/2B1P3/2N5/PPPP1PPP/R1BQK1NR")
+        self.open(self.scholar, "#1/5")
+        self.assertIn("took 7 s. The clock stood at 4:50", self.find("#verdict").text)
+        self.assertIn("kept", self.find("#tags").get_attribute("textContent"))
         self.open(self.page, "#1")
         for part in ("#title", "#players"):
             self.assertIn(MARKUP, self.find(part).get_attribute("textContent"))
         self.assertEqual(self.browser.find_elements(By.TAG_NAME, "img"), [])
 
-    def test_it_fits_a_phone_and_follows_dark_mode(self):
-        self.open(self.page, "#2/34", width=360)
-        self.assertLessEqual(
-            self.browser.execute_script("return document.documentElement.scrollWidth"), 360
-        )
+    def test_a_list_of_positions_has_a_page_too(self):
+        fens = '6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8; c0 "easy";\n7k/5Q2/6K1/8/8/8/8/8 b - -\n'
+        self.open(self.make("list.html", fens, "analyze", "--rating=2000"), "#1")
+        self.assertIn("Players rated 2000 find it", self.find("#verdict").text)
+        self.assertRegex(self.find(".notes").text, "bm Ra8.*c0 easy")
+        self.browser.execute_script("location.hash = '#2'")
+        self.assertIn("no legal move", self.find("#verdict").text)
+
+    def test_homework_is_solved_move_by_move_and_has_a_sheet(self):
+        game = f'[White "{MARKUP}"][FEN "4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16"] 16. Qxe6+ *'
+        self.open(self.make("homework.html", game, "puzzles", "-d6"), size=PHONE)
+        self.assertIn("The game went 16.Qxe6+", self.find("#verdict").text)
+        self.click("b3", "b8")
+        self.assertIn("The reply is Nxb8", self.find("#verdict").text)
+        self.click("d1", "d8")
+        self.assertIn(MARKUP, self.find("#verdict").text)
+        self.press("See the score")
+        self.assertIn("1 of 1", self.find("#verdict").text)
+        self.assertFalse(self.find("#sheet").is_displayed() or self.overflows())
+        self.open(self.make("sheet.html", game, "puzzles", "-d6", "-fsheet"))
+        self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, "#diagrams .piece")), 21)
+        self.assertIn("16.Qb8+ Nxb8 17.Rd8#", self.find("#answers").text)
+
+
+class InFirefox(Pages, Firefox, unittest.TestCase):
+    pass
+
+
+class InChromium(Pages, Chromium, unittest.TestCase):
+    def test_it_follows_dark_mode(self):
+        self.open(self.page, "#2/34")
         colours = []
         for scheme in ("dark", "light"):
             features = [{"name": "prefers-color-scheme", "value": scheme}]
@@ -113,19 +203,9 @@ class Page(unittest.TestCase):
             colours.append(int(self.find("#title").value_of_css_property("color").split(",")[1]))
         self.assertGreater(colours[0], colours[1] + 128)
 
-    def test_a_list_of_positions_has_a_page_too(self):
-        page = self.folder / "list.html"
-        fens = "6k1/5ppp/8/8/8/8/8/R3K3 w - -\n7k/5Q2/6K1/8/8/8/8/8 b - -\n"
-        flags = ["analyze", "-", "--rating=2000", "-fhtml", "-o", page]
-        subprocess.run([PLYDEPTH, *flags], input=fens, text=True, check=True)
-        self.open(page, "#1")
-        self.assertIn("Players rated 2000 find it", self.find("#verdict").text)
-        self.browser.execute_script("location.hash = '#2'")
-        self.assertIn("no legal move", self.find("#verdict").text)
-
     def test_a_study_is_one_page_with_its_figures(self):
-        flags = ["study", self.games, "-d3", "--group=player", "-o", self.folder / "study"]
-        subprocess.run([PLYDEPTH, *flags], stdout=subprocess.DEVNULL, check=True)
+        flags = ["study", "-", "-d3", "--group=player", "-o", self.folder / "study"]
+        subprocess.run([PLYDEPTH, *flags], input=GAMES.encode(), capture_output=True, check=True)
         self.open(self.folder / "study/report.html")
         self.assertEqual(len(self.browser.find_elements(By.TAG_NAME, "svg")), 8)
         self.assertIn(MARKUP, self.find("table").text)

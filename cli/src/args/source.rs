@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::{Date, Language, Plies, Selection, Sides, Source, Split, TimeControl};
+use plydepth::{Date, Language, Plies, Selection, Side, Sides, Source, Split, TimeControl};
 
 use super::choice;
 
@@ -33,6 +33,7 @@ impl InputArgs {
     pub fn selection(&self) -> Selection {
         let (games, mut selection) = (&self.games, Selection::default());
         selection.players.clone_from(&games.player);
+        selection.color = games.color;
         (selection.min_rating, selection.max_rating, selection.rated) =
             (games.min_rating, games.max_rating, games.rated);
         (selection.since, selection.until) = (games.since, games.until);
@@ -55,6 +56,9 @@ struct GameArgs {
     /// Games of a player whose name has these words; may be repeated
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
+    /// The colour that this player has
+    #[arg(long, visible_alias = "colour", requires = "player", value_parser = choice::<Side>())]
+    color: Option<Side>,
     /// The least rating
     #[arg(long, value_name = "R")]
     min_rating: Option<u16>,

@@ -32,6 +32,12 @@ pub struct Args {
     /// Mark the moves of this extended book, and each game's novelty
     #[arg(long, value_name = "BOOK")]
     book: Option<PathBuf>,
+    /// Give marks by the table alone, with no deeper search of them and no replies; quicker. --blind does so too
+    #[arg(long)]
+    no_review: bool,
+    /// With --rating, find the most practical move in every format, and not only in pgn and html
+    #[arg(long, requires = "rating")]
+    practical: bool,
     #[command(flatten)]
     search: BatchArgs,
     #[command(flatten)]
@@ -48,6 +54,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, book) = (args.source.source()?, args.book.as_ref().map(Book::open).transpose()?);
     let settings =
         args.forecast.apply(args.judge.apply(args.repeats.apply(args.search.settings()?)), None)?;
+    let settings = settings.review(!args.no_review).practical(args.practical);
     let settings = book.into_iter().fold(settings, Settings::book);
     let mut options = RunOptions::default();
     (options.format, options.resume, options.shard) = (args.format, args.resume, args.shard);

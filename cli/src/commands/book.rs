@@ -48,7 +48,8 @@ struct AsOf {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plydepth book build masters.pgn.zst -o masters.book
-  plydepth book build twic/ --min-rating 2400 --time-control classical --moves 20 -o elite.book")]
+  plydepth book build twic/ --min-rating 2400 --time-control classical --moves 20 -o elite.book
+  plydepth book build twic/ --player Carlsen --color black -o carlsen.book")]
 pub struct Build {
     #[arg(short, long, value_name = "BOOK")]
     output: PathBuf,

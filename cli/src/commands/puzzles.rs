@@ -35,8 +35,8 @@ const NOT_FOR_RATING: [&str; 18] = [
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  plydepth puzzles games.pgn -o puzzles.pgn
-  plydepth puzzles games.pgn --player Fischer --min-hazard 0.3 --format csv
+  plydepth puzzles games.pgn --player Fischer -o homework.html
+  plydepth puzzles games.pgn --min-hazard 0.3 --format csv
   plydepth puzzles --rate puzzles.csv --format jsonl")]
 pub struct Args {
     /// Rate the puzzles in FILE on lichess's scale: its CSV, or one with the columns FEN and Solution
@@ -50,6 +50,9 @@ pub struct Args {
     /// The depth of the search that confirms a puzzle [default: 4 more than the first]
     #[arg(long, value_name = "D")]
     confirm_depth: Option<Depth>,
+    /// Write each puzzle as soon as it is confirmed, and not from easy to hard
+    #[arg(long)]
+    in_game_order: bool,
     /// The least hazard, from 0 to 1: how likely a natural move is to be a mistake
     #[arg(long, value_name = "X", value_parser = share)]
     min_hazard: Option<f64>,
@@ -83,6 +86,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, settings, mut options) =
         (args.source.source()?, args.search.settings()?, PuzzleOptions::default());
     (options.confirm_depth, options.model) = (args.confirm_depth, args.model.open()?);
+    options.in_game_order = args.in_game_order;
     (options.min_hazard, options.max_hazard) = (args.min_hazard, args.max_hazard);
     (options.min_difficulty, options.max_difficulty) = (args.min_difficulty, args.max_difficulty);
     (options.min_puzzle_rating, options.max_puzzle_rating) =
@@ -92,10 +96,12 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         args.output.create(&inputs, console)?.keep_if_unfinished(),
         args.output.format(args.format),
     );
-    let (mut header, mut written) = (format.header(), 0);
+    let (mut header, mut written, mut for_page) = (format.header(), 0, Vec::new());
     let candidates = find(&source, &settings, &options, &console.monitor, |puzzle| {
         written += 1;
-        output.write(std::mem::take(&mut header) + &format.text(&puzzle))
+        let text = std::mem::take(&mut header) + &format.text(&puzzle);
+        for_page.extend(format.is_page().then_some(puzzle));
+        output.write(text)
     })?;
     let summary = format!("{written} puzzles from {candidates} candidates");
     if written == 0 {
@@ -103,7 +109,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     } else {
         console.tell(summary);
     }
-    Ok(output.finish_with(header)?)
+    Ok(output.finish_with(if format.is_page() { format.page(&for_page) } else { header })?)
 }
 
 fn rate_given(args: &Args, console: &Console) -> Result<()> {

@@ -52,8 +52,12 @@ impl Glyph {
 
     /// The suffix, if it is one of the six that judge a move.
     pub fn suffix(self) -> Option<&'static str> {
-        let sign = SIGNS.iter().find(|&&(_, number)| number == self.0 && number <= Self::DUBIOUS.0);
-        sign.map(|&(sign, _)| sign)
+        self.sign().filter(|_| self.0 <= Self::DUBIOUS.0)
+    }
+
+    /// How it is written in print, if it has a sign.
+    pub fn sign(self) -> Option<&'static str> {
+        SIGNS.iter().find(|&&(_, number)| number == self.0).map(|&(sign, _)| sign)
     }
 
     /// The first glyph among a run of signs, and where it ends. Check marks are none.

@@ -55,7 +55,7 @@ pub use numbers::{NumberColumn, Quantity};
 pub use position::Position;
 pub use reader::{Counts, Reader};
 pub use rows::Rows;
-pub use selection::{Plies, Selection, Sides, Split, TimeControl};
+pub use selection::{Plies, Selection, Side, Sides, Split, TimeControl};
 pub use tags::Tags;
 
 pub mod prelude {

@@ -20,6 +20,9 @@ use crate::{Date, Speed, Tags};
 pub struct Selection {
     /// Each word of an entry must be a word of a player's name, in any case and order.
     pub players: Vec<String>,
+    /// The colour that a named player must have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<Side>,
     /// The least rating.
     pub min_rating: Option<u16>,
     /// The greatest rating.
@@ -46,6 +49,31 @@ pub struct Selection {
     pub own_moves: bool,
     /// The share of positions that is drawn.
     pub sample_positions: Option<f64>,
+}
+
+/// One side of a game.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Side {
+    White,
+    Black,
+}
+
+impl From<Side> for Color {
+    fn from(side: Side) -> Self {
+        Self::from_white(side == Side::White)
+    }
 }
 
 /// One side of a game, or both.
@@ -106,6 +134,7 @@ impl Default for Selection {
     fn default() -> Self {
         Self {
             players: Vec::new(),
+            color: None,
             min_rating: None,
             max_rating: None,
             rated: Sides::Both,
@@ -173,6 +202,9 @@ pub impl Selection {
     }
 
     fn is_named(&self, tags: &Tags, color: Color) -> bool {
+        if self.color.is_some_and(|own| Color::from(own) != color) {
+            return false;
+        }
         self.players.is_empty()
             || tags.player(color).map(words).is_some_and(|name| {
                 self.players.iter().any(|wanted| words(wanted).iter().all(|w| name.contains(w)))

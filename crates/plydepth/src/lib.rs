@@ -41,6 +41,7 @@
 //! | [`run`] | analysis and studies into files: resuming, shards, merging |
 //! | [`players`] | fitting a model of players, and rating players with it |
 //! | [`study`] | the paper's tables |
+//! | [`review`] | the verdict on a move |
 //! | [`puzzles`] | exercises out of games |
 //! | [`book`] | building, probing and auditing books; choosing a move |
 //! | [`compare`] | cross-checks and matches with other engines |
@@ -83,7 +84,7 @@ mod parallel;
 pub mod players;
 pub mod puzzles;
 pub mod render;
-mod review;
+pub mod review;
 pub mod run;
 mod source;
 pub mod study;
@@ -106,7 +107,7 @@ pub use players::pool::Pool;
 pub use plydepth_engine::{Centipawns, Depth, DepthError, Ply};
 pub use plydepth_input::{
     Counts, Date, Game, InputError, Item, Language, Plies, Position, PositionError, Reader,
-    Selection, Sides, Speed, Split, Tags, TimeControl, Warning,
+    Selection, Side, Sides, Speed, Split, Tags, TimeControl, Warning,
 };
 pub use plydepth_knowledge::Error as BookError;
 pub use plydepth_metrics as metrics;

@@ -10,7 +10,8 @@ use super::analyzer::Work;
 use super::entry::Entry;
 use super::saved::{Saved, Selector, by_game};
 use super::task::{Planner, Task};
-use crate::parallel::until_error;
+use crate::parallel::{map_in_order, until_error};
+use crate::review::practical::Prober;
 use crate::source::Input;
 use crate::{
     Analyzer, Counts, Error, Event, Item, Monitor, Notice, Progress, Reader, Record, Settings,
@@ -47,7 +48,7 @@ pub fn analyze(
 }
 
 /// For jobs that sum records up: each selected saved record as it is, or that of each task that
-/// `is_wanted`. The search is blind, since these jobs ask whether the move played could be foreseen.
+/// `is_wanted`.
 pub fn records(
     input: Input,
     (source, settings, monitor): (&Source, &Settings, &Monitor),
@@ -66,9 +67,7 @@ pub fn records(
         }
         Input::Games(reader) => {
             let games = (*reader, Planner::new(&source.selection, None, false));
-            search_wanted(games, &settings.clone().blind(true), monitor, is_wanted, |entry| {
-                sink(entry.record)
-            })
+            search_wanted(games, settings, monitor, is_wanted, |entry| sink(entry.record))
         }
     }
 }
@@ -83,20 +82,32 @@ pub fn rework(
     let (book, mut selector, mut is_first) =
         (settings.book.as_deref(), Selector::new(&source.selection), true);
     monitor.stage("positions", None);
-    for game in by_game(saved.renumbered(), book.is_some() || !source.selection.takes_whole_games())
-    {
-        monitor.check()?;
-        for mut entry in selector.select(game?, book)? {
-            settings.rework(&mut entry.record)?;
-            if std::mem::take(&mut is_first) {
-                monitor.caveats(
-                    settings.forecasting.iter().flat_map(|own| own.caveats(&entry.record)),
-                );
-            }
-            monitor.step();
-            sink(entry)?;
+    let games =
+        by_game(saved.renumbered(), book.is_some() || !source.selection.takes_whole_games());
+    let selected =
+        games.map(|game| monitor.check().and(game).and_then(|game| selector.select(game, book)));
+    let work = |prober: &mut Prober, mut entry: Entry| {
+        settings.rework(&mut entry.record)?;
+        prober.annotate(&mut entry.record, settings, monitor).map(|()| entry)
+    };
+    let mut deliver = |entry: Result<Entry, Error>| {
+        let entry = entry?;
+        if std::mem::take(&mut is_first) {
+            monitor.caveats(settings.forecasting.iter().flat_map(|own| own.caveats(&entry.record)));
         }
-    }
+        monitor.step();
+        sink(entry)
+    };
+    until_error(selected, |games| {
+        let mut probers: Vec<Prober> =
+            (0..settings.thread_count()).map(|_| Prober::default()).collect();
+        // Without a search, each record goes out at once, even while a pipe is silent.
+        if settings.practical {
+            map_in_order(&mut probers, games.flatten().map(Some), monitor, work, &mut deliver)
+        } else {
+            games.flatten().try_for_each(|entry| deliver(work(&mut probers[0], entry)))
+        }
+    })?;
     if is_first {
         Err(Error::TooLittle(format!("{}: no position is selected", source.name())))
     } else {

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// The settings that shaped a record, besides its engine, network and depth.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a field of saved analysis")]
 pub struct Method {
     pub exact: bool,
     pub blind: bool,
@@ -32,6 +33,12 @@ pub struct Method {
     /// A checksum of the tables' names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub syzygy: Option<String>,
+    /// Whether moves have their replies, and marks a deeper search.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reviewed: bool,
+    /// Whether forecasts come with the most practical move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub practical: bool,
     /// The engine that judged the moves played, and its nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge: Option<String>,

@@ -7,11 +7,14 @@ use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Color, Move};
 
 use super::method::Method;
+use crate::review::verdict::legal_start;
+use crate::review::{Confirmation, Practical};
 use crate::{Centipawns, Depth, Forecast, Judged, Ply, Position, PositionError, Tags};
 
 /// One analysed position. It serialises to the JSON that `plydepth analyze` writes, and back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[allow(clippy::struct_excessive_bools, reason = "each is a field of saved analysis")]
 pub struct Record {
     /// The version of this layout.
     pub format_version: u32,
@@ -63,6 +66,9 @@ pub struct Record {
     /// Whether that move leaves the book for good, if a book was given.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub novelty: bool,
+    /// Whether the game was read only in part: up to a null move, or to an end without its result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial_game: bool,
     /// The game's place in the input, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game: Option<u64>,
@@ -88,6 +94,12 @@ pub struct Record {
     /// What players of a rating do here, if a rating was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forecast: Option<Forecast>,
+    /// Where the move played may earn a mark, and the run was to review it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirmation: Option<Confirmation>,
+    /// If it was asked for, and several moves are sound.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub practical: Option<Practical>,
     /// Every legal move, best first.
     pub moves: Vec<MoveRecord>,
 }
@@ -109,6 +121,9 @@ pub struct MoveRecord {
     /// The winning chances, out of 100, that it gives away at the last depth.
     #[serde(default)]
     pub points_lost: f64,
+    /// The moves that the search expects after it, in UCI notation, if the run was to review moves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replies: Vec<String>,
     /// The depths, from 1, at which its value is an estimate.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub coarse: Vec<Depth>,
@@ -212,10 +227,7 @@ impl Record {
     /// The best line, or the best move if there is none.
     pub(crate) fn expected_moves(&self, position: &Position) -> Vec<Move> {
         let line = if self.best_line.is_empty() { self.best.as_slice() } else { &self.best_line };
-        let mut position = position.clone();
-        let step =
-            |uci: &String| position.read_move(uci).ok().inspect(|&step| position.play_legal(step));
-        line.iter().map_while(step).collect()
+        legal_start(position, line)
     }
 
     /// Sets the hazard and each move's points lost. The table's rows are in the order of the moves.
@@ -286,6 +298,11 @@ impl MoveRecord {
     /// Its value at the last depth.
     pub fn value(&self) -> Centipawns {
         self.values.last().copied().unwrap_or_default()
+    }
+
+    /// The move and its replies, as far as they are legal.
+    pub(crate) fn line(&self, position: &Position) -> Vec<Move> {
+        legal_start(position, std::iter::once(&self.uci).chain(&self.replies))
     }
 }
 

@@ -38,18 +38,10 @@ impl Settings {
             return Err(Error::OtherSearch { saved: before, wanted });
         }
         if self.forecasting.is_some() || self.book.is_some() {
-            let (rating, model, conditions) = if wanted.rating.is_some() {
-                (wanted.rating, wanted.model, wanted.conditions)
-            } else {
-                (saved.rating, saved.model, saved.conditions)
-            };
-            record.settings = Some(Method {
-                book: wanted.book.or(saved.book),
-                rating,
-                model,
-                conditions,
-                ..saved
-            });
+            let book = wanted.book.clone().or(saved.book.clone());
+            let Method { rating, model, conditions, practical, .. } =
+                if wanted.rating.is_some() { wanted } else { saved.clone() };
+            record.settings = Some(Method { book, rating, model, conditions, practical, ..saved });
             self.annotate(record, &record.position()?);
         }
         Ok(())
@@ -93,6 +85,8 @@ impl Record {
         self.moves.sort_by(|one, other| other.values.iter().rev().cmp(one.values.iter().rev()));
         self.best = self.moves.first().map(|row| row.uci.clone());
         (self.depth, self.depth_asked) = (depth, None);
+        self.moves.iter_mut().for_each(|row| row.replies.clear());
+        (self.confirmation, self.practical) = (None, None);
         (self.repeats, self.best_line) = (None, Vec::new());
     }
 }

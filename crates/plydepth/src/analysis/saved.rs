@@ -1,5 +1,6 @@
 //! Reads saved analysis.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use plydepth_input::prelude::*;
@@ -7,18 +8,22 @@ use plydepth_input::{Lines, Streams};
 
 use super::entry::{self, Entry};
 use super::migration::migrate;
-use crate::{Book, Centipawns, Error, Item, MoveRecord, Record, Selection};
+use crate::parallel::{map_in_order, until_error};
+use crate::{Book, Centipawns, Error, Item, Monitor, MoveRecord, Record, Selection};
 
 /// The entries of some files, each checked so that later code can rely on its shape.
 #[derive(Default)]
 pub struct Saved {
     streams: Streams,
     lines: Option<Lines>,
+    /// If above 1, lines are read ahead in batches and parsed on so many threads.
+    threads: usize,
+    parsed: VecDeque<Result<Entry, Error>>,
 }
 
 impl Saved {
     pub fn new(streams: Streams) -> Self {
-        Self { streams, lines: None }
+        Self { streams, ..Self::default() }
     }
 
     pub fn open(path: &Path) -> Self {
@@ -29,13 +34,19 @@ impl Saved {
         Self { lines: Some(lines), ..Self::default() }
     }
 
-    fn next_entry(&mut self) -> Result<Option<Entry>, Error> {
+    /// For a job that needs all of the input before it gives anything.
+    pub fn ahead(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// With its file and its number.
+    fn next_line(&mut self) -> Result<Option<(String, String, u64)>, Error> {
         loop {
             if let Some(lines) = &mut self.lines
                 && let Some(line) = lines.next_line()?
             {
                 if !line.trim().is_empty() {
-                    return read(&line).map(Some).map_err(|cause| refusal(lines, cause));
+                    return Ok(Some((line, lines.name().to_owned(), lines.number().max(1))));
                 }
             } else if let Some(lines) = self.streams.next_stream()? {
                 self.lines = Some(lines);
@@ -43,6 +54,26 @@ impl Saved {
                 return Ok(None);
             }
         }
+    }
+
+    fn parse_batch(&mut self) -> Result<(), Error> {
+        const BATCH: usize = 1024;
+        let (mut threads, mut parsed) = (vec![(); self.threads], VecDeque::new());
+        let lines = std::iter::from_fn(|| self.next_line().transpose()).take(BATCH);
+        let outcome = until_error(lines, |lines| {
+            map_in_order(
+                &mut threads,
+                lines.map(Some),
+                &Monitor::default(),
+                |(), line| parse(line),
+                |entry| {
+                    parsed.push_back(entry);
+                    Ok(())
+                },
+            )
+        });
+        self.parsed = parsed;
+        outcome
     }
 
     /// With the games of later files numbered on from those of earlier ones, as one run over all of
@@ -66,8 +97,20 @@ impl Iterator for Saved {
     type Item = Result<Entry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_entry().transpose()
+        if self.threads < 2 {
+            return self.next_line().transpose().map(|line| line.and_then(parse));
+        }
+        if self.parsed.is_empty()
+            && let Err(error) = self.parse_batch()
+        {
+            self.parsed.push_back(Err(error));
+        }
+        self.parsed.pop_front()
     }
+}
+
+fn parse((text, file, line): (String, String, u64)) -> Result<Entry, Error> {
+    read(&text).map_err(|cause| Error::Table { file, line, cause })
 }
 
 /// The entries of each game together. If not `is_wanted`, each comes alone, and without waiting for

@@ -9,12 +9,17 @@ use shakmaty::{Move, Position as _};
 use super::judge::Judge;
 use super::repeats::spreads;
 use super::task::Task;
+use crate::review::confirmation::Confirmer;
+use crate::review::practical::Prober;
 use crate::uci::client::Client;
 use crate::{
     Centipawns, Depth, EngineError, Error, ExternalEngine, Monitor, MoveRecord, Record, Settings,
 };
 
 const OWN_NAME: &str = concat!("plydepth ", env!("CARGO_PKG_VERSION"));
+
+/// Enough plies to show most tactics, and few enough to keep for every move.
+const REPLIES: usize = 7;
 
 /// Hears the record so far after each depth.
 pub type DepthSink<'a> = Option<&'a mut dyn FnMut(&Record)>;
@@ -27,6 +32,9 @@ pub struct Searcher {
     name: String,
     engine: Engine,
     judge: Option<Judge>,
+    /// Made when a move first needs it.
+    confirmer: Option<Confirmer>,
+    prober: Prober,
 }
 
 enum Engine {
@@ -52,7 +60,8 @@ impl Searcher {
             (OWN_NAME.to_owned(), Engine::Own(search))
         };
         let judge = settings.judge.as_ref().map(|own| Judge::start(own, monitor)).transpose()?;
-        Ok(Self { settings: settings.clone(), monitor: monitor.clone(), name, engine, judge })
+        let (settings, monitor, prober) = (settings.clone(), monitor.clone(), Prober::default());
+        Ok(Self { settings, monitor, name, engine, judge, confirmer: None, prober })
     }
 
     pub fn caveat(&self) -> Option<String> {
@@ -94,8 +103,21 @@ impl Searcher {
             record.judged = judged.transpose().map_err(failure(task, &self.monitor))?;
             record.settings.iter_mut().for_each(|own| own.judge = Some(judge.description.clone()));
         }
+        if let Some(played) = task.played.filter(|_| self.settings.reviews()) {
+            record.confirmation = self.confirmer()?.confirm(&task.position, played, &record);
+            self.monitor.check()?;
+        }
         self.settings.annotate(&mut record, &task.position);
+        self.prober.annotate(&mut record, &self.settings, &self.monitor)?;
         Ok(record)
+    }
+
+    fn confirmer(&mut self) -> Result<&mut Confirmer, Error> {
+        let made = self
+            .confirmer
+            .take()
+            .map_or_else(|| Confirmer::new(&self.settings, &self.monitor), Ok)?;
+        Ok(self.confirmer.insert(made))
     }
 
     fn search(
@@ -146,6 +168,19 @@ impl Searcher {
                         table.depth
                     )
                 }));
+                for (row, &own) in
+                    table.rows.iter_mut().zip(&table.moves).filter(|_| settings.reviews())
+                {
+                    let line = board.export_line(
+                        board.import(own).into_iter().flat_map(|own| search.line(own)),
+                    );
+                    row.replies = line
+                        .iter()
+                        .skip(1)
+                        .take(REPLIES)
+                        .map(|&step| task.position.uci(step))
+                        .collect();
+                }
                 Ok(Record { depth_asked, best_line, ..table.record(nodes)? })
             }
             Engine::External(spec, running) => {
@@ -197,6 +232,7 @@ impl<'a> GrowingTable<'a> {
             swing: 0.0,
             loss: 0.0,
             points_lost: 0.0,
+            replies: Vec::new(),
             coarse: Vec::new(),
             chance: None,
             book: None,
@@ -267,6 +303,7 @@ impl<'a> GrowingTable<'a> {
             thinking_time: task.thinking_time,
             judged: task.judged.clone(),
             novelty: task.is_novelty,
+            partial_game: task.is_game_partial,
             game: task.place.map(|(game, _)| game),
             ply: task.place.map(|(_, ply)| ply),
             tags: task.tags.clone(),
@@ -275,6 +312,8 @@ impl<'a> GrowingTable<'a> {
             steady_difficulty: accumulator.steady_difficulty(),
             repeats: None,
             forecast: None,
+            confirmation: None,
+            practical: None,
             moves,
         })
     }

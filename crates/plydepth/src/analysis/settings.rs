@@ -27,6 +27,8 @@ pub struct Settings {
     pub(crate) depth: Option<Depth>,
     pub(crate) precision: Precision,
     pub(crate) blind: bool,
+    pub(crate) review: bool,
+    pub(crate) practical: bool,
     pub(crate) max_nodes: Option<u64>,
     pub(crate) tablebases: Option<Arc<Tablebases>>,
     pub(crate) threads: usize,
@@ -50,6 +52,8 @@ impl Default for Settings {
             depth: None,
             precision: Precision::Coarse,
             blind: false,
+            review: true,
+            practical: false,
             max_nodes: None,
             tablebases: None,
             threads: 0,
@@ -87,6 +91,18 @@ impl Settings {
     /// estimate. Tables that are to predict that move must be blind, or exact.
     pub fn blind(self, blind: bool) -> Self {
         Self { blind, ..self }
+    }
+
+    /// Whether a move that may earn a mark is searched deeper first, and each move gets its replies. It is
+    /// on by default, but never for blind tables or another engine's. It changes no value and no measure.
+    pub fn review(self, review: bool) -> Self {
+        Self { review, ..self }
+    }
+
+    /// Whether a forecast comes with the [most practical move](crate::review::Practical). That takes a
+    /// few shallow searches, of saved analysis too.
+    pub fn practical(self, practical: bool) -> Self {
+        Self { practical, ..self }
     }
 
     /// Ends a position's table at the last depth that is finished within so many nodes. The default
@@ -192,6 +208,8 @@ impl Settings {
             exact: self.precision == Precision::Exact,
             blind: self.blind,
             book: checksum.map(|sum| format!("{sum:08x}")),
+            reviewed: self.reviews(),
+            practical: self.practical && forecasting.is_some(),
             repeats: self.repeats,
             max_nodes: self.max_nodes,
             syzygy: self.tablebases.as_ref().map(|own| {
@@ -220,6 +238,10 @@ impl Settings {
             }
         }
         self.forecasting.iter().for_each(|forecasting| forecasting.apply(record, &self.conditions));
+    }
+
+    pub(crate) fn reviews(&self) -> bool {
+        self.review && !self.blind && self.engine.is_none()
     }
 
     pub(crate) fn last_depth(&self) -> Depth {

@@ -29,6 +29,7 @@ pub struct Task {
     pub judged: Option<Judged>,
     /// Whether that move leaves the book for good.
     pub is_novelty: bool,
+    pub is_game_partial: bool,
     /// As [`Entry::game_text`].
     pub game_text: Option<String>,
 }
@@ -125,6 +126,7 @@ impl Planner {
                 thinking_time: times.get(before).copied().flatten(),
                 judged: Judged::by_comments(&game, before),
                 is_novelty: novelty == Some(ply as usize),
+                is_game_partial: game.is_partial(),
                 game_text: game_text.take(),
             }
         }))

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Position as _};
 
 use crate::analysis::task::Task;
-use crate::{Error, Record, Tags};
+use crate::{Error, Position, Record, Tags};
 
 /// The positions that are left out, since they say little about a player. The defaults are the paper's.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -34,6 +34,23 @@ impl Default for Exclusions {
             keep_repetitions: false,
             pool_time_controls: false,
         }
+    }
+}
+
+impl Exclusions {
+    /// Of a record that has a choice of moves.
+    pub(crate) fn keeps(&self, record: &Record, position: &Position) -> bool {
+        !self.is_opening(position.chess())
+            && (self.keep_repetitions || !record.repeated)
+            && self.is_open(record)
+    }
+
+    fn is_opening(&self, position: &shakmaty::Chess) -> bool {
+        position.fullmoves().get() <= self.skip_moves
+    }
+
+    fn is_open(&self, record: &Record) -> bool {
+        record.moves[0].value().0.unsigned_abs() <= self.max_advantage
     }
 }
 
@@ -106,8 +123,7 @@ impl<'a> Screen<'a> {
         let reason =
             self.reason_before_search(&record.tags, position.chess(), record.repeated, has_choice);
         let reason = reason.unwrap_or_else(|| {
-            let is_open = record.moves[0].value().0.unsigned_abs() <= self.exclusions.max_advantage;
-            if is_open { Reason::Kept } else { Reason::Decided }
+            if self.exclusions.is_open(record) { Reason::Kept } else { Reason::Decided }
         });
         self.count(reason);
         Ok(matches!(reason, Reason::Kept))
@@ -122,7 +138,7 @@ impl<'a> Screen<'a> {
     ) -> Option<Reason> {
         let tests = [
             (!(self.wants.0)(tags, position.turn()), Reason::Unwanted),
-            (position.fullmoves().get() <= self.exclusions.skip_moves, Reason::Opening),
+            (self.exclusions.is_opening(position), Reason::Opening),
             (is_repeated && !self.exclusions.keep_repetitions, Reason::Repetition),
             (!has_choice, Reason::NoChoice),
         ];

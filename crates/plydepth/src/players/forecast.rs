@@ -1,12 +1,14 @@
 //! What a model expects of a position.
 
+use std::sync::Arc;
+
 use plydepth_input::prelude::*;
 use plydepth_metrics::choice::Prospect;
 use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, points_lost};
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Thought};
-use super::moment::{Moment, terms};
+use super::moment::{Moment, pressure, terms};
 use super::outcome::Terms;
 use crate::{Conditions, Model, Outcome, Pool, Record, Speed};
 
@@ -71,7 +73,46 @@ impl Forecast {
     }
 }
 
+/// The part of a forecast that takes one pass of the model.
+pub struct Expectation<'a> {
+    pub prospect: Arc<dyn Prospect + 'a>,
+    pub chances: Vec<f64>,
+    pub seconds: Option<f64>,
+    /// Of time, if the clock is known.
+    pub pressure: Option<f64>,
+}
+
 impl Model {
+    /// None if there is no move, or one that is not legal.
+    pub(crate) fn expectation(&self, record: &Record, rating: u16) -> Option<Expectation<'_>> {
+        let pressure =
+            record.clock.map(|clock| pressure(record.tags.speed(), Some(clock.max(0.0))));
+        let Formula::Thought(thought) = self.formula() else {
+            let prospect = self.formula().prospect(record, self.pool())?;
+            return Some(Expectation {
+                chances: prospect.chances(rating.into(), None),
+                prospect,
+                seconds: None,
+                pressure,
+            });
+        };
+        let moment =
+            Moment::of(record, self.pool(), &Conditions::default(), self.coverage().depths)?;
+        let ([least, most], chances) = (
+            self.coverage().reach(),
+            (&thought.choice, &moment.decision).chances(rating.into(), None),
+        );
+        let own = f64::from(rating).clamp(least, most);
+        let seconds =
+            thought.thinking_time.as_ref().and_then(|time| time.expected(&moment, own, &chances));
+        Some(Expectation {
+            prospect: Arc::new((&thought.choice, moment.decision)),
+            chances,
+            seconds,
+            pressure,
+        })
+    }
+
     /// Sets the record's forecast and each move's chance, unless there is no move.
     pub fn forecast(&self, record: &mut Record, rating: u16) {
         self.forecast_under(record, rating, &Conditions::default());
@@ -182,15 +223,20 @@ impl Forecasting {
         model.caveat(record).into_iter().chain(of_rating).collect()
     }
 
+    /// The model for a record, and the ratings of the player to move and the other; none without the first.
+    pub fn players(&self, record: &Record, conditions: &Conditions) -> Option<(&Model, [u16; 2])> {
+        let [own, other] = [record.mover(), !record.mover()].map(|side| record.tags.rating(side));
+        let (rating, other) = (self.rating.or(own)?, other.filter(|_| self.rating.is_none()));
+        let model = self.model.as_ref().unwrap_or(Model::built_in(Pool::of(&record.tags)));
+        Some((model, [rating, conditions.opponent_rating.or(other).unwrap_or(rating)]))
+    }
+
     /// The record gets no forecast if no rating is known.
     pub fn apply(&self, record: &mut Record, conditions: &Conditions) {
-        record.forecast = None;
+        (record.forecast, record.practical) = (None, None);
         record.moves.iter_mut().for_each(|row| row.chance = None);
-        let [own, other] = [record.mover(), !record.mover()].map(|side| record.tags.rating(side));
-        if let Some(rating) = self.rating.or(own) {
-            let model = self.model.as_ref().unwrap_or(Model::built_in(Pool::of(&record.tags)));
-            let opponent_rating =
-                conditions.opponent_rating.or(other.filter(|_| self.rating.is_none()));
+        if let Some((model, [rating, opponent])) = self.players(record, conditions) {
+            let opponent_rating = Some(opponent);
             model.forecast_under(record, rating, &Conditions { opponent_rating, ..*conditions });
         }
     }

@@ -72,7 +72,7 @@ impl Sampling {
         job: (&Source, &Settings, &Monitor),
         mut item: impl FnMut(&Record) -> Option<T>,
     ) -> Result<Choices<T>, Error> {
-        let ((source, _, monitor), is_fitting) = (job, purpose == Purpose::Fitting);
+        let ((source, settings, monitor), is_fitting) = (job, purpose == Purpose::Fitting);
         let mixes_speeds = self.exclusions.pool_time_controls || purpose != Purpose::Rating(false);
         let mut choices = Choices::default();
         let wants = |tags: &Tags, mover: Color| {
@@ -89,6 +89,8 @@ impl Sampling {
             "of other players or another pool"
         };
         let screen = Screen::new(self.exclusions, &wants, unwanted);
+        // The search is blind, since a model is to foresee the move played.
+        let job = (source, &settings.clone().blind(true), monitor);
         job::records(source.read(monitor)?, job, &|task| screen.may_admit(task), |record| {
             if screen.admits(&record)? {
                 choices.add(&record, item(&record), mixes_speeds)?;

@@ -3,8 +3,10 @@
 use plydepth_input::prelude::*;
 use plydepth_metrics::SwingKind;
 
+use super::solution::{MOST_ANSWERS, playable};
 use crate::analysis::task::Task;
-use crate::{Centipawns, MoveRecord, Ply, Position, Record, expected_score};
+use crate::review::{Fault, Grade, Verdict};
+use crate::{Centipawns, MoveRecord, Ply, Record, expected_score};
 
 /// The best move must lead by so much expected score, and so many centipawns.
 const CLEAR_LEAD: (f64, i32) = (0.15, 100);
@@ -28,6 +30,9 @@ pub enum Kind {
     /// The player chose a trap.
     #[strum(to_string = "trap fallen into")]
     TrapFallenInto,
+    /// The player made another mistake, or missed a short mate.
+    #[strum(to_string = "error")]
+    Error,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +45,8 @@ pub struct Candidate {
     pub avoid: Option<String>,
     /// In SAN with its number: the bait that was just taken, if the puzzle is to punish it.
     pub punished: Option<String>,
+    /// On the move played, if that is the error to put right or to punish.
+    pub verdict: Option<Verdict>,
 }
 
 pub fn has_clear_best(record: &Record) -> bool {
@@ -67,9 +74,13 @@ impl Candidate {
             };
             (0..row.values.len()).filter(leads).count()
         };
-        let fallen = record.played_move().filter(is_trap).map(|trap| (Kind::TrapFallenInto, trap));
-        let tempting = record.moves.iter().filter(is_trap).max_by_key(|row| depths_ahead(row));
-        let set = tempting
+        let tempting = record
+            .moves
+            .iter()
+            .filter(is_trap)
+            .filter(|row| Some(&row.uci) != record.played.as_ref())
+            .max_by_key(|row| depths_ahead(row));
+        let trap = tempting
             .filter(|row| depths_ahead(row) >= TEMPTING_DEPTHS)
             .map(|trap| (Kind::TrapSet, trap));
         let played = record.played.as_ref().and_then(|played| position.read_move(played).ok());
@@ -81,10 +92,29 @@ impl Candidate {
             ..Task::default()
         };
 
-        let trap = fallen.or(set);
+        let is_error =
+            |own: &Verdict| own.grade >= Grade::Mistake || own.fault == Some(Fault::MissedMate);
+        if let Some((verdict, row)) = Verdict::of(record).filter(is_error).zip(record.played_move())
+        {
+            let kind = if is_trap(&row) { Kind::TrapFallenInto } else { Kind::Error };
+            let error = Self {
+                kind,
+                task,
+                best: None,
+                avoid: Some(row.uci.clone()),
+                punished: None,
+                verdict: Some(verdict),
+            };
+            // A deeper search may rule a move or two out, and no more.
+            return if playable(record) <= MOST_ANSWERS + 2 {
+                Some(error)
+            } else {
+                error.turned_round()
+            };
+        }
         let is_late = record.swing_kind(best) == Some(SwingKind::LateFind);
         if !has_clear_best(record) {
-            return trap.and_then(|(kind, trap)| Self::punishing(kind, task, trap));
+            return trap.and_then(|(kind, trap)| Self::punishing(kind, task, &trap.uci));
         }
         let kind = match trap {
             Some((Kind::TrapSet, _)) | None if is_late => Kind::LateFind,
@@ -96,14 +126,15 @@ impl Candidate {
             best: Some(best.uci.clone()),
             avoid: trap.map(|(_, trap)| trap.uci.clone()),
             punished: None,
+            verdict: None,
         })
     }
 
     /// Where many moves avoid a trap, the puzzle is to show what is wrong with it.
-    fn punishing(kind: Kind, task: Task, trap: &MoveRecord) -> Option<Self> {
-        let (mut position, punished): (Position, _) =
-            (task.position.clone(), task.position.numbered(&trap.san, true));
-        position.play(&trap.uci).ok()?;
+    fn punishing(kind: Kind, task: Task, trap: &str) -> Option<Self> {
+        let trap = task.position.read_move(trap).ok()?;
+        let (position, punished) =
+            (task.position.after(&[trap]), task.position.numbered(&task.position.san(trap), true));
         let place = task.place.map(|(game, ply)| (game, Ply(ply.0.saturating_add(1))));
         Some(Self {
             kind,
@@ -111,13 +142,14 @@ impl Candidate {
             best: None,
             avoid: None,
             punished: Some(punished),
+            verdict: None,
         })
     }
 
-    /// Whether this side had to solve it, or fell into it.
-    pub fn concerns(&self, is_wanted: impl Fn(shakmaty::Color) -> bool) -> bool {
-        let solver = shakmaty::Position::turn(self.task.position.chess());
-        is_wanted(solver)
-            || self.kind == Kind::TrapFallenInto && self.punished.is_some() && is_wanted(!solver)
+    /// For an error that has no clear answer, the puzzle that punishes it.
+    pub fn turned_round(self) -> Option<Self> {
+        let punishing =
+            Self::punishing(self.kind, self.task, self.verdict.as_ref().and(self.avoid.as_ref())?)?;
+        Some(Self { verdict: self.verdict, ..punishing })
     }
 }

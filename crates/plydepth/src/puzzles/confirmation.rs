@@ -7,13 +7,14 @@ use shakmaty::Move;
 
 use super::candidate::{Candidate, Kind, has_clear_best};
 use super::rating::Rater;
+use super::solution::{MOST_ANSWERS, Step, playable, solve};
 use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
 use crate::players::forecast::Forecasting;
-use crate::{Conditions, Error, Model, Position, Record};
+use crate::{Centipawns, Conditions, Error, Model, Position, Record};
 
-/// A solution that is no mate is shown for at most so many plies.
-const SOLUTION_PLIES: usize = 5;
+/// An error in a game that was already lost by so much teaches little.
+const WORST_ANSWER: Centipawns = Centipawns(-400);
 
 /// An exercise.
 #[derive(Clone, Debug)]
@@ -30,7 +31,17 @@ pub struct Puzzle {
     /// On lichess's scale.
     pub puzzle_rating: f64,
     pub(crate) candidate: Candidate,
+    /// Both sides' moves, and the solver's with their tables.
     pub(crate) solution: Vec<Move>,
+    pub(crate) steps: Vec<Step>,
+}
+
+/// One thread's searches.
+pub struct Searches {
+    pub first: Searcher,
+    /// Of the later moves of a solution, which are nearer to its point.
+    pub later: Searcher,
+    pub rater: Rater,
 }
 
 /// What the puzzles so far have shown.
@@ -47,13 +58,15 @@ impl Seen {
         let Task { position, place, .. } = &puzzle.candidate.task;
         let is_new_move = place
             .is_none_or(|(game, _)| self.first_moves.insert((game, puzzle.record.best.clone())));
+        // A later move of a solution that the player got wrong is worth its own exercise.
+        let is_error = puzzle.candidate.verdict.is_some();
         let (mut position, is_known) =
             (position.clone(), self.positions.contains(&placement(position)));
         for &step in &puzzle.solution {
             position.play_legal(step);
             self.positions.insert(placement(&position));
         }
-        is_new_move && !is_known
+        is_new_move && (is_error || !is_known)
     }
 }
 
@@ -68,28 +81,44 @@ impl Puzzle {
         self.solution.iter().map(|&step| self.candidate.task.position.uci(step)).collect()
     }
 
+    /// Every first move that is accepted, in UCI notation, the best first.
+    pub fn answers(&self) -> Vec<String> {
+        self.steps[0].answers().map(|row| row.uci.clone()).collect()
+    }
+
     /// None if the deeper search disagrees. Without a model, the embedded one of the game's pool rates it.
     pub(super) fn confirm(
-        (searcher, rater): &mut (Searcher, Rater),
+        searches: &mut Searches,
         candidate: Candidate,
         model: Option<&Model>,
     ) -> Result<Option<Self>, Error> {
-        let mut record = searcher.analyse(&candidate.task)?;
-        let is_unchanged = candidate.best.is_none() || candidate.best == record.best;
-        if !is_unchanged || !has_clear_best(&record) {
+        let Task { position, played, .. } = &candidate.task;
+        let mut record =
+            searches.first.analyse(&Task { played: None, ..candidate.task.clone() })?;
+        record.played = played.map(|own| position.uci(own));
+        let Some(best) = record.moves.first() else { return Ok(None) };
+        if candidate.verdict.is_none() {
+            let is_unchanged = candidate.best.is_none() || candidate.best == record.best;
+            if !is_unchanged || !has_clear_best(&record) {
+                return Ok(None);
+            }
+        } else if record.played_move().is_some_and(|row| Step::accepts(&record, row)) {
             return Ok(None);
+        } else if playable(&record) > MOST_ANSWERS.min(record.moves.len() - 1)
+            && best.value().mate_in_moves() != Some(1)
+            || best.value() < WORST_ANSWER
+        {
+            return candidate
+                .turned_round()
+                .map_or(Ok(None), |other| Self::confirm(searches, other, model));
         }
-        let mut solution = record.expected_moves(&candidate.task.position);
-        if record.moves[0].value().mate_in_moves().is_none() {
-            solution.truncate(SOLUTION_PLIES);
-        }
-        // It ends with the solver's move.
-        solution.truncate(solution.len().saturating_sub(1) | 1);
+        let first = Step { position: position.clone(), record: record.clone() };
+        let Some((steps, solution)) = solve(&mut searches.later, first)? else { return Ok(None) };
         // A position's difficulty as a rating is the same in every rating's forecast.
         Forecasting { model: model.cloned(), rating: Some(0) }
             .apply(&mut record, &Conditions::default());
         let rating = record.forecast.take().and_then(|forecast| forecast.difficulty_rating);
-        let (puzzle_rating, _) = rater.rate(&candidate.task.position, &solution)?;
+        let (puzzle_rating, _) = searches.rater.rate(&candidate.task.position, &solution)?;
         Ok(record.hazard.zip(record.steady_difficulty).map(|(hazard, difficulty)| Self {
             record,
             hazard,
@@ -98,6 +127,7 @@ impl Puzzle {
             puzzle_rating,
             candidate,
             solution,
+            steps,
         }))
     }
 }

@@ -2,9 +2,10 @@ use std::collections::HashSet;
 
 use plydepth_input::prelude::*;
 use serde::Deserialize;
+use shakmaty::Position as _;
 
 use super::candidate::Candidate;
-use super::confirmation::{Puzzle, Seen, placement};
+use super::confirmation::{Puzzle, Searches, Seen, placement};
 use super::rating::Rater;
 use crate::analysis::job::records;
 use crate::analysis::searcher::Searcher;
@@ -34,13 +35,15 @@ pub struct PuzzleOptions {
     pub min_puzzle_rating: Option<u16>,
     /// The greatest.
     pub max_puzzle_rating: Option<u16>,
+    /// Gives each puzzle as soon as it is confirmed, and not all at the end from easy to hard.
+    pub in_game_order: bool,
     /// Rates the puzzles; by default the embedded one of each game's pool.
     #[serde(skip)]
     pub model: Option<Model>,
 }
 
-/// Gives `sink` each puzzle in the order of the games, and says how many candidates there were.
-/// Where the selection names players, these are the puzzles that they had to solve or fell into.
+/// Gives `sink` each puzzle, from easy to hard, and says how many candidates there were.
+/// Where the selection names players, these are from their own moves.
 ///
 /// # Errors
 /// If the source cannot be read or searched, or `sink` fails.
@@ -53,9 +56,14 @@ pub fn find(
 ) -> Result<usize, Error> {
     let (mut candidates, mut posed, mut depth) =
         (Vec::new(), HashSet::new(), settings.last_depth());
-    records(source.read(monitor)?, (source, settings, monitor), &Task::has_choice, |record| {
+    let is_wanted = |task: &Task| {
+        task.has_choice() && source.selection.is_named(&task.tags, task.position.chess().turn())
+    };
+    records(source.read(monitor)?, (source, settings, monitor), &is_wanted, |record| {
         let is_wanted = |candidate: &Candidate| {
-            candidate.concerns(|side| source.selection.is_named(&record.tags, side))
+            let is_avoided_trap = candidate.punished.is_some() && candidate.verdict.is_none();
+            source.selection.is_named(&record.tags, record.mover())
+                && (!is_avoided_trap || source.selection.players.is_empty())
                 && posed.insert(placement(&candidate.task.position))
         };
         candidates.extend(Candidate::of(&record).filter(is_wanted));
@@ -64,19 +72,40 @@ pub fn find(
     })?;
 
     let depth = options.confirm_depth.unwrap_or(Depth::clamped(depth.get() + EXTRA_DEPTH));
-    let searchers = Searcher::for_each_thread(&settings.clone().depth(depth).blind(true), monitor)?;
-    let with_rater = |searcher| Ok((searcher, Rater::new(settings, monitor)?));
-    let mut searchers = searchers.into_iter().map(with_rater).collect::<Result<Vec<_>, Error>>()?;
+    let deeper = |depth| Searcher::new(&settings.clone().blind(false).depth(depth), monitor);
+    let of_thread = |_| {
+        let later = deeper(Depth::clamped(depth.get().saturating_sub(2).max(depth.get().min(4))))?;
+        Ok(Searches { first: deeper(depth)?, later, rater: Rater::new(settings, monitor)? })
+    };
+    let mut searchers =
+        (0..settings.thread_count()).map(of_thread).collect::<Result<Vec<_>, Error>>()?;
     let confirm =
         |searcher: &mut _, candidate| Puzzle::confirm(searcher, candidate, options.model.as_ref());
     let (considered, mut seen) = (candidates.len(), Seen::default());
     monitor.stage("candidates", Some(considered));
-    map_in_order(&mut searchers, candidates.into_iter().map(Some), monitor, confirm, |puzzle| {
-        monitor.step();
-        puzzle?
-            .filter(|puzzle| seen.insert(puzzle) && options.admits(puzzle))
-            .map_or(Ok(()), &mut sink)
-    })?;
+    let mut found = Vec::new();
+    let outcome = map_in_order(
+        &mut searchers,
+        candidates.into_iter().map(Some),
+        monitor,
+        confirm,
+        |puzzle| {
+            monitor.step();
+            let Some(puzzle) =
+                puzzle?.filter(|puzzle| seen.insert(puzzle) && options.admits(puzzle))
+            else {
+                return Ok(());
+            };
+            if options.in_game_order {
+                return sink(puzzle);
+            }
+            found.push(puzzle);
+            Ok(())
+        },
+    );
+    // What was confirmed before a failure is still given.
+    found.sort_by(|one: &Puzzle, other| one.puzzle_rating.total_cmp(&other.puzzle_rating));
+    found.into_iter().try_for_each(sink).and(outcome)?;
     Ok(considered)
 }
 

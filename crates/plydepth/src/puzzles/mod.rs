@@ -1,4 +1,4 @@
-//! Exercises out of games: late finds and traps. Each has one clearly best move. Also the
+//! Exercises out of games: errors, late finds and traps. Each has a clear answer. Also the
 //! ratings of puzzles that are given.
 
 pub(crate) mod candidate;
@@ -6,6 +6,7 @@ pub(crate) mod confirmation;
 mod features;
 mod job;
 mod rating;
+pub(crate) mod solution;
 
 pub use candidate::Kind;
 pub use confirmation::Puzzle;

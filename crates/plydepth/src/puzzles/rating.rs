@@ -44,7 +44,7 @@ pub struct Rater(Searcher);
 impl Rater {
     pub fn new(settings: &Settings, monitor: &Monitor) -> Result<Self, Error> {
         let settings = Settings { instructions: settings.instructions, ..Settings::default() };
-        Searcher::new(&settings.depth(DEPTH), monitor).map(Self)
+        Searcher::new(&settings.depth(DEPTH).review(false), monitor).map(Self)
     }
 
     /// With its features. The solution has a move at least.

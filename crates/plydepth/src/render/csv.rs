@@ -1,9 +1,12 @@
 //! Flat rows, and CSV that a spreadsheet opens without running anything.
 
+use plydepth_input::prelude::*;
 use serde::{Serialize, Serializer};
+use shakmaty::{Color, KnownOutcome};
 
 use crate::Record;
 use crate::analysis::record::{MEASURE_NAMES, measure_values};
+use crate::review::Verdict;
 
 /// A result as named plain values: the columns of its CSV. It serialises to an object of them.
 #[derive(Clone, Debug)]
@@ -103,7 +106,27 @@ impl Row {
         // Scripts may count the columns of the first release, so these follow all of them.
         row.0.extend(Self::of_mistakes(record).0);
         row.0.extend(spreads(true));
+        row.0.extend(Self::of_game(record).0);
         row
+    }
+
+    fn of_game(record: &Record) -> Self {
+        let (tags, verdict) = (&record.tags, Verdict::of(record));
+        let verdict = verdict.as_ref();
+        Self::new([
+            ("white_rating", whole(tags.rating(Color::White))),
+            ("black_rating", whole(tags.rating(Color::Black))),
+            ("result", text(tags.result().map(KnownOutcome::as_str))),
+            ("date", text(tags.date().map(|date| date.to_string()))),
+            ("speed", text(record.game.map(|_| tags.speed().to_string()))),
+            ("clock", number(record.clock)),
+            ("thinking_time", number(record.thinking_time)),
+            ("verdict", text(verdict.map(|own| own.grade.to_string()))),
+            ("mark", text(verdict.and_then(|own| own.grade.mark()))),
+            ("verdict_points_lost", number(verdict.map(|own| own.points_lost))),
+            ("confirmed", verdict.map(|own| Cell::Truth(own.is_confirmed))),
+            ("fault", text(verdict.and_then(|own| Some(own.fault?.to_string())))),
+        ])
     }
 
     fn of_mistakes(record: &Record) -> Self {

@@ -1,6 +1,6 @@
 //! A forecast in words.
 
-use super::text::percent;
+use super::text::{paragraph, percent};
 use crate::{Forecast, Outcome, Record};
 
 pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
@@ -40,8 +40,9 @@ pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
             )
         }),
         even_chance(forecast),
+        record.practical.as_ref().and_then(|own| own.sentence(record)),
     ];
-    let text: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
+    let text: String = lines.into_iter().flatten().map(|line| paragraph(&line, 0)).collect();
     let (ratings, chances): (String, String) = forecast
         .curve
         .iter()

@@ -1,8 +1,12 @@
 //! A line for each position of a game or a list.
 
-use super::text::{decimal, percent, points, printable};
-use crate::Record;
+use plydepth_metrics::mistakes::INACCURACY;
 
+use super::text::{decimal, paragraph, percent, points, printable};
+use crate::Record;
+use crate::review::Verdict;
+
+const INDENT: usize = 8;
 const MEASURES: &str = "hazard  complexity  difficulty  discrimination";
 
 pub fn heading(record: &Record) -> String {
@@ -17,8 +21,16 @@ pub fn heading(record: &Record) -> String {
     let players =
         format!("{} – {}", tag("White").unwrap_or("White"), tag("Black").unwrap_or("Black"));
     let date = tag("Date").map(|date| date.trim_end_matches(['?', '.']));
-    let facts: Vec<&str> =
-        [Some(&*players), tag("Event"), date, tag("Result")].into_iter().flatten().collect();
+    let facts: Vec<&str> = [
+        Some(&*players),
+        tag("Event"),
+        date,
+        tag("Result"),
+        record.partial_game.then_some("read only in part"),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     format!(
         "Game {game}: {} ({method})\n      played    value  best      value   lost   swing  {measures}\n",
         printable(&facts.join(", "))
@@ -27,10 +39,15 @@ pub fn heading(record: &Record) -> String {
 
 pub fn line(record: &Record) -> String {
     let best = record.moves.first();
-    let [played_text, best_text] = [record.played_move(), best].map(|row| match row {
-        Some(row) => format!("{:<8}{:>7}", row.san, row.value()),
-        None => format!("{:<8}{:>7}", "-", "-"),
-    });
+    let verdict = Verdict::of(record);
+    let mark = verdict.as_ref().and_then(|own| own.grade.mark());
+    let [played_text, best_text] =
+        [(record.played_move(), mark), (best, None)].map(|(row, mark)| match row {
+            Some(row) => {
+                format!("{:<8}{:>7}", row.san.clone() + mark.unwrap_or_default(), row.value())
+            }
+            None => format!("{:<8}{:>7}", "-", "-"),
+        });
     let forecast = record.forecast.as_ref();
     let (finds, errs) = forecast.map(|own| (own.chance_of_best, own.chance_of_mistake)).unzip();
     let doubt = if forecast.is_some_and(|own| own.extrapolated) { "  (extrapolated)" } else { "" };
@@ -67,8 +84,14 @@ pub fn line(record: &Record) -> String {
         None if record.novelty => "  novelty".to_owned(),
         None => String::new(),
     };
+    let is_cleared = |own: &Verdict| lost >= Some(INACCURACY) && !own.grade.is_error();
+    let reason = verdict.filter(|own| mark.is_some() || is_cleared(own)).map(|own| {
+        let by = if is_cleared(&own) { "By a deeper search, " } else { "" };
+        paragraph(&format!("{by}{}", own.explanation), INDENT)
+    });
+    let reason = reason.unwrap_or_default();
     format!(
-        "{number:>3}{dots}{played_text}  {best_text}  {:>5}  {:>6}  {measures}{theory}\n",
+        "{number:>3}{dots}{played_text}  {best_text}  {:>5}  {:>6}  {measures}{theory}\n{reason}",
         points(lost),
         decimal(swing)
     )

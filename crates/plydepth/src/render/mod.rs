@@ -8,6 +8,7 @@ mod engine_match;
 mod figure;
 mod forecast_text;
 mod game_text;
+mod homework;
 mod page;
 mod pgn;
 mod players;

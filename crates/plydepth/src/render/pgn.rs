@@ -6,12 +6,35 @@ use shakmaty::{Color, Position as _};
 
 use crate::analysis::entry::{self, Entry};
 use crate::analysis::record::{MEASURE_NAMES, measure_values};
-use crate::review::verdict::mark;
-use crate::{Centipawns, Error, Game, Position, Record};
+use crate::review::Verdict;
+use crate::review::verdict::Contest;
+use crate::{Centipawns, Error, Game, Position, Record, Tags};
 
-const SIGNATURE: &str = "[%plydepth ";
+const SIGNATURE: &str = "[%plydepth";
+/// Ends our words, which follow our command.
+const END: &str = "[%plydepth end]";
 const BEST_LINE: &str = "[%plydepth best]";
 const BEST_LINE_PLIES: usize = 8;
+
+/// The Seven Tag Roster in its order, each with what stands for unknown.
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
+/// The roster's tags alone.
+pub fn roster(given: &Tags) -> Tags {
+    let mut tags = Tags::default();
+    for (name, unknown) in ROSTER {
+        tags.set(name, given.get(name).unwrap_or(unknown));
+    }
+    tags
+}
 
 /// `entries` are of one game, or the one of a listed position.
 pub fn annotated(entries: &[Entry]) -> Result<String, Error> {
@@ -35,12 +58,13 @@ fn annotated_fragment(entries: &[Entry]) -> Result<String, Error> {
             notes_on(record, &position, line.after(place)).into_iter().map(|note| (place, note)),
         );
     }
-    // Ours come first, since readers take a move's first `[%eval]`.
+    // Ours come first, so that a user's `[%eval]` is never taken for the start of them.
     let (mut annotations, variations): (Vec<_>, Vec<_>) =
         notes.into_iter().partition(|(_, note)| !matches!(note, Annotation::Variation(_)));
     annotations.extend(line.annotations.into_iter().chain(variations));
     annotations.sort_by_key(|&(place, _)| place);
-    let mut tags = game.tags().clone();
+    let mut tags = roster(game.tags());
+    game.tags().iter().for_each(|(name, value)| tags.set(name, value));
     tags.set("Result", game.outcome().map_or("*", shakmaty::KnownOutcome::as_str));
     tags.set("Plydepth", &first.method());
     Ok(Game::new(1, tags, game.start().clone(), Line { annotations, ..line }).pgn())
@@ -53,23 +77,42 @@ fn notes_on<'a>(
 ) -> Vec<Annotation> {
     let judges =
         |note: &Annotation| matches!(note, Annotation::Glyph(glyph) if glyph.suffix().is_some());
-    let glyph = mark(record).filter(|_| !users.clone().any(judges));
-    let mut best = Line { moves: record.expected_moves(position), ..Line::default() };
+    let has_eval =
+        |note: &Annotation| matches!(note, Annotation::Comment(text) if text.contains("[%eval"));
+    let verdict = Verdict::of(record);
+    let glyph =
+        verdict.as_ref().and_then(|own| own.grade.glyph()).filter(|_| !users.clone().any(judges));
+    let rival =
+        Contest::of(record).and_then(|own| own.rival).filter(|_| record.confirmation.is_some());
+    let moves = rival.map_or_else(|| record.expected_moves(position), |rival| rival.line);
+    let mut best = Line { moves, ..Line::default() };
     best.moves.truncate(BEST_LINE_PLIES);
     let mut facts = facts(record);
     facts.extend(glyph.map(|glyph| format!("mark={}", glyph.0)));
     if record.played.is_none() && !best.moves.is_empty() {
         facts.push(format!("line={}", position.sans(&best.moves).join(",")));
     }
-    let comment =
-        format!("{}{SIGNATURE}{}]", eval(record, position).unwrap_or_default(), facts.join(" "));
+    let (theirs, eval) = (users.clone().any(has_eval), eval(record, position));
+    facts.extend(eval.as_ref().filter(|_| theirs).map(|eval| format!("eval={eval}")));
+    let eval = eval.filter(|_| !theirs).map_or(String::new(), |eval| format!("[%eval {eval}] "));
+    let reason = verdict.filter(|own| own.grade.mark().is_some()).map(|own| own.explanation);
+    let practical = record.practical.as_ref().filter(|own| Some(&own.uci) != record.best.as_ref());
+    let words: Vec<String> =
+        reason.into_iter().chain(practical.and_then(|own| own.sentence(record))).collect();
+    let words =
+        if words.is_empty() { String::new() } else { format!(" {} {END}", words.join(" ")) };
+    let comment = format!("{eval}{SIGNATURE} {}]{words}", facts.join(" "));
 
     let mut notes: Vec<_> = glyph.map(Annotation::Glyph).into_iter().collect();
     notes.push(Annotation::Comment(comment));
     // One of ours that the user has written in was not removed.
     let is_there =
         users.any(|note| matches!(note, Annotation::Variation(line) if line.moves == best.moves));
-    if record.played.is_some() && record.played != record.best && !is_there {
+    let has_better = match &record.confirmation {
+        Some(deeper) => deeper.rival.value > deeper.played.value,
+        None => record.played.is_some() && record.played != record.best,
+    };
+    if has_better && !is_there {
         best.annotate(Annotation::Comment(BEST_LINE.to_owned()));
         notes.push(Annotation::Variation(best));
     }
@@ -78,15 +121,16 @@ fn notes_on<'a>(
 
 /// The value for White after the move played; none after mate.
 fn eval(record: &Record, position: &Position) -> Option<String> {
-    let value = record.played_move().or(record.moves.first())?.value();
+    let confirmed = record.confirmation.as_ref().map(|own| own.played.value);
+    let value = confirmed
+        .or(record.played_move().or(record.moves.first()).map(crate::MoveRecord::value))?;
     let for_white = if position.chess().turn() == Color::White { value.0 } else { -value.0 };
     let plies_left = Centipawns::MATE.0 - value.0.abs() - i32::from(record.played.is_some());
-    let text = match value.mate_in_moves() {
+    Some(match value.mate_in_moves() {
         Some(_) if plies_left == 0 => return None,
         Some(_) => format!("#{}", (plies_left + 1) / 2 * for_white.signum()),
         None => format!("{:.2}", f64::from(for_white) / 100.0),
-    };
-    Some(format!("[%eval {text}] "))
+    })
 }
 
 fn facts(record: &Record) -> Vec<String> {
@@ -112,7 +156,7 @@ fn facts(record: &Record) -> Vec<String> {
     facts
 }
 
-fn remove_our_notes(line: &mut Line) {
+pub fn remove_our_notes(line: &mut Line) {
     let mut our_glyphs = Vec::new();
     line.annotations.retain_mut(|(place, annotation)| match annotation {
         Annotation::Comment(text) if text.contains(SIGNATURE) => {
@@ -138,10 +182,13 @@ fn remove_our_commands(text: &mut String) -> Option<Glyph> {
     let number = text[start..end]
         .split_whitespace()
         .find_map(|fact| fact.strip_prefix("mark=")?.parse().ok());
+    let has_own_eval = !text[start..end].contains("eval=");
     let is_just_before = |&eval: &usize| {
-        text[eval..start].split_once(']').is_some_and(|(_, rest)| rest.trim().is_empty())
+        has_own_eval
+            && text[eval..start].split_once(']').is_some_and(|(_, rest)| rest.trim().is_empty())
     };
     let start = text[..start].rfind("[%eval ").filter(is_just_before).unwrap_or(start);
+    let end = text[end..].find(END).map_or(end, |words| end + words + END.len() - 1);
     text.replace_range(start..=end, "");
     number.map(Glyph)
 }

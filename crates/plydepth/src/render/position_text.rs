@@ -3,10 +3,8 @@
 use std::fmt::Write;
 
 use super::forecast_text::forecast_text;
-use super::text::{decimal, percent, points, printable};
+use super::text::{WIDTH, decimal, percent, points, printable};
 use crate::{MoveRecord, Record, expected_score};
-
-const WIDTH: usize = 100;
 
 /// The best moves at a record's last depth, for a display that follows a search.
 pub fn depth_line(record: &Record) -> String {

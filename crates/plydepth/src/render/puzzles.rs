@@ -2,19 +2,21 @@
 
 use plydepth_input::prelude::*;
 use plydepth_input::{Annotation, Glyph, Line};
-use shakmaty::Position as _;
+use shakmaty::{Move, Position as _};
 
 use super::csv::{Cell, Row, csv_line, number, text, whole};
-use super::text::json_line;
+use super::pgn::roster;
+use super::text::{json_line, printable};
 use crate::puzzles::RatedPuzzle;
 use crate::puzzles::confirmation::{Puzzle, placement};
-use crate::{Game, MoveRecord, Tags};
+use crate::puzzles::solution::Step;
+use crate::{Game, MoveRecord};
 
-const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
+const MOST_VARIATIONS: usize = 8;
 
 type Column = fn(&Puzzle) -> Option<Cell>;
 
-const COLUMNS: [(&str, Column); 17] = [
+const COLUMNS: [(&str, Column); 18] = [
     ("fen", |own| text(Some(&own.record.fen))),
     ("kind", |own| text(Some(own.kind().to_string()))),
     ("best", |own| text(own.record.best.as_ref())),
@@ -32,6 +34,7 @@ const COLUMNS: [(&str, Column); 17] = [
     ("black", |own| text(own.record.tags.get("Black"))),
     ("hazard", |own| number(Some((own.hazard * 1000.0).round() / 1000.0))),
     ("puzzle_rating", |own| whole(Some(own.puzzle_rating.round() as i64))),
+    ("answers", |own| text(Some(own.answers().join(" ")))),
 ];
 
 /// How puzzles are written. It parses from its name in lower case.
@@ -59,6 +62,10 @@ pub enum PuzzleFormat {
     Csv,
     /// The same, as an object on each line.
     Jsonl,
+    /// A page to solve them on.
+    Html,
+    /// A page of diagrams to print, with the answers at its end.
+    Sheet,
 }
 
 impl PuzzleFormat {
@@ -67,13 +74,24 @@ impl PuzzleFormat {
         if self == Self::Csv { csv_line(COLUMNS.map(|(name, _)| name)) } else { String::new() }
     }
 
-    /// One puzzle.
+    /// Whether it is written by [`Self::page`], all at once.
+    pub fn is_page(self) -> bool {
+        matches!(self, Self::Html | Self::Sheet)
+    }
+
+    /// One page that loads nothing from the network.
+    pub fn page(self, puzzles: &[Puzzle]) -> String {
+        super::homework::page(puzzles, self == Self::Sheet)
+    }
+
+    /// One puzzle; nothing for a page.
     pub fn text(self, puzzle: &Puzzle) -> String {
         match self {
             Self::Pgn => puzzle.pgn(),
             Self::Epd => puzzle.epd(),
             Self::Csv => Row::of_puzzle(puzzle).csv(false),
             Self::Jsonl => json_line(&Row::of_puzzle(puzzle)),
+            Self::Html | Self::Sheet => String::new(),
         }
     }
 
@@ -107,15 +125,57 @@ impl Puzzle {
         self.record.moves.iter().find(|row| Some(&row.uci) == self.candidate.avoid.as_ref())
     }
 
+    pub(super) fn side(&self) -> &'static str {
+        self.record.mover().fold_wb("White", "Black")
+    }
+
+    pub(super) fn task(&self) -> String {
+        let played = self.record.played_move().filter(|_| self.candidate.verdict.is_some());
+        match (&self.candidate.punished, played) {
+            (Some(bait), _) => format!("What is wrong with {bait}?"),
+            (None, Some(row)) => format!(
+                "The game went {}. Find better.",
+                self.candidate.task.position.numbered(&row.san, true)
+            ),
+            (None, None) => "Find the best move.".to_owned(),
+        }
+    }
+
+    pub(super) fn also_sound(&self) -> String {
+        let others: Vec<&str> = self.steps[0].answers().skip(1).map(|row| &*row.san).collect();
+        if others.is_empty() {
+            String::new()
+        } else {
+            format!("Also sound: {}. ", others.join(", "))
+        }
+    }
+
+    /// From the deeper table alone, so that it agrees with the solution.
+    pub(super) fn why(&self) -> String {
+        let (record, position) = (&self.record, &self.candidate.task.position);
+        let best = &record.moves[0];
+        let wrong = self.trap().or(record.moves.iter().find(|row| !Step::accepts(record, row)));
+        let beside = wrong.map(|row| {
+            let reply = row
+                .line(position)
+                .get(..2)
+                .map(|line| format!(" after {}", position.after(&line[..1]).san(line[1])));
+            format!(", and {} {}{}", row.san, row.value(), reply.unwrap_or_default())
+        });
+        let game =
+            ["White", "Black"].map(|side| record.tags.known(side).unwrap_or(side)).join(" – ");
+        printable(&format!(
+            "{} is worth {}{}. From {game}; rated {:.0}.",
+            best.san,
+            best.value(),
+            beside.unwrap_or_default(),
+            self.puzzle_rating
+        ))
+    }
+
     fn pgn(&self) -> String {
         let (position, record) = (&self.candidate.task.position, &self.record);
-        let mut tags = Tags::default();
-        for name in KEPT_TAGS {
-            tags.set(
-                name,
-                record.tags.get(name).unwrap_or(if name == "Date" { "????.??.??" } else { "?" }),
-            );
-        }
+        let mut tags = roster(&record.tags);
         tags.set("Result", position.after(&self.solution).chess().outcome().as_str());
         tags.set("PuzzleKind", &self.kind().to_string());
         tags.set("PuzzleHazard", &format!("{:.2}", self.hazard));
@@ -123,45 +183,47 @@ impl Puzzle {
         self.rating.inspect(|rating| tags.set("PuzzleRating", &format!("{rating:.0}")));
         tags.set("PuzzleSiteRating", &format!("{:.0}", self.puzzle_rating));
 
-        let side = position.chess().turn().fold_wb("White", "Black");
-        let task = match &self.candidate.punished {
-            Some(bait) => format!("{side} to move. What is wrong with {bait}?"),
-            None => format!("{side} to move."),
-        };
-        let (best, second) = (&record.moves[0], &record.moves[1]);
-        let played = record
-            .played_move()
-            .map_or(String::new(), |row| format!(" The game went {}.", row.san));
-        let verdict = format!(
-            "It is worth {}, and the next best, {}, {}.{played}",
-            best.value(),
-            second.san,
-            second.value()
+        tags.set(
+            "ChapterName",
+            &format!("{} to move, rated {:.0}", self.side(), self.puzzle_rating),
         );
+        tags.set("ChapterMode", "gamebook");
+        tags.set("Orientation", &self.side().to_lowercase());
+
+        let task = format!("{} to move. {}", self.side(), self.task());
         let mut annotations = vec![
             (0, Annotation::Comment(task)),
             (1, Annotation::Glyph(Glyph::GOOD)),
-            (1, Annotation::Comment(verdict)),
+            (1, Annotation::Comment(self.why())),
         ];
-        if let Some(trap) = self.trap() {
-            let mut line = Line {
-                moves: position.read_move(&trap.uci).into_iter().collect(),
-                ..Line::default()
+        let variation = |mut moves: Vec<Move>, plies, comment: String| {
+            moves.truncate(plies);
+            Annotation::Variation(Line {
+                moves,
+                annotations: vec![(1, Annotation::Comment(comment))],
+            })
+        };
+        for (step, ply) in self.steps.iter().zip((1..).step_by(2)) {
+            let other = |row: &MoveRecord| {
+                (
+                    ply,
+                    variation(row.line(&step.position), 1, format!("Also sound: {}.", row.value())),
+                )
             };
-            line.annotate(Annotation::Glyph(Glyph::MISTAKE));
-            line.annotate(Annotation::Comment(format!(
-                "The trap: it looks good at first, and is worth {}.",
-                trap.value()
-            )));
-            annotations.push((1, Annotation::Variation(line)));
+            annotations.extend(step.answers().skip(1).take(MOST_VARIATIONS).map(other));
         }
+        annotations.extend(self.trap().map(|row| {
+            (1, variation(row.line(position), 4, format!("An error: it is worth {}.", row.value())))
+        }));
+        annotations.sort_by_key(|&(ply, _)| ply);
         Game::new(1, tags, position.clone(), Line { moves: self.solution.clone(), annotations })
             .pgn()
     }
 
     fn epd(&self) -> String {
         let (record, mut position) = (&self.record, self.candidate.task.position.clone());
-        let mut operations = vec![placement(&position) + " bm " + &record.moves[0].san];
+        let answers: Vec<&str> = self.steps[0].answers().map(|row| &*row.san).collect();
+        let mut operations = vec![format!("{} bm {}", placement(&position), answers.join(" "))];
         operations.extend(self.trap().map(|trap| format!("am {}", trap.san)));
         operations.push(format!(
             "hmvc {}; fmvn {}",

@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use crate::{Game, Tags};
 
+/// Of text for people, in columns.
+pub const WIDTH: usize = 100;
+
 /// Any result as one line of JSON.
 pub fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default() + "\n"
@@ -37,4 +40,18 @@ pub fn percent(chance: Option<f64>) -> String {
 /// Of winning chances.
 pub fn points(lost: Option<f64>) -> String {
     lost.map_or("-".to_owned(), |lost| format!("{lost:.1}"))
+}
+
+/// Indented, and broken between words to fit [`WIDTH`].
+pub fn paragraph(text: &str, indent: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in printable(text).split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < WIDTH => {
+                line.extend([" ", word]);
+            }
+            _ => lines.push(" ".repeat(indent) + word),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
 }

@@ -129,7 +129,11 @@ impl Renderer {
 
     pub fn finish(&mut self) -> Result<String, Error> {
         let text = self.end_game()?;
-        Ok(if self.format == Format::Html && self.has_begun { text + page::END } else { text })
+        Ok(if self.format == Format::Html && self.has_begun {
+            text + &page::report_end()
+        } else {
+            text
+        })
     }
 
     fn end_game(&mut self) -> Result<String, Error> {
@@ -141,7 +145,7 @@ impl Renderer {
         if self.format == Format::Pgn {
             return pgn::annotated(&entries);
         }
-        let records: Vec<Record> = entries.into_iter().map(|entry| entry.record).collect();
-        Ok(if is_first { page::start(&records[0]) } else { String::new() } + &page::game(&records)?)
+        let start = if is_first { page::report_start(&entries[0].record) } else { String::new() };
+        Ok(start + &page::game(&entries)?)
     }
 }

@@ -1,10 +1,8 @@
 //! How one player did in one game.
 
-use plydepth_input::Glyph;
-use plydepth_metrics::mistakes::INACCURACY;
 use serde::Serialize;
 
-use super::verdict::{mark, points_lost};
+use super::{Grade, Verdict};
 use crate::Record;
 
 /// A position is hard from this hazard, which about a fifth of those in online games reach.
@@ -16,7 +14,7 @@ pub fn is_hard(record: &Record) -> bool {
 
 #[derive(Serialize)]
 pub struct Summary {
-    /// How many of each of !, ?!, ? and ??.
+    /// How many of each of ! or !!, ?!, ? and ??.
     marks: [usize; 4],
     all: Accuracy,
     easy: Accuracy,
@@ -32,19 +30,19 @@ struct Accuracy {
 }
 
 impl Summary {
-    pub fn of<'a>(records: impl Iterator<Item = &'a Record>) -> Self {
+    pub fn of<'a>(moves: impl Iterator<Item = (&'a Record, &'a Verdict)>) -> Self {
         let (mut marks, [mut all, mut easy, mut hard]) = ([0; 4], <[Accuracy; 3]>::default());
-        for record in records.filter(|record| record.moves.len() > 1) {
-            let Some(lost) = points_lost(record) else { continue };
-            let suffix = mark(record).and_then(Glyph::suffix);
-            if let Some(place) = ["!", "?!", "?", "??"].iter().position(|&own| Some(own) == suffix)
+        for (record, verdict) in moves.filter(|(_, verdict)| verdict.grade != Grade::Forced) {
+            let counted = [Grade::Excellent, Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
+            if let Some(place) =
+                counted.iter().position(|&own| own == verdict.grade.max(Grade::Excellent))
             {
                 marks[place] += 1;
             }
             for accuracy in [&mut all, if is_hard(record) { &mut hard } else { &mut easy }] {
                 accuracy.moves += 1;
-                accuracy.accurate += u32::from(lost < INACCURACY);
-                accuracy.points_lost += lost;
+                accuracy.accurate += u32::from(!verdict.grade.is_error());
+                accuracy.points_lost += verdict.points_lost;
             }
         }
         Self { marks, all, easy, hard }

@@ -1,85 +1,269 @@
-//! What a move cost, what mark it earns, and why in words.
+//! The one verdict on a move, which every output shows.
+
+use std::borrow::Cow;
 
 use plydepth_input::Glyph;
-use plydepth_metrics::SwingKind;
+use plydepth_input::prelude::*;
 use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, winning_chances};
+use serde::Serialize;
+use shakmaty::Move;
 
-use crate::{Centipawns, MoveRecord, Record};
+use super::Confirmation;
+use super::explanation::explanation;
+use super::fault::{Fault, depth_of_the_point, spoils_a_win};
+use super::material::{is_recapture, sacrificed, wins_at_once};
+use crate::{Centipawns, Model, MoveRecord, Pool, Position, Record};
 
-/// Points of winning chances, out of 100, that a move must lose for each mark.
-const MARKS: [(f64, Glyph); 3] =
-    [(BLUNDER, Glyph::BLUNDER), (MISTAKE, Glyph::MISTAKE), (INACCURACY, Glyph::DUBIOUS)];
+/// A mate in so many moves or fewer is never passed over.
+const SHORT_MATE: i32 = 3;
+/// A move is hard to find if fewer than this share of players do, and brilliant if fewer than that.
+const FEW: [f64; 2] = [0.4, 0.08];
+/// A move that only loses more slowly earns no praise.
+const WORST_PRAISED: Centipawns = Centipawns(-200);
+/// Whom an unrated player is measured against.
+const USUAL_RATING: u16 = 1800;
 
-pub fn points_lost(record: &Record) -> Option<f64> {
-    Some(points_between(record.moves.first()?.value(), record.played_move()?.value()))
+/// How good a move is. It displays in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Grade {
+    /// `!!`: a hard find that is a sacrifice, or that hardly anyone makes.
+    Brilliant,
+    /// `!`: every rival is a mistake, and few players of the rating find it.
+    Excellent,
+    /// Every rival is a mistake, but most find it.
+    OnlyMove,
+    /// No move is better.
+    Best,
+    /// It loses under 5 points.
+    Sound,
+    /// The only legal move.
+    Forced,
+    /// `?!`: 5 points or more.
+    Inaccuracy,
+    /// `?`: 10 or more.
+    Mistake,
+    /// `??`: 15 or more.
+    Blunder,
 }
 
-fn points_between(better: Centipawns, worse: Centipawns) -> f64 {
+impl Grade {
+    /// Such as "?!", if it has one.
+    pub fn mark(self) -> Option<&'static str> {
+        self.glyph()?.suffix()
+    }
+
+    /// Whether it is an inaccuracy or worse.
+    pub fn is_error(self) -> bool {
+        self >= Self::Inaccuracy
+    }
+
+    pub(crate) fn glyph(self) -> Option<Glyph> {
+        match self {
+            Self::Brilliant => Some(Glyph::BRILLIANT),
+            Self::Excellent => Some(Glyph::GOOD),
+            Self::Inaccuracy => Some(Glyph::DUBIOUS),
+            Self::Mistake => Some(Glyph::MISTAKE),
+            Self::Blunder => Some(Glyph::BLUNDER),
+            Self::OnlyMove | Self::Best | Self::Sound | Self::Forced => None,
+        }
+    }
+
+    /// Of a move beside the best of the others; none unless it is an error.
+    pub(crate) fn of_error(rival: Centipawns, own: Centipawns) -> Option<Self> {
+        let (lost, by_points) = (
+            points_between(rival, own),
+            [(BLUNDER, Self::Blunder), (MISTAKE, Self::Mistake), (INACCURACY, Self::Inaccuracy)],
+        );
+        let by_points =
+            by_points.into_iter().find(|&(least, _)| lost >= least).map(|(_, grade)| grade);
+        let is_mate_either_way = rival.mate_in_moves().is_some() && own.mate_in_moves().is_some();
+        let by_mate = decisive_mate(rival, own)
+            .map(|_| if is_mate_either_way { Self::Inaccuracy } else { Self::Mistake });
+        by_points.max(by_mate)
+    }
+}
+
+/// What to make of the move played.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// It has the mark, if any.
+    pub grade: Grade,
+    /// Winning chances out of 100: by the deeper search where there was one, and else by the table.
+    pub points_lost: f64,
+    /// Whether there was one.
+    pub is_confirmed: bool,
+    /// For an error.
+    pub fault: Option<Fault>,
+    /// Whether an error leaves a won position level or worse.
+    pub spoils_a_win: bool,
+    /// For an error or a find: the depth from which the table shows it. None if only the deeper search does.
+    pub depth: Option<usize>,
+    /// For an error or a find: the rating that it is measured at, and the share of such players who play it.
+    pub chance: Option<(u16, f64)>,
+    /// In a few sentences.
+    pub explanation: String,
+}
+
+/// A move with its value and its line.
+pub struct Contender<'a> {
+    pub row: &'a MoveRecord,
+    pub value: Centipawns,
+    pub line: Vec<Move>,
+}
+
+/// The move played, and the best of the others.
+pub struct Contest<'a> {
+    pub record: &'a Record,
+    pub position: Position,
+    pub played: Contender<'a>,
+    pub rival: Option<Contender<'a>>,
+}
+
+impl<'a> Contest<'a> {
+    pub fn of(record: &'a Record) -> Option<Self> {
+        let (position, played) = (record.position().ok()?, record.played_move()?);
+        let by_table =
+            |row: &'a MoveRecord| Contender { row, value: row.value(), line: row.line(&position) };
+        let by_search = |own: &super::Variation| {
+            let row = record.moves.iter().find(|row| Some(&row.uci) == own.line.first())?;
+            Some(Contender { row, value: own.value, line: legal_start(&position, &own.line) })
+        };
+        let deeper = record
+            .confirmation
+            .as_ref()
+            .and_then(|own| by_search(&own.played).zip(by_search(&own.rival)));
+        let (played, rival) = match deeper {
+            Some((played, rival)) => (played, Some(rival)),
+            None => (
+                by_table(played),
+                record.moves.iter().find(|row| row.uci != played.uci).map(by_table),
+            ),
+        };
+        let is_legal = |own: &Contender| !own.line.is_empty();
+        (is_legal(&played) && rival.iter().all(is_legal)).then_some(Self {
+            record,
+            position,
+            played,
+            rival,
+        })
+    }
+
+    /// Whether every other move is a mistake, and this one is not simply taking what is there.
+    fn is_only_move(&self, rival: &Contender) -> bool {
+        let (Self { record, position, played, .. }, own) = (self, self.played.line[0]);
+        let is_clear = Grade::of_error(played.value, rival.value) >= Some(Grade::Mistake);
+        is_clear
+            && played.value >= WORST_PRAISED
+            && !is_recapture(position, record.previous.as_deref(), own)
+            && !(wins_at_once(position, own) && record.leads_from() == 1)
+            && played.value.mate_in_moves() != Some(1)
+    }
+
+    /// With the record's own forecast, or else the embedded model's at the player's rating.
+    fn chance(&self) -> Option<(u16, f64)> {
+        let record = with_forecast(self.record);
+        Some((record.forecast.as_ref()?.rating, record.played_move()?.chance?))
+    }
+}
+
+pub fn with_forecast(record: &Record) -> Cow<'_, Record> {
+    let mut record = Cow::Borrowed(record);
+    if record.forecast.is_none() {
+        let (pool, rating) = (Pool::of(&record.tags), record.tags.rating(record.mover()));
+        Model::built_in(pool).forecast(record.to_mut(), rating.unwrap_or(USUAL_RATING));
+    }
+    record
+}
+
+impl Verdict {
+    /// None if no move was played.
+    pub fn of(record: &Record) -> Option<Self> {
+        let contest = Contest::of(record)?;
+        let Contest { position, played, rival, .. } = &contest;
+        let mut verdict = Self {
+            grade: Grade::Forced,
+            points_lost: 0.0,
+            is_confirmed: record.confirmation.is_some(),
+            fault: None,
+            spoils_a_win: false,
+            depth: None,
+            chance: None,
+            explanation: String::new(),
+        };
+        if let Some(rival) = rival {
+            verdict.points_lost = points_between(rival.value, played.value).max(0.0);
+            verdict.grade = if played.value >= rival.value { Grade::Best } else { Grade::Sound };
+            let shown = |better: &Contender, worse: &Contender| {
+                let is_in_table = Grade::of_error(better.row.value(), worse.row.value()).is_some()
+                    || points_between(better.row.value(), worse.row.value())
+                        >= points_between(better.value, worse.value) / 2.0;
+                depth_of_the_point(better.row, worse.row).filter(|_| is_in_table)
+            };
+            if let Some(grade) = Grade::of_error(rival.value, played.value) {
+                let by_table = || Fault::of(record, position, played.row, rival.row);
+                verdict.fault =
+                    Some(decisive_mate(rival.value, played.value).unwrap_or_else(by_table));
+                verdict.spoils_a_win = spoils_a_win(rival.value, played.value);
+                (verdict.grade, verdict.depth, verdict.chance) =
+                    (grade, shown(rival, played), contest.chance());
+            } else if contest.is_only_move(rival) {
+                let is_in_front = record.best.as_ref() == Some(&played.row.uci);
+                verdict.depth = is_in_front.then(|| record.leads_from());
+                verdict.chance = contest.chance();
+                let chance = verdict.chance.map_or(1.0, |(_, chance)| chance);
+                verdict.grade = match [
+                    chance < FEW[0],
+                    chance < FEW[1] || sacrificed(position, played.line[0]).is_some(),
+                ] {
+                    [true, true] => Grade::Brilliant,
+                    [true, false] => Grade::Excellent,
+                    _ => Grade::OnlyMove,
+                };
+            }
+        }
+        verdict.explanation = explanation(&contest, &verdict);
+        Some(verdict)
+    }
+}
+
+/// Whether a move is no error, with what a deeper search found of it and of the best.
+pub fn is_sound(record: &Record, row: &MoveRecord) -> bool {
+    let Some(Confirmation { played, rival }) = &record.confirmation else {
+        return Grade::of_error(record.moves[0].value(), row.value()).is_none();
+    };
+    let best = played.value.max(rival.value);
+    match [played, rival].into_iter().find(|own| own.line.first() == Some(&row.uci)) {
+        Some(own) => Grade::of_error(best, own.value).is_none(),
+        None => Grade::of_error(best, rival.value)
+            .or(Grade::of_error(record.moves[0].value(), row.value()))
+            .is_none(),
+    }
+}
+
+pub fn points_between(better: Centipawns, worse: Centipawns) -> f64 {
     winning_chances(better.0.into()) - winning_chances(worse.0.into())
 }
 
-pub fn mark(record: &Record) -> Option<Glyph> {
-    let lost = points_lost(record)?;
-    let fault = MARKS.into_iter().find(|&(least, _)| lost >= least).map(|(_, glyph)| glyph);
-    fault.or_else(|| is_hard_find(record).then_some(Glyph::GOOD))
-}
-
-fn is_hard_find(record: &Record) -> bool {
-    let [best, second, ..] = &record.moves[..] else { return false };
-    let mates = |row: &MoveRecord| row.value().mate_in_moves().is_some_and(|moves| moves > 0);
-    let is_the_only_mate = mates(best) && !mates(second);
-    record.played == record.best
-        && record.swing_kind(best) == Some(SwingKind::LateFind)
-        && (is_the_only_mate || points_between(best.value(), second.value()) >= INACCURACY)
-}
-
-/// The depth from which `better` stays ahead of `worse` by half of its final lead or more.
-fn lead_shows_at(better: &MoveRecord, worse: &MoveRecord) -> usize {
-    let half = points_between(better.value(), worse.value()) / 2.0;
-    let mut leads = better.values.iter().zip(&worse.values);
-    leads
-        .rposition(|(&better, &worse)| points_between(better, worse) < half)
-        .map_or(1, |place| place + 2)
-}
-
-/// For a move with a mark. `label` is the move with its number.
-pub fn explanation(record: &Record, label: &str) -> Option<String> {
-    /// A lead that shows by this depth takes no real calculation.
-    const PLAIN_DEPTH: usize = 2;
-    let (best, played) = (record.moves.first()?, record.played_move()?);
-    let mut text = if mark(record)? == Glyph::GOOD {
-        let second = record.moves.get(1)?;
-        format!(
-            "{label} was hard to find: it only stays in front from depth {}. It is worth {}, and the next best, {}, {}.",
-            record.leads_from(),
-            best.value(),
-            second.san,
-            second.value()
-        )
-    } else {
-        let (lost, better, depth) = (points_lost(record)?, &best.san, lead_shows_at(best, played));
-        let reason = match (record.swing_kind(played), record.swing_kind(best)) {
-            (Some(SwingKind::Trap), _) => format!(
-                "It was a trap: it looks good at first, and its flaw shows at depth {depth}"
-            ),
-            (_, Some(SwingKind::LateFind)) => {
-                format!("That was easy to miss: the merit of {better} only shows at depth {depth}")
-            }
-            _ if depth <= PLAIN_DEPTH => {
-                format!("That could be seen: the difference shows at depth {depth} already")
-            }
-            _ => format!("The difference shows from depth {depth}"),
-        };
-        format!(
-            "{label} lost {lost:.0} points of winning chances: it is worth {}, and {better} {}. {reason}.",
-            played.value(),
-            best.value()
-        )
+/// Whether the worse of two moves misses a short mate, or allows one that the better avoids.
+pub fn decisive_mate(better: Centipawns, worse: Centipawns) -> Option<Fault> {
+    let is_short = |value: Centipawns, sign: i32| {
+        value.mate_in_moves().is_some_and(|moves| (1..=SHORT_MATE).contains(&(sign * moves)))
     };
-    text.extend(record.forecast.as_ref().map(|forecast| {
-        let (rating, chance) = (forecast.rating, 100.0 * forecast.chance_of_best);
-        let doubt = if forecast.extrapolated { " (extrapolated)" } else { "" };
-        format!(" Players rated {rating} find the best move here {chance:.0}% of the time{doubt}.")
-    }));
-    Some(text)
+    if is_short(better, 1) && worse < better {
+        Some(Fault::MissedMate)
+    } else {
+        (is_short(worse, -1) && !is_short(better, -1)).then_some(Fault::AllowedMate)
+    }
+}
+
+/// As many moves of a line in UCI notation as are legal.
+pub fn legal_start<'a>(start: &Position, line: impl IntoIterator<Item = &'a String>) -> Vec<Move> {
+    let mut position = start.clone();
+    let step =
+        |uci: &String| position.read_move(uci).ok().inspect(|&step| position.play_legal(step));
+    line.into_iter().map_while(step).collect()
 }

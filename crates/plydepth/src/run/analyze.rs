@@ -61,6 +61,8 @@ pub fn analyze_to(
     // A shard is JSON lines whatever its name.
     let named = target.format().filter(|_| options.shard.is_none());
     let format = options.format.or(resumed).or(named).unwrap_or(Format::Text);
+    let is_for_people = matches!(format, Format::Html | Format::Pgn);
+    let settings = &settings.clone().practical(settings.practical || is_for_people);
 
     let (input, file) = (source.read(monitor)?, claim.zip(file));
     let plain = |file: Option<(Claim, PathBuf)>| match file {

@@ -116,7 +116,9 @@ pub fn collect(
     let is_wanted = |task: &Task| screen.may_admit(task);
     let (mut sample, mut method, parameters) =
         (Sample::default(), None, settings.measure_parameters());
-    records(input(&is_wanted)?, (source, settings, monitor), &is_wanted, |mut record| {
+    // The search is blind, since a study asks whether the move played could be foreseen.
+    let blind = &settings.clone().blind(true);
+    records(input(&is_wanted)?, (source, blind, monitor), &is_wanted, |mut record| {
         record.measure_again(&parameters, cut_to_depth)?;
         if screen.admits(&record)? {
             method.get_or_insert_with(|| record.method());

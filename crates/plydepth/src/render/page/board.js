@@ -12,37 +12,50 @@ const PIECES = {
   k: ["M21 4.5v3h-3v3h3V17c-3-3-12-3-12 3.5 0 4 4 7 5.5 13.5h16C32 27.5 36 24.5 36 20.5 36 14 27 14 24 17v-6.5h3v-3h-3v-3z", "M22.5 19v10M15 29.5h15"],
 };
 
-function drawBoard(position, isFlipped) {
+// Each piece's letter, by its square.
+function piecesOf(fen) {
+  const letters = [...fen.split(" ")[0].replace(/\d/g, (gap) => " ".repeat(gap)).replaceAll("/", "")];
+  const named = letters.map((letter, place) => ["abcdefgh"[place % 8] + (8 - (place >> 3)), letter]);
+  return new Map(named.filter(([, letter]) => letter !== " "));
+}
+
+function drawBoard(element, { fen, previous, arrows = [], isFlipped, movable = new Set(), chosen, targets = [] }) {
   const corner = (file, rank) => [SQUARE * (isFlipped ? 7 - file : file), SQUARE * (isFlipped ? rank : 7 - rank)];
-  const ends = (uci) => [0, 2].map((at) => corner(uci.charCodeAt(at) - 97, uci[at + 1] - 1));
+  const cornerOf = (name) => corner(name.charCodeAt(0) - 97, name[1] - 1);
+  const ends = (uci) => [uci, uci.slice(2)].map(cornerOf);
   const square = ([x, y], kind) => svg("rect", { x, y, width: SQUARE, height: SQUARE, class: kind });
   const parts = [];
   for (let index = 0; index < 64; index++) {
     const [file, rank] = [index % 8, index >> 3];
     parts.push(square(corner(file, rank), (file + rank) % 2 ? "light" : "dark"));
   }
-  if (position.previous) parts.push(ends(position.previous).map((end) => square(end, "touched")));
+  if (previous) parts.push(ends(previous).map((end) => square(end, "touched")));
+  if (chosen) parts.push(square(cornerOf(chosen), "chosen"));
   for (let line = 0; line < 8; line++) {
     const [x, y] = corner(line, line);
     parts.push(svg("text", { x: x + SQUARE - 6, y: 8 * SQUARE - 2, class: "coordinate" }, "abcdefgh"[line]));
     parts.push(svg("text", { x: 1, y: y + 8, class: "coordinate" }, line + 1));
   }
-  position.fen.split(" ")[0].split("/").forEach((row, fromTop) => {
-    [...row.replace(/\d/g, (gap) => " ".repeat(gap))].forEach((letter, file) => {
-      if (letter !== " ") parts.push(piece(letter, corner(file, 7 - fromTop)));
-    });
-  });
-  const best = position.moves?.[0]?.uci;
-  if (best && best !== position.played) parts.push(arrow(ends(best), "best"));
-  if (position.played) parts.push(arrow(ends(position.played), "played"));
-  furnish(byId("board"), { "aria-label": position.fen }, parts);
+  for (const [name, letter] of piecesOf(fen)) parts.push(piece(letter, name, cornerOf(name), movable.has(name)));
+  const dot = ([x, y]) => svg("circle", { cx: x + SQUARE / 2, cy: y + SQUARE / 2, r: 8, class: "chosen" });
+  parts.push(targets.map(cornerOf).map(dot), arrows.map(([uci, kind]) => arrow(ends(uci), kind)));
+  furnish(element, { "aria-label": fen }, parts);
 }
 
-function piece(letter, [x, y]) {
+function piece(letter, name, [x, y], isMovable) {
   const [outline, detail] = PIECES[letter.toLowerCase()];
-  const side = letter in PIECES ? "black" : "white";
-  return svg("g", { class: `piece ${side}`, transform: `translate(${x} ${y})` },
+  const kind = `piece ${letter in PIECES ? "black" : "white"}${isMovable ? " movable" : ""}`;
+  return svg("g", { class: kind, "data-square": name, transform: `translate(${x} ${y})` },
     svg("path", { d: outline + FOOT }), detail !== "" && svg("path", { d: detail, class: "detail" }));
+}
+
+// Draws each diagram of a page that is written out in full.
+function drawDiagrams() {
+  for (const element of document.querySelectorAll("svg[data-fen]")) {
+    const { fen, played, best, side } = element.dataset;
+    const arrows = [[best, "best"], [played, "played"]].filter(([uci]) => uci);
+    drawBoard(element, { fen, arrows, isFlipped: (side ?? fen.split(" ")[1]) === "b" });
+  }
 }
 
 function arrow([[x, y], [toX, toY]], kind) {

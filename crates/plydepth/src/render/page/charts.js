@@ -13,23 +13,24 @@ function canvas(id, height) {
 }
 
 // `draw` gets the middle of each position's slot, the height of a share from 0 to 1, and a slot's width.
-function drawAlongGame(id, height, ticks, { positions, current, goTo }, draw) {
+function drawAlongGame(id, height, ticks, { game, current, goTo }, draw) {
+  const positions = [...game.positions, game.end];
   const [element, width] = canvas(id, height);
   const slot = (width - MARGIN) / positions.length;
   const x = (place) => MARGIN + slot * (place + 0.5);
   const y = (share) => 7 + (height - 14) * (1 - share);
-  const cursor = current < positions.length && svg("line", { x1: x(current), x2: x(current), y2: height, class: "cursor" });
+  const cursor = svg("line", { x1: x(current), x2: x(current), y2: height, class: "cursor" });
   fill(element, ticks.map(([share, text]) => gridLine(y(share), text, width)), draw(x, y, slot), cursor);
   element.onclick = (event) => goTo(Math.floor((event.clientX - element.getBoundingClientRect().left - MARGIN) / slot));
 }
 
 function drawCourse(view) {
-  const { positions } = view;
+  const positions = [...view.game.positions, view.game.end];
   drawAlongGame("outlook", 110, [[0, "0%"], [0.5, "50%"], [1, "100%"]], view, (x, y) => {
     const course = positions.map((position, place) => [x(place), y(position.outlook ?? 0.5)]);
     const closed = [[x(0), y(0.5)], ...course, [x(positions.length - 1), y(0.5)]];
-    const mark = ({ mark, outlook }, place) => mark !== null && mark !== "?!" &&
-      svg("text", { x: x(place), y: y(outlook) + (outlook > 0.5 ? 16 : -7), class: "name", "text-anchor": "middle" }, mark);
+    const mark = ({ fen, mark, outlook }, place) => Boolean(mark) && mark !== "?!" &&
+      svg("text", { x: x(place), y: Math.max(10, Math.min(y(outlook) + (isWhiteToMove(fen) ? -7 : 16), y(0))), class: "name", "text-anchor": "middle" }, mark);
     return [
       svg("polygon", { points: points(closed), class: "area" }),
       svg("polyline", { points: points(course), class: "trace best" }),
@@ -52,13 +53,13 @@ function rolesOf(move, position) {
 // The measures' own scale: a pawn counts for less, the further the game is from level.
 const squeezed = (centipawns) => Math.sign(centipawns) * Math.log1p(Math.min(Math.abs(centipawns), 2000) / 100);
 
-function drawDepths(position) {
+function drawDepths(position, tried) {
   const MOST_NAMED = 5, NAMES_WIDTH = 128, LINE = 14;
   const moves = position.moves ?? [];
   const height = moves.length ? 220 : 0;
   const [element, width] = canvas("depths", height);
   if (!moves.length) return fill(element);
-  const isMain = (move) => move.uci === position.played || move === moves[0];
+  const isMain = (move) => move.uci === position.played || move === moves[0] || move === tried;
   const named = [...moves.filter(isMain), ...moves.filter((move) => move.kind && !isMain(move))].slice(0, MOST_NAMED);
   const shown = [...named, ...moves.slice(0, 3)].flatMap((move) => move.values.map(squeezed));
   const [low, high] = [Math.min(...shown) - 0.12, Math.max(...shown) + 0.12];
@@ -77,7 +78,7 @@ function drawDepths(position) {
 
   let lastName = -Infinity;
   const names = moves.filter((move) => named.includes(move)).map((move, place) => {
-    const roles = rolesOf(move, position);
+    const roles = [...(move === tried ? ["tried"] : []), ...rolesOf(move, position)];
     lastName = Math.min(Math.max(y(move.values.at(-1)) + 4, lastName + LINE), bottom - LINE * (named.length - 1 - place));
     const text = `${move.san} ${roles.slice(0, 2).join(", ")}`;
     return [trace(move, roles[0]), svg("text", { x: right + 5, y: lastName, class: `name ${roles[0]}` }, text)];

@@ -1,11 +1,12 @@
 // Building elements. Strings only ever become text nodes, never markup.
 
 const byId = (id) => document.getElementById(id);
+const blocks = (kind) => [...document.querySelectorAll(`script.${kind}`)].map((block) => JSON.parse(block.textContent));
 
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
-    else element.setAttribute(name, value);
+    else if (value !== false) element.setAttribute(name, value);
   }
   return fill(element, children);
 }
@@ -18,7 +19,7 @@ function fill(element, ...children) {
 
 const html = (tag, attributes, ...children) => furnish(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
-  furnish(document.createElementNS(byId("board").namespaceURI, tag), attributes, children);
+  furnish(document.createElementNS(document.querySelector("svg").namespaceURI, tag), attributes, children);
 
 function fillTable(id, headings, rows) {
   const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));

@@ -21,7 +21,7 @@ function showIndex(games) {
 
 function showPlayers(game) {
   const row = (name, cell) => tableRow([name, ...game.players.map(cell)]);
-  const marks = ["Hard finds !", "Inaccuracies ?!", "Mistakes ?", "Blunders ??"];
+  const marks = ["Hard finds ! and !!", "Inaccuracies ?!", "Mistakes ?", "Blunders ??"];
   fillTable("players", ["", ...sideNames(game)], [
     row("Accurate moves", (player) => accuracy(player.all)),
     row("… in easy positions", (player) => accuracy(player.easy)),
@@ -31,61 +31,113 @@ function showPlayers(game) {
   ]);
 }
 
-function showGame(game, goTo) {
+function showGame(game, goTo, retry) {
   const ratings = game.ratings.some(Boolean) ? game.ratings.map((rating) => rating ?? "unrated").join(" – ") : null;
   document.title = `${titleOf(game)} · plydepth`;
   fill(byId("title"), titleOf(game));
   fill(byId("facts"), [ratings, game.event, game.date, game.result].filter(Boolean).join(" · "));
-  byId("review").hidden = byId("course").hidden = !isGame(game);
-  fill(byId("moves"), game.positions.map(({ label, mark }, place) => {
+  fill(byId("caveats"), [
+    game.partial && "This game was read only in part: it has a null move, or ends without its result.",
+    isGame(game) && game.positions.length < game.plies && `Only ${game.positions.length} of its ${game.plies} plies were analysed.`,
+    isGame(game) && !game.reviewed && "No deeper search has confirmed its marks.",
+  ].filter(Boolean).join(" "));
+  fill(byId("retries"), sideNames(game).map((name, side) => {
+    const own = game.positions.filter(({ fen, better }) => better && isWhiteToMove(fen) === (side === 0));
+    const serious = own.filter(({ grade }) => grade !== "inaccuracy");
+    const errors = serious.length ? serious : own;
+    return errors.length > 0 && action(`Retry my mistakes: ${name} (${errors.length})`, () => retry(errors));
+  }));
+  fill(byId("moves"), game.positions.map(({ label, mark, notes }, place) => {
     const followsWhite = place > 0 && game.positions[place - 1].played === game.positions[place].previous;
-    const text = followsWhite ? label?.replace(/^\d+\.\.\./, "") : label;
-    return html("button", { class: mark ? "marked" : "", click: () => goTo(place) }, text ?? "");
+    const text = (followsWhite ? label?.replace(/^\d+\.\.\./, "") : label) ?? "";
+    return html("button", { class: mark ? "step marked" : "step", tabindex: -1, click: () => goTo(place) }, text, notes ? "°" : "");
   }));
   const moment = (place) => html("li", {}, html("button", {
     click: () => { goTo(place); byId("board").scrollIntoView({ block: "nearest" }); },
   }, game.positions[place].why));
   fill(byId("moments"), game.moments.length ? game.moments.map(moment) : html("li", {}, "No move lost 5 points or was a hard find."));
   showPlayers(game);
+  byId("about").hidden = !game.tags.length;
+  fill(byId("tags"), game.tags.map(([name, value]) => tableRow([name, html("bdi", {}, value)])));
 }
 
-function verdict({ why, moves, played, lost, forecast }) {
+// The list of moves is one stop for the Tab key, and the arrows go along it.
+function markCurrentMove(current, hasFocus) {
+  const buttons = [...byId("moves").children];
+  const stop = buttons[Math.min(current, buttons.length - 1)];
+  for (const button of buttons) {
+    button.tabIndex = button === stop ? 0 : -1;
+    button.ariaCurrent = button === buttons[current] ? "step" : null;
+  }
+  if (hasFocus) stop.focus({ preventScroll: true });
+}
+
+function duration(seconds) {
+  const whole = Math.round(seconds);
+  const two = (number) => String(Math.floor(number)).padStart(2, "0");
+  if (whole >= 3600) return `${Math.floor(whole / 3600)}:${two((whole / 60) % 60)}:${two(whole % 60)}`;
+  return whole >= 60 ? `${Math.floor(whole / 60)}:${two(whole % 60)}` : `${Math.round(10 * seconds) / 10} s`;
+}
+
+function summary({ why, moves, forecast }) {
   if (why) return why;
-  if (moves.length < 2) return moves.length ? "The only legal move." : "There is no legal move.";
-  const best = `${moves[0].san} (${pawns(moves[0].values.at(-1))})`;
-  const chance = forecast ? ` Players rated ${forecast.rating} find it ${percent(forecast.chance_of_best)} of the time.` : "";
-  if (played === null || played === moves[0].uci) return `The best move is ${best}.${chance}`;
-  return `A sound move, ${lost.toFixed(1)} points short of the best, ${best}.${chance}`;
+  if (moves.length < 2) return moves.length ? `The only legal move is ${moves[0].san}.` : "There is no legal move.";
+  return `The best move is ${moves[0].san} (${pawns(moves[0].value)}). Players rated ${forecast.rating} find it ${percent(forecast.best)} of the time.`;
 }
 
-function showPosition(position) {
-  const moves = position.moves ?? [];
-  const mover = position.fen.includes(" w ") ? "White" : "Black";
-  const heading = position.label ? `${mover} played ${position.label}` : `${mover} to move`;
-  fill(byId("heading"), position.moves ? heading + (position.novelty ? ", the novelty" : "") : "The last position");
-  const measures = position.hazard != null && [
-    `${position.hard ? "A hard" : "An easy"} position: hazard ${position.hazard.toFixed(2)}`,
-    `difficulty ${position.difficulty.toFixed(2)}`,
-    `complexity ${position.complexity.toFixed(2)}`,
-  ].join(" · ");
-  const { forecast } = position;
-  const errors = forecast && moves.length > 1 && [
-    `At ${forecast.rating}, ${percent(forecast.chance_of_mistake)} make a mistake or worse here, and ${percent(forecast.chance_of_blunder)} a blunder.`,
-    forecast.extrapolated && "This is extrapolated: the model was not fitted to that rating at this speed.",
-  ].filter(Boolean).join(" ");
-  const line = position.line?.length > 1 && `Best line: ${position.line.slice(0, 10).join(" ")}`;
-  fill(byId("verdict"), position.moves ? html("p", {}, verdict(position)) : null,
-    [measures, errors, line].filter(Boolean).map((text) => html("p", { class: "quiet" }, text)));
-
-  const row = (move) => {
-    const roles = rolesOf(move, position);
-    const badges = [...roles, ...(move.book ? ["book"] : [])].map((role) => html("span", { class: `badge ${role}` }, role));
-    const cells = move.values.map((value, column) => (move.coarse.includes(column + 1) ? "~" : "") + pawns(value));
-    const chance = position.forecast ? [percent(move.chance)] : [];
-    return tableRow([[move.san, badges], ...chance, ...cells.reverse(), move.swing.toFixed(2)], { class: roles.length ? "picked" : "" });
-  };
-  const depths = (moves[0]?.values ?? []).map((_, column, all) => (column ? all.length - column : `Depth ${all.length}`));
-  fillTable("table", moves.length ? ["Move", ...(position.forecast ? ["Chance"] : []), ...depths, "Swing"] : [], moves.map(row));
-  byId("key").hidden = !moves.length;
+function ofTry(move, { forecast }) {
+  const cost = move.lost < 0.05 ? "" : `, ${move.lost.toFixed(1)} points short of the best`;
+  const reply = move.line[1] ? ` The reply is ${move.line[1].san}.` : "";
+  return [
+    html("span", { class: move.sound ? "right" : "wrong" }, `${move.san} is ${move.sound ? "sound" : "an error"}:`),
+    ` ${pawns(move.value)}${cost}. ${percent(move.chance)} of players rated ${forecast.rating} choose it.${reply}`,
+  ];
 }
 
+function showPosition(game, position, { line, tried, current }, follow) {
+  const { fen, moves, forecast, notes } = position;
+  if (!moves) return void (fill(byId("heading"), "The last position"), fill(byId("verdict")));
+  const played = position.label && `${sideToMove(fen)} played ${position.label}`;
+  const kind = position.fault ?? (position.grade === "only_move" ? "the only move" : position.novelty && "the novelty");
+  fill(byId("heading"), played ?? `${sideToMove(fen)} to move`, kind ? html("span", { class: "quiet" }, ` ${kind}`) : null);
+
+  // Buttons for `own`, which follows the moves `before` from this position.
+  const steps = (before, own, move = null) => numbered(afterMoves(fen, before), own).map((text, place) => {
+    const [whole, plies] = [[...before, ...own], before.length + place + 1];
+    const isCurrent = line?.plies === plies && whole.slice(0, plies).every(({ uci }, at) => line.moves[at].uci === uci);
+    return html("button", { class: "step", tabindex: place ? -1 : 0, "aria-current": isCurrent && "step", click: () => follow(whole, plies, move) }, text);
+  });
+  const comments = (note) => (note?.comments ?? []).map((text) => [" ", html("bdi", { class: "comment" }, text), " "]);
+  const variations = (note, before) => (note?.variations ?? []).map((variation) => {
+    const own = readLine(variation.line);
+    const noted = (button, place) => {
+      const after = variation.notes[place + 1];
+      return [button, after?.marks ?? "", comments(after), variations(after, [...before, ...own.slice(0, place)])];
+    };
+    return [" (", comments(variation.notes[0]), steps(before, own).map(noted), ") "];
+  });
+  const operations = game.tags.filter(([name]) => /^(bm|am|c\d)$/.test(name) && !isGame(game));
+  const yours = [
+    current === 0 ? comments(game.preface) : [],
+    notes?.marks ? [`Your mark: ${notes.marks} `] : [],
+    comments(notes),
+    variations(notes, []),
+    operations.map(([name, value]) => [` ${name} `, html("bdi", { class: "comment" }, value), "; "]),
+  ].flat(Infinity);
+
+  const measures = position.hazard !== null && [
+    `${position.hard ? "A hard" : "An easy"} position: hazard ${position.hazard.toFixed(2)}.`,
+    `At ${forecast.rating}, ${percent(forecast.mistake)} make a mistake or worse${forecast.extrapolated ? " (extrapolated)" : ""}.`,
+    `Difficulty ${position.difficulty.toFixed(2)}, complexity ${position.complexity.toFixed(2)}.`,
+  ].join(" ");
+  const times = [position.seconds !== null && `The move took ${duration(position.seconds)}.`, position.clock !== null && `The clock stood at ${duration(position.clock)}.`];
+  const named = ([name, text]) => text !== "" && html("p", { class: "line" }, html("span", { class: "quiet" }, `${name}: `), steps([], readLine(text)));
+  const hadFocus = byId("verdict").contains(document.activeElement);
+  fill(byId("verdict"),
+    html("p", {}, tried ? ofTry(tried, position) : summary(position)),
+    tried ? html("p", { class: "line" }, steps([], tried.line, tried)) : position.lines.map(named),
+    line && action("Back to the game", () => follow([], 0)),
+    yours.length > 0 && html("p", { class: "notes" }, yours),
+    [position.practical, measures, times.filter(Boolean).join(" ")].filter(Boolean).map((text) => html("p", { class: "quiet" }, text)));
+  if (hadFocus) byId("verdict").querySelector("[aria-current], button")?.focus({ preventScroll: true });
+}

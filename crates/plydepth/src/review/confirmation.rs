@@ -1,0 +1,160 @@
+//! A deeper search of a move that may earn a mark, and of its rivals. It leaves the table as it is.
+
+use std::sync::Arc;
+
+use plydepth_engine::search::{Limits, Player, Report, Signals};
+use plydepth_engine::{Board, Root};
+use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::{INACCURACY, MISTAKE};
+use serde::{Deserialize, Serialize};
+use shakmaty::{Move, Position as _};
+
+use super::material::{is_recapture, sacrificed};
+use super::verdict::{decisive_mate, points_between};
+use crate::{Centipawns, Depth, Error, Monitor, Position, Record, Settings};
+
+/// For the rivals at the default depth. Like a table's, they grow by half with each ply.
+const NODES: f64 = 150_000.0;
+const GROWTH: f64 = 1.5;
+/// A sacrifice looks like a blunder until its point is found. So it is searched further, with so many
+/// times the nodes; and so is any move that has just recovered so many points.
+const FURTHER: [u64; 2] = [4, 16];
+const RECOVERY: f64 = 3.0;
+const EXTRA_DEPTH: u32 = 16;
+const HASH_BYTES: usize = 8 << 20;
+/// A table may be so many points short of the truth.
+const MARGIN: f64 = 1.0;
+const LONGEST_LINE: usize = 16;
+
+/// What a deeper search makes of the move played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Confirmation {
+    /// The move played.
+    pub played: Variation,
+    /// The best of all the others.
+    pub rival: Variation,
+}
+
+/// A move's value, and the line behind it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Variation {
+    /// For the side to move.
+    pub value: Centipawns,
+    /// In UCI notation, starting with the move.
+    pub line: Vec<String>,
+    /// Of the search.
+    pub depth: Depth,
+}
+
+/// One thread's search.
+pub struct Confirmer {
+    player: Player,
+    nodes: u64,
+    depth: Depth,
+    signals: Arc<Signals>,
+}
+
+impl Confirmer {
+    pub fn new(settings: &Settings, monitor: &Monitor) -> Result<Self, Error> {
+        let (depth, usual) = (settings.last_depth().get(), Settings::DEFAULT_DEPTH.get());
+        let mut player =
+            Player::new(&settings.loaded_network(), HASH_BYTES, 1).map_err(Error::Resources)?;
+        player.set_tablebases(settings.tablebases.as_ref());
+        let nodes = NODES * libm::pow(GROWTH, f64::from(depth) - f64::from(usual));
+        Ok(Self {
+            player,
+            nodes: (nodes as u64).min(settings.most_nodes()),
+            depth: Depth::clamped(depth + EXTRA_DEPTH),
+            signals: Arc::clone(&monitor.signals),
+        })
+    }
+
+    /// None if the table leaves no doubt that the move earns no mark.
+    pub fn confirm(
+        &mut self,
+        position: &Position,
+        played: Move,
+        record: &Record,
+    ) -> Option<Confirmation> {
+        if !may_earn_a_mark(position, played, record)? {
+            return None;
+        }
+        self.player.new_game();
+        let others: Vec<Move> =
+            position.chess().legal_moves().into_iter().filter(|&own| own != played).collect();
+        let mut rival = self.search(position, &others, 1, self.depth)?;
+        // Values drift with depth in a decided game, so both are compared at one depth.
+        let mut own = self.search(position, &[played], 2, rival.depth)?;
+        let mut lost = record.played_move()?.points_lost;
+        for effort in FURTHER {
+            let before = std::mem::replace(&mut lost, points_between(rival.value, own.value));
+            let is_mated = own.value.mate_in_moves().is_some_and(|moves| moves < 0);
+            let is_sacrifice = sacrificed(position, played)
+                .is_some_and(|square| square == played.to() || effort == FURTHER[0]);
+            if lost < INACCURACY || is_mated || !(is_sacrifice || lost <= before - RECOVERY) {
+                break;
+            }
+            let deeper = self.search(position, &[played], effort, self.depth)?;
+            if deeper.value > rival.value {
+                rival = self.search(position, &others, effort / 2, deeper.depth)?;
+            }
+            // This search is there to clear the move, and the rival has had none like it.
+            own = if deeper.value > own.value { deeper } else { own };
+        }
+        Some(Confirmation { played: own, rival })
+    }
+
+    /// The best of `moves`, with so many times the usual nodes.
+    fn search(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        effort: u64,
+        depth: Depth,
+    ) -> Option<Variation> {
+        let board = Board::from(position.chess());
+        let limits = Limits {
+            depth: Some(depth),
+            nodes: Some(self.nodes.saturating_mul(effort)),
+            moves: moves.iter().filter_map(|&own| board.import(own)).collect(),
+            ..Limits::default()
+        };
+        let mut found = None;
+        let mut keep = |Report { depth, value, line, is_bound, .. }: Report| {
+            if !is_bound {
+                let line = board.export_line(line.iter().copied().take(LONGEST_LINE));
+                found = Some(Variation {
+                    value,
+                    line: line.into_iter().map(|own| position.uci(own)).collect(),
+                    depth,
+                });
+            }
+        };
+        self.player.think(
+            &Root::after(position.history()),
+            &limits,
+            &Signals::under(&self.signals),
+            &mut keep,
+        );
+        found
+    }
+}
+
+fn may_earn_a_mark(position: &Position, played: Move, record: &Record) -> Option<bool> {
+    let own = record.played_move()?;
+    let rival = record.moves.iter().find(|row| row.uci != own.uci)?;
+    let lost = points_between(rival.value(), own.value());
+    let is_plain = record.leads_from() < 3
+        && record.hazard < Some(0.2)
+        && sacrificed(position, played).is_none();
+    let may_be_praised = -lost >= MISTAKE - 3.0 * MARGIN
+        && !is_plain
+        && !is_recapture(position, record.previous.as_deref(), played);
+    Some(
+        lost >= INACCURACY - MARGIN
+            || may_be_praised
+            || decisive_mate(rival.value(), own.value()).is_some(),
+    )
+}
