@@ -10,6 +10,7 @@ pub fn for_error(error: &Error) -> &'static str {
         Error::MixedPools(..) => "; choose with --pool",
         Error::MixedSpeeds(..) => "; choose with --time-control, or give --pool-time-controls",
         Error::TooFewChoices { .. } => "; see --hold-out",
+        Error::SeveralPlayers { .. } => "; give --player more of the name",
         Error::NotAGame(_) => "; `analyze` reads lists of positions",
         _ => "",
     }

@@ -13,7 +13,7 @@ use clap::{CommandFactory, Parser};
 
 use commands::{
     analyze, bench, bestmove, book, completions, crosscheck, engine_match, fit, games, measure,
-    merge, perft, players, position, puzzles, study, tune, uci,
+    merge, perft, players, position, profile, puzzles, study, tune, uci,
 };
 use console::Console;
 
@@ -30,7 +30,9 @@ enum Command {
     Analyze(analyze::Args),
     /// Show one position's table of moves by depths, and its measures
     Position(position::Args),
-    /// Take hard finds and traps out of games, as exercises
+    /// Show what one player should work on, and how to prepare against them
+    Profile(profile::Args),
+    /// Take errors, hard finds and traps out of games, as exercises
     Puzzles(puzzles::Args),
     /// Show how each rating copes with hard decisions: the paper's tables and figures
     Study(study::Args),
@@ -107,6 +109,7 @@ fn run(command: &Command, console: &Console) -> anyhow::Result<()> {
     match command {
         Command::Analyze(args) => analyze::run(args, console),
         Command::Position(args) => position::run(args, console),
+        Command::Profile(args) => profile::run(args, console),
         Command::Puzzles(args) => puzzles::run(args, console),
         Command::Study(args) => study::run(args, console),
         Command::Players(args) => players::run(args, console),

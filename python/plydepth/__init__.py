@@ -13,7 +13,18 @@ from ._job import InputWarning
 from ._measuring import measure, measure_file
 from ._native import EngineError, InputError, __version__
 from ._options import Progress
-from ._people import Fit, Puzzle, Study, fit, players, puzzles, rate_puzzles, study
+from ._people import (
+    Fit,
+    Profile,
+    Puzzle,
+    Study,
+    fit,
+    players,
+    profile,
+    puzzles,
+    rate_puzzles,
+    study,
+)
 from ._search import Game, analyze, analyze_file, analyze_to, games, merge
 
 analyse = analyze
@@ -28,6 +39,7 @@ __all__ = [
     "Game",
     "InputError",
     "InputWarning",
+    "Profile",
     "Progress",
     "Puzzle",
     "Study",
@@ -47,6 +59,7 @@ __all__ = [
     "measure_file",
     "merge",
     "players",
+    "profile",
     "puzzles",
     "rate_puzzles",
     "records",

@@ -46,6 +46,30 @@ class Puzzle:
     epd: str
 
 
+@dataclass(frozen=True)
+class Profile:
+    """`data` has the fields of the command's JSON."""
+
+    text: str
+    html: str
+    data: dict[str, Any]
+
+
+def profile(
+    files: Files,
+    name: str,
+    *,
+    rating: int | None = None,
+    model: File | None = None,
+    pool: Pool | None = None,
+    **keywords: "Unpack[Batch]",
+) -> Profile:
+    """What one player should work on, and how to prepare against them."""
+    options = {"player": name, "rating": rating}
+    job = Job("profile", Batch, keywords, files, options, model=model, pool=pool)
+    return Profile(*job.result())
+
+
 def study(
     files: Files,
     output: File | None = None,

@@ -4,6 +4,7 @@ use plydepth::analysis::{self, MeasureOptions};
 use plydepth::book::{self, AuditOptions, Books, OpeningBook};
 use plydepth::compare::{self, Control, Match};
 use plydepth::players::{self, FitOptions, RateOptions};
+use plydepth::profile::{ProfileOptions, profile};
 use plydepth::puzzles::{self, PuzzleOptions};
 use plydepth::render::{PuzzleFormat, Row, json_line};
 use plydepth::run::{self, Output, Target};
@@ -63,6 +64,15 @@ pub fn prepare(name: &str, given: &Arguments) -> PyResult<Work> {
             work(move |monitor, _| players::rate(&source, &settings, &options, monitor))
         }
         "puzzles" => puzzles(given),
+        "profile" => {
+            let (source, settings, mut options) =
+                (given.source()?, given.settings()?, given.options::<ProfileOptions>()?);
+            options.model = given.model()?;
+            work(move |monitor, _| {
+                let found = profile(&source, &settings, &options, monitor)?;
+                Ok((found.to_string(), found.html(), found))
+            })
+        }
         "rate_puzzles" => {
             let (source, settings) = (given.source()?, given.settings()?);
             work(move |monitor, send| {

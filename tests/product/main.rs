@@ -15,6 +15,7 @@ mod long_runs;
 mod mock_engines;
 mod outputs;
 mod players;
+mod profile;
 mod puzzles;
 mod real_engines;
 mod released;

@@ -14,6 +14,7 @@ pub mod merge;
 pub mod perft;
 pub mod players;
 pub mod position;
+pub mod profile;
 pub mod puzzles;
 pub mod study;
 pub mod tune;

@@ -64,11 +64,19 @@ pub enum Error {
     MixedSpeeds(&'static str, &'static str),
     #[error("{training} of {all} choices are not held out, and a fit needs {needed}")]
     TooFewChoices { training: usize, all: usize, needed: usize },
+    #[error("no player is named {name:?}{}", listed("; there are ", similar))]
+    NoSuchPlayer { name: String, similar: Vec<String> },
+    #[error("{name:?} fits {count} players{}", listed(": ", players))]
+    SeveralPlayers { name: String, count: usize, players: Vec<String> },
     #[error("no game but the position {0}")]
     NotAGame(String),
     /// The input has too little for the job.
     #[error("{0}")]
     TooLittle(String),
+}
+
+fn listed(start: &str, names: &[String]) -> String {
+    if names.is_empty() { String::new() } else { start.to_owned() + &names.join("; ") }
 }
 
 pub fn require(holds: bool, name: &'static str, allowed: &'static str) -> Result<(), Error> {

@@ -42,6 +42,7 @@
 //! | [`players`] | fitting a model of players, and rating players with it |
 //! | [`study`] | the paper's tables |
 //! | [`review`] | the verdict on a move |
+//! | [`profile`] | one player across many games |
 //! | [`puzzles`] | exercises out of games |
 //! | [`book`] | building, probing and auditing books; choosing a move |
 //! | [`compare`] | cross-checks and matches with other engines |
@@ -82,6 +83,7 @@ mod error;
 mod monitor;
 mod parallel;
 pub mod players;
+pub mod profile;
 pub mod puzzles;
 pub mod render;
 pub mod review;

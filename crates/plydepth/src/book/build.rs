@@ -52,6 +52,13 @@ pub fn build(source: &Source, options: &BuildOptions, monitor: &Monitor) -> Resu
     monitor.check().map(|()| book)
 }
 
+/// With both sides' moves, up to a move number.
+pub(crate) fn of_games<'a>(games: impl Iterator<Item = &'a Game>, moves: u32) -> Book {
+    let mut builder = BookBuilder::new(moves);
+    games.for_each(|game| builder.add(game, |_| true));
+    builder.finish(None)
+}
+
 /// Joins books into the one that all their games would give. A game that is in several counts once.
 ///
 /// # Errors

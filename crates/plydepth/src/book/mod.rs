@@ -3,7 +3,7 @@
 pub(crate) mod advice;
 mod audit;
 mod best_move;
-mod build;
+pub(crate) mod build;
 mod coding;
 pub(crate) mod extended;
 mod polyglot;

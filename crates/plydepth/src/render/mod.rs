@@ -13,6 +13,7 @@ mod page;
 mod pgn;
 mod players;
 mod position_text;
+mod profile;
 mod puzzles;
 pub(crate) mod study;
 mod table;

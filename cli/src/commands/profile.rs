@@ -1,0 +1,60 @@
+use anyhow::{Result, bail};
+use plydepth::profile::{ProfileOptions, profile};
+use plydepth::render::json_line;
+
+use crate::args::choice;
+use crate::args::output::OutputArgs;
+use crate::args::players::ModelArgs;
+use crate::args::search::BatchArgs;
+use crate::args::source::InputArgs;
+use crate::console::Console;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  plydepth profile games.pgn --player 'judit polgar' -o polgar.html
+  plydepth profile saved.jsonl.zst --player Polgar --color black --since 2005")]
+#[command(mut_arg("player", |player| player.required(true).help("Whose profile it is, as you would type the name")))]
+#[command(mut_arg("depth", |depth| depth.help("The table's last column, in plies [default: 10]")))]
+pub struct Args {
+    /// [default: that of the output's name, or text]
+    #[arg(short, long, value_parser = choice::<ProfileFormat>())]
+    format: Option<ProfileFormat>,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// Measure against players of this rating [default: each game's, or else the player's strength]
+    #[arg(long, value_name = "R")]
+    rating: Option<u16>,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    search: BatchArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(Clone, Copy, Default, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+enum ProfileFormat {
+    #[default]
+    Text,
+    Json,
+    Html,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let (source, settings, mut options) =
+        (args.input.source()?, args.search.settings()?, ProfileOptions::default());
+    let [player] = &args.input.selection().players[..] else {
+        bail!("a profile is of one --player")
+    };
+    (options.player, options.rating, options.model) =
+        (player.clone(), args.rating, args.model.open()?);
+    let inputs = [&source.files(), &settings.files(), args.model.model.as_slice()].concat();
+    let output = args.output.create(&inputs, console)?;
+    let profile = profile(&source, &settings, &options, &console.monitor)?;
+    Ok(output.finish_with(match args.output.format(args.format) {
+        ProfileFormat::Text => profile.to_string(),
+        ProfileFormat::Json => json_line(&profile),
+        ProfileFormat::Html => profile.html(),
+    })?)
+}

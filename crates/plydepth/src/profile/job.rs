@@ -1,0 +1,210 @@
+use std::collections::BTreeMap;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::statistics::Estimate;
+use serde::{Deserialize, Serialize};
+use shakmaty::Color;
+
+use super::findings::{self, Finding, Pace, Period, Tally};
+use super::games::{Played, gather};
+use super::repertoire::{Opening, opening};
+use super::tally::{Slip, Step};
+use crate::parallel::map_in_order;
+use crate::{Conditions, Depth, Error, Model, Monitor, Pool, Record, Settings, Source};
+
+/// Unless another is set: a profile has thousands of moves, and its marks are confirmed deeper anyway.
+const DEPTH: Depth = Depth::clamped(10);
+const FEWEST_MOVES_FOR_STRENGTH: usize = 100;
+/// Stands in for the rating of an unrated player whose strength cannot be told.
+const USUAL_RATING: u16 = 1500;
+
+/// Whose profile it is.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProfileOptions {
+    /// As people type it: in any order and case, with or without accents, perhaps with initials.
+    pub player: String,
+    /// Whom to measure against; by default the rating in each game, or else the player's strength.
+    pub rating: Option<u16>,
+    /// By default the embedded one of each game's pool.
+    #[serde(skip)]
+    pub model: Option<Model>,
+}
+
+/// One player across many games. It displays as text for people.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Profile {
+    /// Each spelling of the name in the games, the fullest first.
+    pub names: Vec<String>,
+    /// The engine and its settings, in a few words.
+    pub method: String,
+    /// How many were used.
+    pub games: usize,
+    /// The player's wins, draws and losses.
+    pub results: [usize; 3],
+    /// The mean of those that the player is measured against.
+    pub rating: u16,
+    /// That of most of the games.
+    pub pool: Pool,
+    /// The rating under which the moves in that pool are likeliest; none if they are too few.
+    pub strength: Option<Estimate>,
+    /// Whether there are enough games for findings.
+    pub has_enough_games: bool,
+    /// Why the figures deserve less trust.
+    pub caveats: Vec<String>,
+    /// The few things that the games bear out.
+    pub findings: Vec<Finding>,
+    /// First all mistakes, and then by phase, clock, depth and kind.
+    pub mistakes: Vec<Tally>,
+    /// In easy positions and in hard ones; empty without clocks.
+    pub time: Vec<Pace>,
+    /// Empty with few games.
+    pub trend: Vec<Period>,
+    /// With White, and with Black.
+    pub repertoire: Vec<Opening>,
+    /// Every inaccuracy, mistake and blunder, in the order of time.
+    pub errors: Vec<Slip>,
+}
+
+/// Searches the player's moves, to depth 10 by default, or takes them from saved analysis. The names in
+/// the source's selection are not used.
+///
+/// # Errors
+/// If the source cannot be read or searched, or the name fits no player or several.
+pub fn profile(
+    source: &Source,
+    settings: &Settings,
+    options: &ProfileOptions,
+    monitor: &Monitor,
+) -> Result<Profile, Error> {
+    let settings = &settings.clone().depth(settings.depth.unwrap_or(DEPTH));
+    let (names, mut games) = gather(source, settings, &options.player, monitor)?;
+    let time = |own: &Played| {
+        own.tags.date().map(|date| (date.earliest(), own.tags.get("UTCTime").map(str::to_owned)))
+    };
+    if games.iter().all(|own| time(own).is_some()) {
+        games.sort_by_cached_key(time);
+    }
+    let model_of =
+        |own: &Played| options.model.as_ref().unwrap_or(Model::built_in(Pool::of(&own.tags)));
+    let usual = commonest(games.iter().map(|own| (model_of(own).pool(), own.tags.speed())));
+    let Some((pool, speed)) =
+        usual.filter(|_| games.iter().flat_map(|own| &own.records).any(|own| own.moves.len() > 1))
+    else {
+        return Err(Error::TooLittle(format!("{} has no move among the selected ones", names[0])));
+    };
+    let model = options.model.as_ref().unwrap_or(Model::built_in(pool));
+    let known = |own: &Played| options.rating.or(own.tags.rating(own.side));
+    let measure = |fallback: u16| {
+        steps(&games, |own| (model_of(own), known(own).unwrap_or(fallback)), settings, monitor)
+    };
+
+    let mut all = measure(USUAL_RATING)?;
+    let by_rating: Vec<_> = all
+        .iter()
+        .filter(|step| step.pool == pool)
+        .filter_map(|step| Some((step.game, step.by_rating?)))
+        .collect();
+    let strength = model
+        .coverage()
+        .likeliest_rating(&by_rating)
+        .filter(|_| by_rating.len() >= FEWEST_MOVES_FOR_STRENGTH);
+    let unrated = games.iter().filter(|own| known(own).is_none()).count();
+    let fallback = strength.map_or(USUAL_RATING, |own| own.value as u16);
+    if unrated > 0 && fallback != USUAL_RATING {
+        all = measure(fallback)?;
+    }
+    let rating =
+        (games.iter().map(|own| usize::from(known(own).unwrap_or(fallback))).sum::<usize>()
+            / games.len()) as u16;
+
+    let (mistakes, errors) = (
+        findings::tallies(&all),
+        all.iter().filter_map(|step| step.slip.clone()).collect::<Vec<_>>(),
+    );
+    let (has_enough_games, trend) = (
+        findings::is_enough(games.len(), &mistakes[0]),
+        findings::trend(&games, &all, &mistakes[0]),
+    );
+    let records = || games.iter().flat_map(|own| &own.records);
+    let is_unreviewed = |record: &Record| !record.settings.as_ref().is_some_and(|own| own.reviewed);
+    let caveats = [
+        (!has_enough_games).then(|| {
+            "These are too few games to tell a weakness from chance. Some 30 would do.".to_owned()
+        }),
+        (unrated > 0).then(|| {
+            format!("{unrated} of the games give no rating, and are measured against {fallback}.")
+        }),
+        model
+            .caveat_at(rating, Some(speed))
+            .map(|caveat| format!("The expected figures are extrapolated: {caveat}.")),
+        records()
+            .any(is_unreviewed)
+            .then(|| "No deeper search has confirmed these errors.".to_owned()),
+    ];
+    let player = (model, rating, Conditions { speed: Some(speed), ..Conditions::default() });
+    let of_side = |side| opening(&games, side, &errors, player, (settings, monitor));
+    let repertoire = vec![of_side(Color::White)?, of_side(Color::Black)?];
+    let result = |own: &Played| {
+        Some(own.tags.result()?.winner().map_or(1, |winner| if winner == own.side { 0 } else { 2 }))
+    };
+    Ok(Profile {
+        names,
+        method: records().next().map(Record::method).unwrap_or_default(),
+        games: games.len(),
+        results: [0, 1, 2]
+            .map(|wanted| games.iter().filter(|own| result(own) == Some(wanted)).count()),
+        rating,
+        pool,
+        strength,
+        has_enough_games,
+        caveats: caveats.into_iter().flatten().collect(),
+        findings: if has_enough_games {
+            findings::findings(&all, &mistakes, &trend, &errors)
+        } else {
+            Vec::new()
+        },
+        time: findings::paces(&all),
+        mistakes,
+        trend,
+        repertoire,
+        errors,
+    })
+}
+
+fn commonest<T: Ord + Copy>(all: impl Iterator<Item = T>) -> Option<T> {
+    let mut counts = BTreeMap::<T, usize>::new();
+    all.for_each(|own| *counts.entry(own).or_default() += 1);
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(own, _)| own)
+}
+
+/// `player` gives the model and the rating for a game.
+fn steps<'a>(
+    games: &[Played],
+    player: impl Fn(&Played) -> (&'a Model, u16) + Sync,
+    settings: &Settings,
+    monitor: &Monitor,
+) -> Result<Vec<Step>, Error> {
+    let of_game = |(): &mut (), place: usize| {
+        let (model, rating) = player(&games[place]);
+        games[place]
+            .records
+            .iter()
+            .filter_map(|record| Step::of(place, record, model, rating))
+            .collect::<Vec<_>>()
+    };
+    let mut all = Vec::new();
+    map_in_order(
+        &mut vec![(); settings.thread_count()],
+        (0..games.len()).map(Some),
+        monitor,
+        of_game,
+        |steps| {
+            all.extend(steps);
+            Ok::<(), Error>(())
+        },
+    )?;
+    Ok(all)
+}

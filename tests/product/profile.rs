@@ -1,0 +1,86 @@
+//! One player across many games.
+
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use crate::command::{path, run, run_on};
+
+/// As Black the pupil hangs the queen in every game, and as White plays quietly.
+fn games(count: usize) -> String {
+    (0..count).fold(String::new(), |mut text, game| {
+        let name = ["Müller, Anna", "Mueller,A"][game % 2];
+        let tags = format!("[Date \"2020.01.{:02}\"][WhiteElo \"1800\"][BlackElo \"1800\"]", game % 28 + 1);
+        let _ = writeln!(text, "[White \"Rival {game}\"][Black \"{name}\"]{tags}[Result \"1-0\"] 1. e4 e5 2. Nf3 Qh4 3. Nxh4 1-0");
+        let _ = writeln!(text, "[White \"{name}\"][Black \"Rival {game}\"]{tags}[Result \"1/2-1/2\"] 1. d4 d5 2. c4 1/2-1/2");
+        text
+    })
+}
+
+fn profile(input: &str, flags: &[&str]) -> Value {
+    let flags = [&["profile", "-", "--player=anna muller", "-d4", "-fjson"], flags].concat();
+    serde_json::from_str(&run_on(input, &flags).out).unwrap()
+}
+
+#[test]
+fn the_repertoire_has_its_results_and_the_place_where_it_goes_wrong() {
+    let found = profile(&games(3), &[]);
+    assert_eq!(
+        [&found["names"], &found["results"]],
+        [&json!(["Müller, Anna", "Mueller,A"]), &json!([0, 3, 3])]
+    );
+    let [white, black] = [0, 1].map(|side| &found["repertoire"][side]);
+    assert_eq!(
+        white["branches"],
+        json!([{ "level": 0, "moves": "1.d4 d5 2.c4", "games": 3, "results": [0, 3, 0] }])
+    );
+    assert_eq!(black["branches"][0]["results"], json!([0, 0, 3]));
+    assert_eq!(
+        black["weak_spots"],
+        json!([{ "line": "1.e4 e5 2.Nf3", "reached": 3, "errors": [0, 1, 2] }])
+    );
+    assert_eq!(found["errors"][0]["name"], "2...Qh4??");
+    assert!(
+        found["findings"] == json!([])
+            && found["caveats"][0].as_str().unwrap().contains("too few games")
+    );
+    assert_eq!(profile(&games(3), &["--color=white"])["games"], 3);
+}
+
+#[test]
+fn a_habit_far_beyond_the_rating_leads_the_findings_and_saved_analysis_gives_the_same() {
+    let games = games(15);
+    let found = profile(&games, &[]);
+    let findings = found["findings"].as_array().unwrap();
+    let hanging = findings
+        .iter()
+        .find(|own| own["title"] == "Stop hanging pieces")
+        .unwrap_or_else(|| panic!("{findings:?}"));
+    assert!(
+        hanging["text"].as_str().unwrap().starts_with("15 mistakes") && hanging["errors"][0] == 0
+    );
+    assert_eq!(found["mistakes"][0]["made"], 15);
+    let saved = run_on(&games, &["analyze", "-", "-d4", "-fjsonl"]).clean();
+    assert!(profile(&saved, &[]) == found && profile(&saved, &["-t1"]) == found);
+}
+
+#[test]
+fn a_name_that_fits_several_players_or_none_lists_them() {
+    let games = games(1) + "[White \"Müller, Karsten\"] 1. e4 *";
+    run_on(&games, &["profile", "-", "--player=Muller"])
+        .complains(1, &["2 players", "Müller, Anna (2 games)", "Karsten"]);
+    run_on(&games, &["profile", "-", "--player=Otto Muller"])
+        .complains(1, &["no player", "Karsten"]);
+    run_on(&games, &["profile", "-"]).complains(2, &["--player"]);
+}
+
+#[test]
+fn a_book_is_built_from_one_players_games_with_one_colour() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = path(folder.path(), "book");
+    run_on(&games(1), &["book", "build", "-", "--player=Anna", "--color=black", "-o", &book])
+        .clean();
+    let moves =
+        run(&["book", "probe", &book, "startpos", "-fjson"]).json().remove(0)["moves"].take();
+    assert!(moves.as_array().unwrap().len() == 1 && moves[0]["uci"] == "e2e4", "{moves}");
+}
