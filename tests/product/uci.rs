@@ -263,6 +263,6 @@ fn a_sparring_partner_draws_its_moves_by_their_chances_and_its_seed() {
 
     let mut gui = Gui::start();
     let said = gui.ask("setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 800\ngo wtime 1 btime 1", "bestmove");
-    assert!(said.contains("not to 800") && !said.contains("0000"), "{said}");
+    assert!(said.contains("not to 800") && !said.contains("bestmove 0000"), "{said}");
     assert!(!gui.ask("go ponder\nstop", "bestmove").contains("bestmove 0000"));
 }
