@@ -168,10 +168,7 @@ fn share(contest: &Contest, verdict: &Verdict, deed: &str) -> Option<String> {
         99.5.. => "Over 99%".to_owned(),
         percent => format!("About {percent:.0}%"),
     };
-    let is_out = super::verdict::with_forecast(contest.record)
-        .forecast
-        .as_ref()
-        .is_some_and(|own| own.extrapolated);
+    let is_out = contest.forecasted().forecast.as_ref().is_some_and(|own| own.extrapolated);
     Some(format!(
         "{share} of players rated {rating} {deed}{}.",
         if is_out { " (extrapolated)" } else { "" }

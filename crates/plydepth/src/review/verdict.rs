@@ -1,6 +1,7 @@
 //! The one verdict on a move, which every output shows.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use plydepth_input::Glyph;
 use plydepth_input::prelude::*;
@@ -121,6 +122,8 @@ pub struct Contest<'a> {
     pub position: Position,
     pub played: Contender<'a>,
     pub rival: Option<Contender<'a>>,
+    /// Only marked moves need a forecast, which takes a pass of the model for each rating of its curve.
+    forecasted: OnceCell<Cow<'a, Record>>,
 }
 
 impl<'a> Contest<'a> {
@@ -149,6 +152,7 @@ impl<'a> Contest<'a> {
             position,
             played,
             rival,
+            forecasted: OnceCell::new(),
         })
     }
 
@@ -164,8 +168,12 @@ impl<'a> Contest<'a> {
     }
 
     /// With the record's own forecast, or else the embedded model's at the player's rating.
+    pub fn forecasted(&self) -> &Record {
+        self.forecasted.get_or_init(|| with_forecast(self.record))
+    }
+
     fn chance(&self) -> Option<(u16, f64)> {
-        let record = with_forecast(self.record);
+        let record = self.forecasted();
         Some((record.forecast.as_ref()?.rating, record.played_move()?.chance?))
     }
 }
