@@ -7,6 +7,7 @@ use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
 use crate::review::Grade;
 use crate::review::material::Gain;
+use crate::review::verdict::mate;
 use crate::{Error, MoveRecord, Position, Record};
 
 /// An answer is clear if no more moves than this escape being a mistake.
@@ -74,7 +75,7 @@ pub fn solve(searcher: &mut Searcher, first: Step) -> Result<Option<Solution>, E
             && line[0].is_capture();
         let is_clear = playable(&record) <= if is_unpaid { MOST_ANSWERS } else { 1 }
             && playable(&record) < record.moves.len();
-        if !(is_clear || is_mate && best.value().mate_in_moves().is_some_and(|moves| moves > 0)) {
+        if !(is_clear || is_mate && mate(best.value(), 1).is_some()) {
             break;
         }
         moves.push(reply);

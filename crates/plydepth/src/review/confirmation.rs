@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Move, Position as _};
 
 use super::material::{is_recapture, sacrificed};
-use super::verdict::{decisive_mate, points_between};
+use super::verdict::{decisive_mate, mate, points_between};
 use crate::{Centipawns, Depth, Error, Monitor, Position, Record, Settings};
 
 /// For the rivals at the default depth. Like a table's, they grow by half with each ply.
@@ -90,7 +90,7 @@ impl Confirmer {
         let mut lost = record.played_move()?.points_lost;
         for effort in FURTHER {
             let before = std::mem::replace(&mut lost, points_between(rival.value, own.value));
-            let is_mated = own.value.mate_in_moves().is_some_and(|moves| moves < 0);
+            let is_mated = mate(own.value, -1).is_some();
             let is_sacrifice = sacrificed(position, played)
                 .is_some_and(|square| square == played.to() || effort == FURTHER[0]);
             if lost < INACCURACY || is_mated || !(is_sacrifice || lost <= before - RECOVERY) {

@@ -4,9 +4,9 @@ use plydepth_input::prelude::*;
 use shakmaty::Position as _;
 
 use super::material::{Gain, side_name};
-use super::verdict::{Contender, Contest, points_between};
+use super::verdict::{Contender, Contest, mate, points_between};
 use super::{Fault, Grade, Verdict};
-use crate::{Centipawns, Position};
+use crate::Position;
 
 /// A line is shown for so many plies and on through any exchange, or to what it wins.
 const SHOWN_PLIES: usize = 4;
@@ -136,11 +136,6 @@ fn at_stake(
     };
     (sign * gain.pawns() > 0 && apart > 0 && explains(apart.max(sign * gain.pawns())))
         .then_some(gain)
-}
-
-/// In how many moves the side to move mates, or with a `sign` of −1 is mated.
-fn mate(value: Centipawns, sign: i32) -> Option<i32> {
-    value.mate_in_moves().map(|moves| sign * moves).filter(|&moves| moves > 0)
 }
 
 /// Numbered, without its first `skipped` plies, and for `plies` at least.

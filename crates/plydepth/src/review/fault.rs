@@ -6,7 +6,7 @@ use serde::Serialize;
 use shakmaty::{Move, Position as _};
 
 use super::material::{Gain, sacrificed};
-use super::verdict::{decisive_mate, points_between};
+use super::verdict::{decisive_mate, mate, points_between};
 use crate::{Centipawns, MoveRecord, Position, Record};
 
 /// What shows by this depth takes no calculation.
@@ -65,9 +65,7 @@ impl Fault {
                 record.moves.iter().map(|other| other.values[column]).max().unwrap_or_default();
             points_between(top, row.values[column]) <= TEMPTING
         };
-        let mates = |value: Centipawns, sign: i32| {
-            value.mate_in_moves().is_some_and(|moves| sign * moves > 0)
-        };
+        let is_mated = mate(row.value(), -1).is_some();
         // The lines may end before a combination does.
         let is_large = points_between(best.value(), row.value()) >= BLUNDER;
         match own.first() {
@@ -75,15 +73,13 @@ impl Fault {
             Some(played)
                 if !is_plain
                     && played.is_capture()
-                    && (gain < 0 || mates(row.value(), -1))
+                    && (gain < 0 || is_mated)
                     && (0..row.values.len()).any(looks_good) =>
             {
                 Self::Trap
             }
-            _ if mates(row.value(), -1) || gain < 0 && gain < missed && -gain >= missed => {
-                Self::AllowedTactic
-            }
-            _ if mates(best.value(), 1) || missed > gain.max(0) => Self::MissedTactic,
+            _ if is_mated || gain < 0 && gain < missed && -gain >= missed => Self::AllowedTactic,
+            _ if mate(best.value(), 1).is_some() || missed > gain.max(0) => Self::MissedTactic,
             _ if is_large && best.value() >= WINNING && is_forcing(position, &better) => {
                 Self::MissedTactic
             }
@@ -111,11 +107,13 @@ pub fn spoils_a_win(best: Centipawns, own: Centipawns) -> bool {
 /// The depth from which `better` stays ahead of `worse` by half of its final lead or more; none if it
 /// has no lead.
 pub fn depth_of_the_point(better: &MoveRecord, worse: &MoveRecord) -> Option<usize> {
-    let mate = |ahead, behind| decisive_mate(ahead, behind).is_some();
-    let (half, by_mate) =
-        (points_between(better.value(), worse.value()) / 2.0, mate(better.value(), worse.value()));
+    let decides = |ahead, behind| decisive_mate(ahead, behind).is_some();
+    let (half, by_mate) = (
+        points_between(better.value(), worse.value()) / 2.0,
+        decides(better.value(), worse.value()),
+    );
     let is_hidden = |(&ahead, &behind)| {
-        if by_mate { !mate(ahead, behind) } else { points_between(ahead, behind) < half }
+        if by_mate { !decides(ahead, behind) } else { points_between(ahead, behind) < half }
     };
     let hidden = better.values.iter().zip(&worse.values).rposition(is_hidden);
     (half > 0.0 || by_mate).then(|| hidden.map_or(1, |place| place + 2))

@@ -275,3 +275,8 @@ pub fn legal_start<'a>(start: &Position, line: impl IntoIterator<Item = &'a Stri
         |uci: &String| position.read_move(uci).ok().inspect(|&step| position.play_legal(step));
     line.into_iter().map_while(step).collect()
 }
+
+/// In how many moves the side to move mates, or with a `sign` of −1 is mated.
+pub fn mate(value: Centipawns, sign: i32) -> Option<i32> {
+    value.mate_in_moves().map(|moves| sign * moves).filter(|&moves| moves > 0)
+}
