@@ -210,9 +210,7 @@ pub fn findings(
     }
     found.sort_by(|one, other| other.0.total_cmp(&one.0));
     let mut found: Vec<Finding> = found.into_iter().map(|(_, finding)| finding).collect();
-    found.extend(
-        haste(steps).map(|finding| Finding { errors: hasty(steps, errors.len()), ..finding }),
-    );
+    found.extend(haste(steps).map(|finding| Finding { errors: hasty(steps), ..finding }));
     found.extend(change(trend));
     found.sort_by_key(|finding| !finding.is_weakness);
     found.truncate(MOST_FINDINGS);
@@ -280,9 +278,9 @@ fn haste(steps: &[Step]) -> Option<Finding> {
 }
 
 /// The mistakes in hard positions that were made soonest, for the time expected.
-fn hasty(steps: &[Step], errors: usize) -> Vec<usize> {
-    let slips = steps.iter().filter(|step| step.slip.is_some()).zip(0..errors);
-    let share = |(step, place): (&Step, usize)| {
+fn hasty(steps: &[Step]) -> Vec<usize> {
+    let slips = steps.iter().filter(|step| step.slip.is_some()).enumerate();
+    let share = |(place, step): (usize, &Step)| {
         let [spent, usual] =
             step.seconds.filter(|_| step.is_hard && step.is_mistake(Topic::All))?;
         Some((ratio(spent, usual)?, place))
