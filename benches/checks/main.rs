@@ -3,6 +3,8 @@
 mod calibration;
 mod coarse;
 mod forecasts;
+mod marks;
+mod praise;
 mod puzzles;
 mod reliability;
 mod streaming;
@@ -34,6 +36,12 @@ enum Check {
     },
     /// Forecasts of moves, mistakes, times and results beside what people did
     Forecasts(forecasts::Arguments),
+    /// Our ? and ?? beside what the peer finds
+    Marks(marks::Arguments),
+    /// Our ! and !! beside those of annotated games
+    Praise(praise::Arguments),
+    /// Our verdicts on the solutions of hard puzzles with a sacrifice
+    Sacrifices(praise::Arguments),
     /// Prints the sample as FENs, for `plydepth crosscheck`
     Sample {
         #[command(flatten)]
@@ -54,6 +62,9 @@ fn main() -> Result<()> {
             puzzles::agreement(&sample, &peer, depth)?;
         }
         Some(Check::Forecasts(arguments)) => forecasts::run(&arguments)?,
+        Some(Check::Marks(arguments)) => marks::run(&arguments)?,
+        Some(Check::Praise(arguments)) => praise::agreement(&arguments)?,
+        Some(Check::Sacrifices(arguments)) => praise::sacrifices(&arguments)?,
         Some(Check::Sample { sample, positions }) => {
             sample
                 .draw(positions)?

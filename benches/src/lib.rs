@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plydepth::ExternalEngine;
-use plydepth_metrics::scoring::bootstrap_clusters;
+use plydepth_metrics::scoring::{bootstrap_clusters, clusters, weighted_mean};
 use plydepth_metrics::statistics::Estimate;
 
 #[derive(clap::Args)]
@@ -52,4 +52,15 @@ pub fn bootstrap<T: Copy>(
         items.iter().zip(weights).flat_map(|(&item, &times)| vec![item; times as usize]).collect()
     };
     bootstrap_clusters(items.len(), |weights| vec![statistic(&drawn(weights))])[0]
+}
+
+/// How many of some events happened, with an interval over the games that they come with.
+pub fn share_by_game<Game: Ord>(events: impl IntoIterator<Item = (Game, bool)>) -> String {
+    let (games, events): (Vec<_>, Vec<_>) = events.into_iter().unzip();
+    let (count, games) = clusters(games.into_iter());
+    let values = || games.iter().zip(&events).map(|(&game, &event)| (game, f64::from(event)));
+    let share = bootstrap_clusters(count, |weights| vec![weighted_mean(values(), weights)])[0];
+    let share = share.map(|own| format!(", {:.3}", own.as_share_of(events.len() as f64)));
+    let happened = events.iter().filter(|&&event| event).count();
+    format!("{happened} of {}{}", events.len(), share.unwrap_or_default())
 }

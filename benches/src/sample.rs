@@ -25,6 +25,11 @@ impl Decision {
 
 /// As `plydepth analyze` makes its tables.
 pub fn analyse(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>> {
+    review(&settings.clone().review(false), decisions)
+}
+
+/// The same, with marks confirmed unless the settings say otherwise.
+pub fn review(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>> {
     let item = |Decision { position, played, tags }: Decision| match played {
         Some(played) => Item::Game(Game::new(
             1,
@@ -35,7 +40,7 @@ pub fn analyse(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record
         None => Item::Position(position, tags),
     };
     let mut records = Vec::new();
-    Analyzer::new(settings.clone().review(false))?.run(
+    Analyzer::new(settings.clone())?.run(
         decisions.iter().cloned().map(item).map(Ok),
         |event| {
             if let Event::Record(record) = event {

@@ -1,0 +1,85 @@
+//! Our marks of errors before a deep peer.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use plydepth::review::{Grade, Verdict};
+use plydepth::{Depth, Monitor, Position, Settings, Source, analysis};
+use plydepth_benches::ledger::Ledger;
+use plydepth_benches::sample::{Decision, analyse};
+use plydepth_benches::{Peer, from_root, share_by_game};
+use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::{INACCURACY, MISTAKE};
+
+/// No review should pass over a loss of so many points.
+const GROSS: f64 = 20.0;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Held-out games with [%eval], or their saved analysis
+    #[arg(required = true, value_parser = from_root)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    peer: Peer,
+    #[arg(long, default_value_t = 1_000_000)]
+    nodes: u64,
+    /// Keeps the peer's answers
+    #[arg(long, default_value = "target/marks.jsonl", value_parser = from_root)]
+    ledger: PathBuf,
+}
+
+struct Case {
+    game: Option<u64>,
+    grade: Grade,
+    /// By the game's own values.
+    is_doubted: bool,
+    /// By the peer.
+    lost: f64,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (mut moves, mut suspects) = (0, Vec::new());
+    let source = Source::open(&arguments.files)?;
+    analysis::analyze(&source, &Settings::default(), &Monitor::default(), |entry| {
+        let record = entry.record;
+        if let Some((verdict, judged)) = Verdict::of(&record).zip(record.judged.as_ref())
+            && record.tags.is_held_out()
+        {
+            moves += 1;
+            // The peer is slow, so the game's own values choose where it looks for gross errors.
+            let is_doubted = judged.points_lost >= INACCURACY;
+            if is_doubted || verdict.grade == Grade::Blunder {
+                suspects.push((verdict.grade, is_doubted, record));
+            }
+        }
+        Ok(())
+    })?;
+    ensure!(moves > 0, "no move of a held-out game has an [%eval]");
+    let settings =
+        Settings::default().depth(Depth::new(1)?).judge(arguments.peer.engine(), arguments.nodes);
+    let (mut ledger, mut cases) = (Ledger::open(&arguments.ledger)?, Vec::new());
+    for (grade, is_doubted, record) in suspects {
+        let played = &record.played_move().context("no move was played")?.san;
+        let key = format!("{} {played} {}", record.fen, arguments.nodes);
+        let lost = ledger.get_or(key, || points_lost(&settings, &record.fen, played))?;
+        if lost >= GROSS && grade < Grade::Mistake || lost < MISTAKE && grade == Grade::Blunder {
+            println!("{}: {played} is our {grade}, and loses {lost:.0}", record.fen);
+        }
+        cases.push(Case { game: record.game, grade, is_doubted, lost });
+    }
+    println!("{moves} moves, of which the peer judged {}", cases.len());
+    let gross = cases.iter().filter(|own| own.is_doubted && own.lost >= GROSS);
+    let marked = share_by_game(gross.map(|own| (own.game, own.grade >= Grade::Mistake)));
+    println!("errors of {GROSS} points or more that get ? or ??: {marked}");
+    let blunders = cases.iter().filter(|own| own.grade == Grade::Blunder);
+    let upheld = share_by_game(blunders.map(|own| (own.game, own.lost >= MISTAKE)));
+    println!("our ?? that lose {MISTAKE} points or more: {upheld}");
+    Ok(())
+}
+
+fn points_lost(settings: &Settings, fen: &str, played: &str) -> Result<f64> {
+    let position = Position::from_fen(fen)?;
+    let played = Some(position.read_move(played)?);
+    let record = analyse(settings, &[Decision { position, played, ..Decision::default() }])?.pop();
+    Ok(record.and_then(|own| own.judged).context("the peer gave no value")?.points_lost)
+}
