@@ -78,13 +78,14 @@ pub fn line(record: &Record) -> String {
     }
     let dots = if record.mover().is_white() { ".  " } else { "..." };
     let number = record.fen.rsplit(' ').next().unwrap_or_default();
-    let (lost, swing) = record.played_move().map(|row| (row.points_lost, row.swing)).unzip();
+    let (by_table, swing) = record.played_move().map(|row| (row.points_lost, row.swing)).unzip();
     let theory = match record.played_move().and_then(|row| row.book) {
         Some(mark) => format!("  book {:+}", mark.bonus),
         None if record.novelty => "  novelty".to_owned(),
         None => String::new(),
     };
-    let is_cleared = |own: &Verdict| lost >= Some(INACCURACY) && !own.grade.is_error();
+    let is_cleared = |own: &Verdict| by_table >= Some(INACCURACY) && !own.grade.is_error();
+    let lost = verdict.as_ref().map(|own| own.points_lost);
     let reason = verdict.filter(|own| mark.is_some() || is_cleared(own)).map(|own| {
         let by = if is_cleared(&own) { "By a deeper search, " } else { "" };
         paragraph(&format!("{by}{}", own.explanation), INDENT)
