@@ -97,11 +97,9 @@ pub fn profile(
     };
     let model = options.model.as_ref().unwrap_or(Model::built_in(pool));
     let known = |own: &Played| options.rating.or(own.tags.rating(own.side));
-    let measure = |fallback: u16| {
-        steps(&games, |own| (model_of(own), known(own).unwrap_or(fallback)), settings, monitor)
-    };
+    let first_guess = |own: &Played| Some((model_of(own), known(own).unwrap_or(USUAL_RATING)));
 
-    let mut all = measure(USUAL_RATING)?;
+    let mut all = steps(&games, first_guess, settings, monitor)?;
     let by_rating: Vec<_> = all
         .iter()
         .filter(|step| step.pool == pool)
@@ -114,7 +112,10 @@ pub fn profile(
     let unrated = games.iter().filter(|own| known(own).is_none()).count();
     let fallback = strength.map_or(USUAL_RATING, |own| own.value as u16);
     if unrated > 0 && fallback != USUAL_RATING {
-        all = measure(fallback)?;
+        let at_strength = |own: &Played| known(own).is_none().then(|| (model_of(own), fallback));
+        all.retain(|step| known(&games[step.game]).is_some());
+        all.extend(steps(&games, at_strength, settings, monitor)?);
+        all.sort_by_key(|step| step.game);
     }
     let rating =
         (games.iter().map(|own| usize::from(known(own).unwrap_or(fallback))).sum::<usize>()
@@ -180,15 +181,15 @@ fn commonest<T: Ord + Copy>(all: impl Iterator<Item = T>) -> Option<T> {
     counts.into_iter().max_by_key(|&(_, count)| count).map(|(own, _)| own)
 }
 
-/// `player` gives the model and the rating for a game.
+/// `player` gives the model and the rating for a game, or none to leave it out.
 fn steps<'a>(
     games: &[Played],
-    player: impl Fn(&Played) -> (&'a Model, u16) + Sync,
+    player: impl Fn(&Played) -> Option<(&'a Model, u16)> + Sync,
     settings: &Settings,
     monitor: &Monitor,
 ) -> Result<Vec<Step>, Error> {
     let of_game = |(): &mut (), place: usize| {
-        let (model, rating) = player(&games[place]);
+        let Some((model, rating)) = player(&games[place]) else { return Vec::new() };
         games[place]
             .records
             .iter()
