@@ -11,6 +11,7 @@ use super::solution::{MOST_ANSWERS, Step, playable, solve};
 use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
 use crate::players::forecast::Forecasting;
+use crate::review::verdict::is_sound;
 use crate::{Centipawns, Conditions, Error, Model, Position, Record};
 
 /// An error in a game that was already lost by so much teaches little.
@@ -102,7 +103,7 @@ impl Puzzle {
             if !is_unchanged || !has_clear_best(&record) {
                 return Ok(None);
             }
-        } else if record.played_move().is_some_and(|row| Step::accepts(&record, row)) {
+        } else if record.played_move().is_some_and(|row| is_sound(&record, row)) {
             return Ok(None);
         } else if playable(&record) > MOST_ANSWERS.min(record.moves.len() - 1)
             && best.value().mate_in_moves() != Some(1)

@@ -7,7 +7,7 @@ use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
 use crate::review::Grade;
 use crate::review::material::Gain;
-use crate::review::verdict::mate;
+use crate::review::verdict::{is_sound, mate};
 use crate::{Error, MoveRecord, Position, Record};
 
 /// An answer is clear if no more moves than this escape being a mistake.
@@ -23,13 +23,8 @@ pub struct Step {
 }
 
 impl Step {
-    /// Whether a move counts as a right answer.
-    pub fn accepts(record: &Record, row: &MoveRecord) -> bool {
-        Grade::of_error(record.moves[0].value(), row.value()).is_none()
-    }
-
     pub fn answers(&self) -> impl Iterator<Item = &MoveRecord> {
-        self.record.moves.iter().filter(|row| Self::accepts(&self.record, row))
+        self.record.moves.iter().filter(|row| is_sound(&self.record, row))
     }
 }
 

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::page;
 use crate::puzzles::Puzzle;
 use crate::puzzles::solution::Step;
+use crate::review::verdict::is_sound;
 
 /// Either shows one and prints as the other.
 pub fn page(puzzles: &[Puzzle], is_sheet: bool) -> String {
@@ -54,7 +55,7 @@ fn exercise(puzzle: &Puzzle) -> Value {
             .last_move()
             .filter(|_| place > 0)
             .map(|own| puzzle.steps[0].position.after(before).san(own));
-        let option = |row| page::option(position, row, Step::accepts(record, row));
+        let option = |row| page::option(position, row, is_sound(record, row));
         json!({
             "fen": record.fen,
             "previous": record.previous,

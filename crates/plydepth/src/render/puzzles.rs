@@ -9,7 +9,7 @@ use super::pgn::roster;
 use super::text::{json_line, printable};
 use crate::puzzles::RatedPuzzle;
 use crate::puzzles::confirmation::{Puzzle, placement};
-use crate::puzzles::solution::Step;
+use crate::review::verdict::is_sound;
 use crate::{Game, MoveRecord};
 
 const MOST_VARIATIONS: usize = 8;
@@ -154,7 +154,7 @@ impl Puzzle {
     pub(super) fn why(&self) -> String {
         let (record, position) = (&self.record, &self.candidate.task.position);
         let best = &record.moves[0];
-        let wrong = self.trap().or(record.moves.iter().find(|row| !Step::accepts(record, row)));
+        let wrong = self.trap().or(record.moves.iter().find(|row| !is_sound(record, row)));
         let beside = wrong.map(|row| {
             let reply = row
                 .line(position)
