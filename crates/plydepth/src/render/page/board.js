@@ -33,8 +33,8 @@ function drawBoard(element, { fen, previous, arrows = [], isFlipped, movable = n
   if (chosen) parts.push(square(cornerOf(chosen), "chosen"));
   for (let line = 0; line < 8; line++) {
     const [x, y] = corner(line, line);
-    parts.push(svg("text", { x: x + SQUARE - 6, y: 8 * SQUARE - 2, class: "coordinate" }, "abcdefgh"[line]));
-    parts.push(svg("text", { x: 1, y: y + 8, class: "coordinate" }, line + 1));
+    parts.push(svg("text", { x: x + SQUARE - 1, y: 8 * SQUARE - 2, "text-anchor": "end", class: "coordinate" }, "abcdefgh"[line]));
+    parts.push(svg("text", { x: 1, y, dy: "1em", class: "coordinate" }, line + 1));
   }
   for (const [name, letter] of piecesOf(fen)) parts.push(piece(letter, name, cornerOf(name), movable.has(name)));
   const dot = ([x, y]) => svg("circle", { cx: x + SQUARE / 2, cy: y + SQUARE / 2, r: 8, class: "chosen" });
