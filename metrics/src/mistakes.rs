@@ -15,6 +15,11 @@ const TEMPERATURE: f64 = 20.0;
 /// The higher this power, the sharper the step.
 const SHARPNESS: f64 = 4.0;
 
+/// In points: about how far a deeper engine may differ from a table.
+const DOUBT: f64 = 4.0;
+/// The higher this power, the more such an engine agrees with the table on a loss's size.
+const AGREEMENT: f64 = 5.0;
+
 /// From 0 to 100, for a value in centipawns.
 pub fn winning_chances(value: f64) -> f64 {
     const SLOPE: f64 = 0.003_682_08;
@@ -27,6 +32,21 @@ pub fn points_lost(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let chances: Vec<f64> = values.into_iter().map(winning_chances).collect();
     let best = chances.iter().copied().fold(0.0, f64::max);
     chances.iter().map(|own| best - own).collect()
+}
+
+/// The chance of a choice that a deeper engine finds to lose `least` points or more, from each option's
+/// chance and the points that it loses by the table.
+///
+/// Small losses are commoner than large ones, so doubt moves more of them over a threshold than back: a
+/// plain sum over the table's mistakes would foresee too few.
+pub fn chance_of_losing(least: f64, chances: &[f64], lost: &[f64]) -> f64 {
+    // Where no option loses anything, nothing is in doubt.
+    let doubt = lost.iter().copied().fold(0.0, f64::max).min(DOUBT);
+    let part = |(chance, lost): (&f64, &f64)| {
+        let odds = libm::pow((lost + doubt) / (least + doubt), AGREEMENT);
+        chance * odds / (1.0 + odds)
+    };
+    chances.iter().zip(lost).map(part).sum()
 }
 
 /// `columns` has the points that each option loses, for each depth.

@@ -1,5 +1,6 @@
 //! What must hold for every table.
 
+use plydepth_metrics::mistakes::chance_of_losing;
 use plydepth_metrics::{Accumulator, DepthWeights, Parameters};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -156,8 +157,23 @@ proptest! {
     }
 
     #[test]
+    fn a_greater_loss_is_never_likelier(rows in tables()) {
+        let (table, chances) = (measure(&rows), vec![1.0 / rows.len() as f64; rows.len()]);
+        let [small, middle, large] = [5.0, 10.0, 15.0].map(|least| chance_of_losing(least, &chances, table.points_lost()));
+        prop_assert!(1.0 >= small && small >= middle && middle >= large && large >= 0.0);
+    }
+
+    #[test]
     fn traps_swing_down_and_late_finds_up(rows in tables_of(-10.0..10.0), turn: prop::sample::Index) {
         prop_assert!(planted_swing(rows.clone(), turn, 100.0, -900.0) < 0.0);
         prop_assert!(planted_swing(rows, turn, -900.0, 100.0) > 0.0);
     }
+}
+
+#[test]
+fn doubt_is_greatest_at_the_threshold_and_absent_where_nothing_can_be_lost() {
+    let taking_the_second = |lost| chance_of_losing(10.0, &[0.0, 1.0], &[0.0, lost]);
+    assert!((taking_the_second(10.0) - 0.5).abs() < 1e-12);
+    assert!((taking_the_second(24.0) - 32.0 / 33.0).abs() < 1e-12);
+    assert!(taking_the_second(0.0) < f64::MIN_POSITIVE);
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plydepth_input::prelude::*;
 use plydepth_metrics::choice::Prospect;
-use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, points_lost};
+use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, chance_of_losing, points_lost};
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Thought};
@@ -27,7 +27,7 @@ pub struct Forecast {
     pub extrapolated: bool,
     /// The chance that they play a move tied for best.
     pub chance_of_best: f64,
-    /// That they lose 5 points of winning chances or more.
+    /// That they lose 5 points of winning chances or more, in the eyes of a deeper engine.
     #[serde(default)]
     pub chance_of_inaccuracy: f64,
     /// 10 or more.
@@ -63,12 +63,9 @@ impl Forecast {
     /// Sets what follows from each option's chance, its scaled loss and its last value.
     pub(crate) fn add_up(&mut self, options: &[(f64, f64, f64)]) {
         let lost = points_lost(options.iter().map(|&(.., value)| value));
-        let chance_of = |least: f64| {
-            let worse = options.iter().zip(&lost).filter(|&(_, &lost)| lost >= least);
-            worse.fold(0.0, |sum, ((chance, ..), _)| sum + chance).min(1.0)
-        };
+        let chances: Vec<f64> = options.iter().map(|&(chance, ..)| chance).collect();
         [self.chance_of_inaccuracy, self.chance_of_mistake, self.chance_of_blunder] =
-            [INACCURACY, MISTAKE, BLUNDER].map(chance_of);
+            [INACCURACY, MISTAKE, BLUNDER].map(|least| chance_of_losing(least, &chances, &lost));
         self.expected_loss = options.iter().fold(0.0, |sum, (chance, loss, _)| sum + chance * loss);
     }
 }
