@@ -40,15 +40,12 @@ pub fn review(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>
         None => Item::Position(position, tags),
     };
     let mut records = Vec::new();
-    Analyzer::new(settings.clone())?.run(
-        decisions.iter().cloned().map(item).map(Ok),
-        |event| {
-            if let Event::Record(record) = event {
-                records.push(*record);
-            }
-            anyhow::Ok(())
-        },
-    )?;
+    Analyzer::new(settings.clone())?.run(decisions.iter().cloned().map(item).map(Ok), |event| {
+        if let Event::Record(record) = event {
+            records.push(*record);
+        }
+        anyhow::Ok(())
+    })?;
     Ok(records)
 }
 

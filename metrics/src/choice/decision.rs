@@ -18,7 +18,8 @@ impl Appeal {
         Self { at_zero, rise }
     }
 
-    pub(super) fn at(self, rating: f64) -> f64 {
+    /// The log-odds at a rating.
+    pub fn at(self, rating: f64) -> f64 {
         f64::from(self.at_zero) + f64::from(self.rise) * rating
     }
 }

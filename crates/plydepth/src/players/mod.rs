@@ -9,7 +9,7 @@ mod fit_games;
 mod fit_test;
 pub(crate) mod forecast;
 pub(crate) mod formula;
-mod intuition;
+pub(crate) mod intuition;
 mod judgement;
 pub(crate) mod model;
 mod moment;

@@ -7,6 +7,7 @@ mod features;
 mod job;
 mod rating;
 pub(crate) mod solution;
+mod step_features;
 
 pub use candidate::Kind;
 pub use confirmation::Puzzle;

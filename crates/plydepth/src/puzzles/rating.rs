@@ -54,7 +54,7 @@ impl Rater {
         solution: &[Move],
     ) -> Result<(f64, Vec<f64>), Error> {
         let features = features(&mut self.0, position, solution)?;
-        Ok((REGRESSION.predict(&features).clamp(RATINGS.0, RATINGS.1), features.to_vec()))
+        Ok((REGRESSION.predict(&features).clamp(RATINGS.0, RATINGS.1), features))
     }
 }
 

@@ -3,7 +3,7 @@
 use plydepth_engine::Board;
 use plydepth_engine::board::MoveList;
 use plydepth_input::prelude::*;
-use shakmaty::{ByRole, Color, Move, Position as _, Role, Square};
+use shakmaty::{ByRole, Color, Move, Piece, Position as _, Role, Square};
 
 use crate::Position;
 
@@ -73,6 +73,13 @@ impl Gain {
         let (won, given) = (won.join(" and "), named(-1).collect::<Vec<_>>().join(" and "));
         if given.is_empty() { won } else { format!("{won} for {given}") }
     }
+}
+
+/// By how many pawns' worth a side is ahead.
+pub fn balance(board: &shakmaty::Board, side: Color) -> i32 {
+    let worth =
+        |(_, piece): (_, Piece)| PAWNS.get(piece.role) * if piece.color == side { 1 } else { -1 };
+    board.iter().map(worth).sum()
 }
 
 fn counted(role: Role, count: i32) -> String {
