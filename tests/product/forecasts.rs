@@ -30,10 +30,9 @@ fn the_chances_of_errors_are_those_of_the_moves_and_fall_with_the_rating() {
         let [of_weak, of_strong] =
             [&weak, &strong].map(|own| number(&own["forecast"][format!("chance_of_{name}")]));
         let rows = weak["moves"].as_array().unwrap().iter();
-        let sum: f64 = rows
-            .filter(|row| number(&row["points_lost"]) >= least)
-            .map(|row| number(&row["chance"]))
-            .sum();
+        let weight = |lost: f64| 1.0 / (1.0 + ((least + 4.0) / (lost + 4.0)).powi(5));
+        let sum: f64 =
+            rows.map(|row| number(&row["chance"]) * weight(number(&row["points_lost"]))).sum();
         assert!(
             (of_weak - sum).abs() < 1e-12 && of_strong < of_weak,
             "{name}: {of_weak} {sum} {of_strong}"
