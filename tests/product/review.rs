@@ -115,7 +115,8 @@ fn praise_is_for_the_rare_find_and_not_for_a_recapture() {
 #[test]
 fn the_most_practical_move_is_sound_and_saved_analysis_gives_the_same() {
     let game = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. d3 *";
-    let flags = ["analyze", "-", "--rating=1400", "--practical", "-fjsonl"];
+    // Tournament players know the answer to Ng5.
+    let flags = ["analyze", "-", "--rating=1400", "--pool=online", "--practical", "-fjsonl"];
     let direct = run_on(game, &[&flags[..], &["-d9", "--plies=7"]].concat()).out;
     let saved = run_on(game, &["analyze", "-", "-d9", "--plies=7", "-fjsonl"]).clean();
     assert_eq!(run_on(&saved, &flags).out, direct);
