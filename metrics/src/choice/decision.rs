@@ -1,6 +1,7 @@
 use super::Standing;
 use super::item::{Alternative, Item};
 use crate::Parameters;
+use crate::optimise::softmax;
 
 /// Log-scaled losses are kept in so many parts of 1. The largest, from mate to mated, is 4.13.
 pub(super) const LOSS_STEPS: f32 = 60.0;
@@ -80,6 +81,13 @@ impl Decision {
             facts: Vec::new(),
         };
         Item { options: self.options.iter().map(option).collect() }
+    }
+
+    /// Each option's chance by intuition alone.
+    pub fn natural_chances(&self, rating: f64) -> Vec<f64> {
+        let mut chances: Vec<f64> = self.options.iter().map(|own| own.appeal.at(rating)).collect();
+        softmax(&mut chances);
+        chances
     }
 
     /// The mean of the options' losses at the last depth, weighted by these chances.

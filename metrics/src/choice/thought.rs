@@ -137,10 +137,10 @@ impl<'a> Reading<'a> {
         let ([least, most], terms) =
             (coverage.reach(), terms(coverage.level(rating), &decision.conditions));
         let [own_tilt, care] = lines(weights, &terms);
-        let (rating, has_intuition) = (rating.clamp(least, most), f64::from(sight != Sight::Table));
-        let mut natural: Vec<f64> =
-            decision.options.iter().map(|own| has_intuition * own.appeal.at(rating)).collect();
-        softmax(&mut natural);
+        let natural = match (sight, decision.options.len()) {
+            (Sight::Table, count) => vec![1.0 / count as f64; count],
+            _ => decision.natural_chances(rating.clamp(least, most)),
+        };
         let intuition: Vec<f64> = natural.iter().map(|&chance| -log_loss(chance)).collect();
         let seen = seen_losses(coverage, sight, decision, tilt.unwrap_or(own_tilt));
         Self {

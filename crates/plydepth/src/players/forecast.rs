@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::choice::Prospect;
+use plydepth_metrics::choice::{Decision, Prospect, ThoughtModel};
 use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, chance_of_losing, points_lost};
 use serde::{Deserialize, Serialize};
 
@@ -108,6 +108,17 @@ impl Model {
             seconds,
             pressure,
         })
+    }
+
+    /// None for a model of format 1, or if there is no move.
+    pub(crate) fn choice_under(
+        &self,
+        record: &Record,
+        conditions: &Conditions,
+    ) -> Option<(&ThoughtModel, Decision)> {
+        let Formula::Thought(thought) = self.formula() else { return None };
+        let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths)?;
+        Some((&thought.choice, moment.decision))
     }
 
     /// Sets the record's forecast and each move's chance, unless there is no move.

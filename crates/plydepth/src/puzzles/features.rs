@@ -24,9 +24,9 @@ pub fn features(
     let (mut steps, mut value) = (Vec::new(), 0);
     for ply in (0..solution.len()).step_by(2).take(MOST_STEPS) {
         let position = start.after(&solution[..ply]);
-        let mut record = searcher.analyse(&Task::of(position.clone()))?;
+        let record = searcher.analyse(&Task::of(position.clone()))?;
         value = record.moves[0].value().0;
-        steps.push(of_step(&mut record, &position, solution[ply]));
+        steps.push(of_step(&record, &position, solution[ply]));
     }
     let later = steps[1..]
         .iter()
@@ -38,15 +38,18 @@ pub fn features(
 }
 
 fn of_whole(start: &Position, solution: &[Move]) -> [f64; 12] {
-    let (board, end) = (start.chess().board(), start.after(solution));
-    let after = |plies: usize| start.after(&solution[..plies]);
-    let ahead =
-        |plies: usize| f64::from(balance(after(plies).chess().board(), start.chess().turn()));
+    let mut boards = vec![start.chess().clone()];
+    for (ply, &step) in solution.iter().enumerate() {
+        boards.push(boards[ply].clone());
+        boards[ply + 1].play_unchecked(step);
+    }
+    let (board, end) = (start.chess().board(), &boards[solution.len()]);
+    let ahead = |plies: usize| f64::from(balance(boards[plies].board(), start.chess().turn()));
     let (replies, at_first) = ((1..solution.len()).step_by(2), ahead(0));
-    let choices = |ply: usize| libm::log(after(ply).chess().legal_moves().len() as f64);
+    let choices = |ply: usize| libm::log(boards[ply].legal_moves().len() as f64);
     [
         libm::log(solution.len().div_ceil(2) as f64),
-        f64::from(end.chess().is_checkmate()),
+        f64::from(end.is_checkmate()),
         board.occupied().count() as f64,
         f64::from((board.queens() | board.rooks() | board.bishops() | board.knights()).is_empty()),
         board.queens().count() as f64,

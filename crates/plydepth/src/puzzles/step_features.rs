@@ -1,15 +1,13 @@
 //! What makes one move of a solution hard to find.
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::choice::log_loss;
+use plydepth_metrics::choice::{Decision, Prospect, log_loss};
 use plydepth_metrics::mistakes::{MISTAKE, winning_chances};
-use plydepth_metrics::optimise::softmax;
 use shakmaty::{Move, Position as _, Role};
 
-use crate::players::intuition::appeals;
 use crate::review::material::{sacrificed, wins_at_once};
 use crate::review::verdict::points_between;
-use crate::{Conditions, Model, MoveRecord, Pool, Position, Record, Speed};
+use crate::{Centipawns, Conditions, Model, MoveRecord, Pool, Position, Record, Speed};
 
 const OF_PEOPLE: usize = 9;
 const OF_TABLE: usize = 11;
@@ -18,15 +16,11 @@ pub const OF_STEP: usize = OF_PEOPLE + OF_TABLE + OF_MOVE;
 const RATINGS: [u16; 2] = [1200, 2200];
 
 /// The first is the one that tells the hardest step.
-pub fn of_step(record: &mut Record, position: &Position, wanted: Move) -> [f64; OF_STEP] {
+pub fn of_step(record: &Record, position: &Position, wanted: Move) -> [f64; OF_STEP] {
     let uci = position.uci(wanted);
     let place = record.moves.iter().position(|row| row.uci == uci).unwrap_or(0);
-    let all = [
-        &of_people(record, position, place)[..],
-        &of_table(record, place),
-        &of_move(position, wanted),
-    ]
-    .concat();
+    let all = [&of_people(record, place)[..], &of_table(record, place), &of_move(position, wanted)]
+        .concat();
     std::array::from_fn(|place| all[place])
 }
 
@@ -35,17 +29,12 @@ fn is_forcing(row: &MoveRecord) -> bool {
 }
 
 /// What weak and strong players choose, with thought and without.
-fn of_people(record: &mut Record, position: &Position, place: usize) -> [f64; OF_PEOPLE] {
+fn of_people(record: &Record, place: usize) -> [f64; OF_PEOPLE] {
     let conditions = Conditions { speed: Some(Speed::Rapid), ..Conditions::default() };
-    let [weak, strong] = RATINGS.map(|rating| {
-        Model::built_in(Pool::Online).forecast_under(record, rating, &conditions);
-        record.moves.iter().map(|row| row.chance.unwrap_or(0.0)).collect::<Vec<_>>()
-    });
-    let appeals = appeals(record, position, Pool::Online, Speed::Rapid).unwrap_or_default();
-    let [weak_glance, strong_glance] = RATINGS.map(|rating| {
-        let mut chances: Vec<f64> = appeals.iter().map(|own| own.at(rating.into())).collect();
-        softmax(&mut chances);
-        chances
+    let choice = Model::built_in(Pool::Online).choice_under(record, &conditions);
+    let [(weak_glance, weak), (strong_glance, strong)] = RATINGS.map(f64::from).map(|rating| {
+        let both = |own: &(_, Decision)| (own.1.natural_chances(rating), own.chances(rating, None));
+        choice.as_ref().map(both).unwrap_or_default()
     });
     // Any mate solves it.
     let is_right = |other: usize| other == place || record.moves[other].san.ends_with('#');
@@ -65,7 +54,7 @@ fn of_people(record: &mut Record, position: &Position, place: usize) -> [f64; OF
         surprise(&strong_glance),
         distraction(&strong),
         distraction(&strong_glance),
-        rivals().map(|other| strong[other]).fold(0.0, f64::max).sqrt(),
+        rivals().filter_map(|other| strong.get(other).copied()).fold(0.0, f64::max).sqrt(),
         libm::log(
             strong_glance.iter().filter(|&own| Some(own) >= strong_glance.get(place)).count().max(1)
                 as f64,
@@ -77,16 +66,14 @@ fn of_people(record: &mut Record, position: &Position, place: usize) -> [f64; OF
 fn of_table(record: &Record, place: usize) -> [f64; OF_TABLE] {
     let own = &record.moves[place];
     let second = record.moves.iter().find(|row| row.uci != own.uci).unwrap_or(own);
-    let settles = |is_unsettled: &dyn Fn(usize) -> bool| {
-        let last = (0..own.values.len()).rfind(|&column| is_unsettled(column));
-        libm::log1p(last.map_or(0.0, |column| column as f64 + 1.0))
-    };
+    let misjudged = |&value: &Centipawns| points_between(own.value(), value) >= MISTAKE;
+    let last_misjudged = own.values.iter().rposition(misjudged).map_or(0, |column| column + 1);
     [
         record.hazard.unwrap_or(0.0),
         record.steady_difficulty.unwrap_or(0.0),
         libm::log1p(own.swing.max(0.0)),
-        settles(&|column| record.moves.iter().any(|row| row.values[column] > own.values[column])),
-        settles(&|column| points_between(own.value(), own.values[column]) >= MISTAKE),
+        libm::log(record.row_leads_from(own) as f64),
+        libm::log1p(last_misjudged as f64),
         points_between(own.value(), own.values[0]),
         winning_chances(own.value().0.into()),
         winning_chances(second.value().0.into()),
