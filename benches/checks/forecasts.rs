@@ -125,7 +125,7 @@ fn show(cases: &[&Case], names: &[&str], statistics: impl Fn(&[f64]) -> Vec<Opti
     }
 }
 
-pub fn games(cases: &[&Case]) -> (usize, Vec<usize>) {
+fn games(cases: &[&Case]) -> (usize, Vec<usize>) {
     clusters(cases.iter().map(|case| &case.game))
 }
 

@@ -25,14 +25,12 @@ enum Check {
     Calibration(calibration::Arguments),
     /// Reading beside `pgn-extract`, and memory at ten times the games
     Streaming(streaming::Arguments),
-    /// How many of our puzzles the peer solves as we do
+    /// What the moves of our puzzles' solutions lose in the eyes of the peer
     PuzzleAgreement {
         #[command(flatten)]
         sample: puzzles::Sample,
         #[command(flatten)]
-        peer: plydepth_benches::Peer,
-        #[arg(long, default_value_t = 22)]
-        depth: u32,
+        judge: plydepth_benches::judge::Judge,
     },
     /// Forecasts of moves, mistakes, times and results beside what people did
     Forecasts(forecasts::Arguments),
@@ -58,9 +56,7 @@ fn main() -> Result<()> {
         Some(Check::Tactics(arguments)) => tactics::run(&arguments)?,
         Some(Check::Calibration(arguments)) => calibration::run(&arguments)?,
         Some(Check::Streaming(arguments)) => streaming::run(&arguments)?,
-        Some(Check::PuzzleAgreement { sample, peer, depth }) => {
-            puzzles::agreement(&sample, &peer, depth)?;
-        }
+        Some(Check::PuzzleAgreement { sample, judge }) => puzzles::agreement(&sample, &judge)?,
         Some(Check::Forecasts(arguments)) => forecasts::run(&arguments)?,
         Some(Check::Marks(arguments)) => marks::run(&arguments)?,
         Some(Check::Praise(arguments)) => praise::agreement(&arguments)?,

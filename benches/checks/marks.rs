@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use plydepth::review::{Grade, Verdict};
-use plydepth::{Depth, Monitor, Position, Settings, Source, analysis};
-use plydepth_benches::ledger::Ledger;
-use plydepth_benches::sample::{Decision, analyse};
-use plydepth_benches::{Peer, from_root, share_by_game};
+use plydepth::{Monitor, Position, Record, Settings, Source, analysis};
+use plydepth_benches::judge::Judge;
+use plydepth_benches::{from_root, share_by_game};
 use plydepth_input::prelude::*;
 use plydepth_metrics::mistakes::{INACCURACY, MISTAKE};
 
@@ -20,12 +19,7 @@ pub struct Arguments {
     #[arg(required = true, value_parser = from_root)]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    peer: Peer,
-    #[arg(long, default_value_t = 1_000_000)]
-    nodes: u64,
-    /// Keeps the peer's answers
-    #[arg(long, default_value = "target/marks.jsonl", value_parser = from_root)]
-    ledger: PathBuf,
+    judge: Judge,
 }
 
 struct Case {
@@ -55,15 +49,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Ok(())
     })?;
     ensure!(moves > 0, "no move of a held-out game has an [%eval]");
-    let settings =
-        Settings::default().depth(Depth::new(1)?).judge(arguments.peer.engine(), arguments.nodes);
-    let (mut ledger, mut cases) = (Ledger::open(&arguments.ledger)?, Vec::new());
-    for (grade, is_doubted, record) in suspects {
-        let played = &record.played_move().context("no move was played")?.san;
-        let key = format!("{} {played} {}", record.fen, arguments.nodes);
-        let lost = ledger.get_or(key, || points_lost(&settings, &record.fen, played))?;
+    let played = |record: &Record| -> Result<_> {
+        let position = Position::from_fen(&record.fen)?;
+        let played = position.read_move(record.played.as_ref().context("no move was played")?)?;
+        Ok((position, played))
+    };
+    let played: Vec<_> =
+        suspects.iter().map(|(.., record)| played(record)).collect::<Result<_>>()?;
+    let (lost, mut cases) = (arguments.judge.points_lost(&played)?, Vec::new());
+    for (((grade, is_doubted, record), lost), (position, played)) in
+        suspects.into_iter().zip(lost).zip(played)
+    {
         if lost >= GROSS && grade < Grade::Mistake || lost < MISTAKE && grade == Grade::Blunder {
-            println!("{}: {played} is our {grade}, and loses {lost:.0}", record.fen);
+            println!(
+                "{}: {} is our {grade}, and loses {lost:.0}",
+                record.fen,
+                position.san(played)
+            );
         }
         cases.push(Case { game: record.game, grade, is_doubted, lost });
     }
@@ -75,11 +77,4 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let upheld = share_by_game(blunders.map(|own| (own.game, own.lost >= MISTAKE)));
     println!("our ?? that lose {MISTAKE} points or more: {upheld}");
     Ok(())
-}
-
-fn points_lost(settings: &Settings, fen: &str, played: &str) -> Result<f64> {
-    let position = Position::from_fen(fen)?;
-    let played = Some(position.read_move(played)?);
-    let record = analyse(settings, &[Decision { position, played, ..Decision::default() }])?.pop();
-    Ok(record.and_then(|own| own.judged).context("the peer gave no value")?.points_lost)
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use plydepth::uci::Client;
-use plydepth::{Depth, Item, Position, Reader, Tags};
-use plydepth_benches::Peer;
+use plydepth::{Item, Position, Reader, Tags};
+use plydepth_benches::judge::Judge;
+use plydepth_benches::share_by_game;
 use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::{INACCURACY, MISTAKE};
 
 #[derive(clap::Args)]
 pub struct Sample {
@@ -33,20 +34,34 @@ impl Sample {
 }
 
 /// Of `plydepth puzzles --format epd`.
-pub fn agreement(sample: &Sample, peer: &Peer, depth: u32) -> Result<()> {
-    let (mut engine, mut agreed) = (Client::start(&peer.engine())?, 0);
-    for (position, tags) in sample.draw()? {
-        let last = engine.rankings_by_depth(&position, Depth::new(depth)?, 1)?.pop();
-        let best =
-            last.and_then(|last| last.moves.into_iter().next()).context("the peer gave no move")?;
-        let theirs = position.read_move(&best.0)?;
-        let ours = tags.get("bm").context("a position has no bm")?;
-        if ours.split(' ').any(|own| position.read_move(own).is_ok_and(|own| own == theirs)) {
-            agreed += 1;
-        } else {
-            println!("{}: ours {ours}, the peer's {}", position.fen(), position.san(theirs));
+pub fn agreement(sample: &Sample, judge: &Judge) -> Result<()> {
+    let (mut moves, mut kinds) = (Vec::new(), Vec::new());
+    for (number, (mut position, tags)) in sample.draw()?.into_iter().enumerate() {
+        let line = tags.get("pv").context("a position has no pv")?;
+        for answer in tags.get("bm").context("a position has no bm")?.split(' ') {
+            moves.push((position.clone(), position.read_move(answer)?));
+            kinds.push((number, "answers"));
+        }
+        for (ply, text) in line.split(' ').enumerate() {
+            let step = position.read_move(text)?;
+            if ply > 0 && ply % 2 == 0 {
+                moves.push((position.clone(), step));
+                kinds.push((number, "later moves"));
+            }
+            position.play_legal(step);
         }
     }
-    println!("{} at depth {depth} agrees with {agreed} of {}", engine.name(), sample.positions);
+    let lost = judge.points_lost(&moves)?;
+    for ((position, step), lost) in moves.iter().zip(&lost).filter(|&(_, &lost)| lost >= INACCURACY)
+    {
+        println!("{}: {} loses {lost:.0}", position.fen(), position.san(*step));
+    }
+    for wanted in ["answers", "later moves"] {
+        for least in [INACCURACY, MISTAKE] {
+            let own = kinds.iter().zip(&lost).filter(|((_, kind), _)| *kind == wanted);
+            let share = share_by_game(own.map(|((number, _), &lost)| (number, lost >= least)));
+            println!("{wanted} that lose {least} points or more: {share}");
+        }
+    }
     Ok(())
 }

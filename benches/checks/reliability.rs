@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use plotters::prelude::*;
+use plydepth_benches::share;
 use plydepth_metrics::mistakes::MISTAKE;
-use plydepth_metrics::scoring::{bootstrap_clusters, weighted_mean};
 use plydepth_metrics::statistics::{Estimate, mean};
 
-use crate::forecasts::{Case, games};
+use crate::forecasts::Case;
 
 /// Where each bin of the forecast's chance ends.
 const EDGES: [f64; 8] = [0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.55, 1.0];
@@ -34,16 +34,11 @@ pub fn points(cases: &[&Case]) -> Vec<(f64, Estimate)> {
             .copied()
             .filter(|case| case.lost.is_some() && bin(case) == wanted)
             .collect();
-        let (count, games) = (own.len() >= FEWEST_IN_BIN).then(|| games(&own))?;
-        let made = || {
-            games
-                .iter()
-                .zip(&own)
-                .map(|(&game, case)| (game, f64::from(case.lost >= Some(MISTAKE))))
-        };
-        let made = bootstrap_clusters(count, |weights| vec![weighted_mean(made(), weights)])[0]?;
+        let made: Vec<_> =
+            own.iter().map(|case| (&case.game, case.lost >= Some(MISTAKE))).collect();
+        let made = share(&made).filter(|_| own.len() >= FEWEST_IN_BIN)?;
         let foreseen: Vec<f64> = own.iter().map(|case| case.forecast.chance_of_mistake).collect();
-        Some((mean(&foreseen), made.as_share_of(own.len() as f64)))
+        Some((mean(&foreseen), made))
     };
     (0..EDGES.len()).filter_map(point).collect()
 }

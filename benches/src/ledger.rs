@@ -29,14 +29,23 @@ impl<T: Clone + Serialize + DeserializeOwned> Ledger<T> {
         Ok(Self { known, file })
     }
 
-    pub fn get_or(&mut self, key: String, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if let Some(known) = self.known.get(&key) {
-            return Ok(known.clone());
-        }
-        let result = work()?;
+    pub fn get(&self, key: &str) -> Option<T> {
+        self.known.get(key).cloned()
+    }
+
+    pub fn put(&mut self, key: String, result: T) -> Result<()> {
         self.file
             .write_all(format!("\n{}", serde_json::to_string(&(&key, &result))?).as_bytes())?;
-        self.known.insert(key, result.clone());
+        self.known.insert(key, result);
+        Ok(())
+    }
+
+    pub fn get_or(&mut self, key: String, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if let Some(known) = self.get(&key) {
+            return Ok(known);
+        }
+        let result = work()?;
+        self.put(key, result.clone())?;
         Ok(result)
     }
 }

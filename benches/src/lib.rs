@@ -1,6 +1,7 @@
 //! What the benchmarks share: their positions, their peer, and results that outlast an interruption.
 #![allow(missing_docs, clippy::missing_errors_doc, reason = "internal to the benchmarks")]
 
+pub mod judge;
 pub mod ledger;
 pub mod process;
 pub mod sample;
@@ -54,13 +55,18 @@ pub fn bootstrap<T: Copy>(
     bootstrap_clusters(items.len(), |weights| vec![statistic(&drawn(weights))])[0]
 }
 
-/// How many of some events happened, with an interval over the games that they come with.
+/// The share of some events that happened, with an interval over the games that they come with.
+pub fn share<Game: Ord>(events: &[(Game, bool)]) -> Option<Estimate> {
+    let (count, games) = clusters(events.iter().map(|(game, _)| game));
+    let values = || games.iter().zip(events).map(|(&game, &(_, event))| (game, f64::from(event)));
+    let share = bootstrap_clusters(count, |weights| vec![weighted_mean(values(), weights)])[0]?;
+    Some(share.as_share_of(events.len() as f64))
+}
+
+/// The same in words, with the counts.
 pub fn share_by_game<Game: Ord>(events: impl IntoIterator<Item = (Game, bool)>) -> String {
-    let (games, events): (Vec<_>, Vec<_>) = events.into_iter().unzip();
-    let (count, games) = clusters(games.into_iter());
-    let values = || games.iter().zip(&events).map(|(&game, &event)| (game, f64::from(event)));
-    let share = bootstrap_clusters(count, |weights| vec![weighted_mean(values(), weights)])[0];
-    let share = share.map(|own| format!(", {:.3}", own.as_share_of(events.len() as f64)));
-    let happened = events.iter().filter(|&&event| event).count();
-    format!("{happened} of {}{}", events.len(), share.unwrap_or_default())
+    let events: Vec<_> = events.into_iter().collect();
+    let happened = events.iter().filter(|(_, event)| *event).count();
+    let share = share(&events).map(|own| format!(", {own:.3}")).unwrap_or_default();
+    format!("{happened} of {}{share}", events.len())
 }

@@ -1,0 +1,52 @@
+//! What moves lose in the eyes of a deep peer.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use plydepth::{Depth, Position, Settings};
+use plydepth_input::prelude::*;
+use shakmaty::Move;
+
+use crate::ledger::Ledger;
+use crate::sample::{Decision, analyse};
+use crate::{Peer, from_root};
+
+/// So many moves are judged between two saves.
+const BATCH: usize = 32;
+
+#[derive(clap::Args)]
+pub struct Judge {
+    #[command(flatten)]
+    peer: Peer,
+    #[arg(long, default_value_t = 1_000_000)]
+    nodes: u64,
+    /// Keeps the peer's answers
+    #[arg(long, default_value = "target/judged.jsonl", value_parser = from_root)]
+    ledger: PathBuf,
+}
+
+impl Judge {
+    /// In the order of the moves.
+    pub fn points_lost(&self, moves: &[(Position, Move)]) -> Result<Vec<f64>> {
+        let key = |(position, played): &(Position, Move)| {
+            format!("{} {} {}", position.fen(), position.san(*played), self.nodes)
+        };
+        let settings =
+            Settings::default().depth(Depth::new(1)?).judge(self.peer.engine(), self.nodes);
+        let mut ledger = Ledger::open(&self.ledger)?;
+        let new: Vec<_> = moves.iter().filter(|own| ledger.get(&key(own)).is_none()).collect();
+        for batch in new.chunks(BATCH) {
+            let decision = |(position, played): &&(Position, Move)| Decision {
+                position: position.clone(),
+                played: Some(*played),
+                ..Decision::default()
+            };
+            let records = analyse(&settings, &batch.iter().map(decision).collect::<Vec<_>>())?;
+            for (own, record) in batch.iter().zip(records) {
+                ledger
+                    .put(key(own), record.judged.context("the peer gave no value")?.points_lost)?;
+            }
+        }
+        moves.iter().map(|own| ledger.get(&key(own)).context("a move was not judged")).collect()
+    }
+}
