@@ -176,3 +176,10 @@ fn the_csv_has_the_games_facts() {
         ["1500", "1600", "0-1", "2020-03-04", "blitz", "180", "9", "blunder"]
     );
 }
+
+#[test]
+fn a_rare_find_is_praised_though_its_rivals_are_only_inaccuracies() {
+    let game =
+        from("r2q1rk1/pp1nbppp/4pnb1/3p4/5BPN/2NP3P/PP2PPB1/R2Q1RK1 b - - 2 14", "14... Nxg4");
+    assert!(said(&game, &[]).contains("14...Nxg4!! is clearly the best move"));
+}

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Move, Position as _};
 
 use super::material::{is_recapture, sacrificed};
-use super::verdict::{decisive_mate, mate, points_between};
-use crate::{Centipawns, Depth, Error, Monitor, Position, Record, Settings};
+use super::verdict::{FEW, decisive_mate, mate, points_between};
+use crate::{Centipawns, Depth, Error, Model, Monitor, Pool, Position, Record, Settings};
 
 /// For the rivals at the default depth. Like a table's, they grow by half with each ply.
 const NODES: f64 = 150_000.0;
@@ -24,6 +24,8 @@ const EXTRA_DEPTH: u32 = 16;
 const HASH_BYTES: usize = 8 << 20;
 /// A table may be so many points short of the truth.
 const MARGIN: f64 = 1.0;
+/// What such players find earns nobody praise.
+const WEAK_RATING: u16 = 1200;
 const LONGEST_LINE: usize = 16;
 
 /// What a deeper search makes of the move played.
@@ -149,8 +151,13 @@ fn may_earn_a_mark(position: &Position, played: Move, record: &Record) -> Option
     let is_plain = record.leads_from() < 3
         && record.hazard < Some(0.2)
         && sacrificed(position, played).is_none();
-    let may_be_praised = -lost >= MISTAKE - 3.0 * MARGIN
-        && !is_plain
+    let may_be_only_move = -lost >= MISTAKE - 3.0 * MARGIN && !is_plain;
+    let is_rare = || {
+        let expected = Model::built_in(Pool::of(&record.tags)).expectation(record, WEAK_RATING);
+        let mut chances = record.moves.iter().zip(expected.map_or(Vec::new(), |own| own.chances));
+        chances.any(|(row, chance)| row.uci == own.uci && chance < FEW[0])
+    };
+    let may_be_praised = (may_be_only_move || -lost >= INACCURACY - 2.0 * MARGIN && is_rare())
         && !is_recapture(position, record.previous.as_deref(), played);
     Some(
         lost >= INACCURACY - MARGIN

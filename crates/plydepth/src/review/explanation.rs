@@ -38,9 +38,11 @@ pub fn explanation(contest: &Contest, verdict: &Verdict) -> String {
                 Some(1) => None,
                 Some(depth) => Some(format!("It leads from depth {depth}.")),
             };
+            let is_only_move = Grade::of_error(value, rival.value) >= Some(Grade::Mistake);
+            let rank = if is_only_move { "the only good move" } else { "clearly the best move" };
             let line = format!("The line is {}.", merit(position, played, rival));
             [
-                Some(format!("{name} is the only good move ({value}); the next best is {other}.")),
+                Some(format!("{name} is {rank} ({value}); the next best is {other}.")),
                 Some(line),
                 depth,
             ]

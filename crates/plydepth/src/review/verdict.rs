@@ -18,7 +18,7 @@ use crate::{Centipawns, Model, MoveRecord, Pool, Position, Record};
 /// A mate in so many moves or fewer is never passed over.
 const SHORT_MATE: i32 = 3;
 /// A move is hard to find if fewer than this share of players do, and brilliant if fewer than that.
-const FEW: [f64; 2] = [0.4, 0.08];
+pub const FEW: [f64; 2] = [0.4, 0.08];
 /// A move that only loses more slowly earns no praise.
 const WORST_PRAISED: Centipawns = Centipawns(-200);
 /// Whom an unrated player is measured against.
@@ -30,9 +30,9 @@ const USUAL_RATING: u16 = 1800;
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Grade {
-    /// `!!`: a hard find that is a sacrifice, or that hardly anyone makes.
+    /// `!!`: a hard find that is a sacrifice, or an only move that hardly anyone makes.
     Brilliant,
-    /// `!`: every rival is a mistake, and few players of the rating find it.
+    /// `!`: every rival is an error, and few players of the rating find it.
     Excellent,
     /// Every rival is a mistake, but most find it.
     OnlyMove,
@@ -156,15 +156,26 @@ impl<'a> Contest<'a> {
         })
     }
 
-    /// Whether every other move is a mistake, and this one is not simply taking what is there.
-    fn is_only_move(&self, rival: &Contender) -> bool {
+    /// None unless every other move is an error, and this one is not simply taking what is there.
+    fn praise(&self, rival: &Contender) -> Option<Grade> {
         let (Self { record, position, played, .. }, own) = (self, self.played.line[0]);
-        let is_clear = Grade::of_error(played.value, rival.value) >= Some(Grade::Mistake);
-        is_clear
+        let is_only_move = Grade::of_error(played.value, rival.value) >= Some(Grade::Mistake);
+        let stands_out = (is_only_move || points_between(played.value, rival.value) >= INACCURACY)
             && played.value >= WORST_PRAISED
             && !is_recapture(position, record.previous.as_deref(), own)
             && !(wins_at_once(position, own) && record.leads_from() == 1)
-            && played.value.mate_in_moves() != Some(1)
+            && played.value.mate_in_moves() != Some(1);
+        if !stands_out {
+            return None;
+        }
+        let chance = self.chance().map_or(1.0, |(_, chance)| chance);
+        if chance >= FEW[0] {
+            is_only_move.then_some(Grade::OnlyMove)
+        } else if is_only_move && chance < FEW[1] || sacrificed(position, own).is_some() {
+            Some(Grade::Brilliant)
+        } else {
+            Some(Grade::Excellent)
+        }
     }
 
     /// With the record's own forecast, or else the embedded model's at the player's rating.
@@ -218,19 +229,10 @@ impl Verdict {
                 verdict.spoils_a_win = spoils_a_win(rival.value, played.value);
                 (verdict.grade, verdict.depth, verdict.chance) =
                     (grade, shown(rival, played), contest.chance());
-            } else if contest.is_only_move(rival) {
+            } else if let Some(grade) = contest.praise(rival) {
                 let is_in_front = record.best.as_ref() == Some(&played.row.uci);
                 verdict.depth = is_in_front.then(|| record.leads_from());
-                verdict.chance = contest.chance();
-                let chance = verdict.chance.map_or(1.0, |(_, chance)| chance);
-                verdict.grade = match [
-                    chance < FEW[0],
-                    chance < FEW[1] || sacrificed(position, played.line[0]).is_some(),
-                ] {
-                    [true, true] => Grade::Brilliant,
-                    [true, false] => Grade::Excellent,
-                    _ => Grade::OnlyMove,
-                };
+                (verdict.grade, verdict.chance) = (grade, contest.chance());
             }
         }
         verdict.explanation = explanation(&contest, &verdict);
