@@ -9,9 +9,11 @@ use crate::Position;
 
 /// The far end of an engine's line is its least sure part.
 const FURTHEST_PLY: usize = 10;
+/// A pawn that falls after more is not what the line is about.
+const MOST_QUIET_PLIES: usize = 4;
 const PAWNS: ByRole<i32> = ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
 
-/// The pieces that the side which starts a line has gained on the other, once the captures stop.
+/// The pieces that the side which starts a line gains on the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Gain {
     pieces: ByRole<i32>,
@@ -20,8 +22,21 @@ pub struct Gain {
 }
 
 impl Gain {
+    /// The count from which all are near the last, since a pawn that falls later is beside the point.
     pub fn of(start: &Position, line: &[Move]) -> Self {
-        let (mut now, mut settled) = (Self::default(), Self::default());
+        let counts = Self::counts(start, line);
+        let last = counts.last().map_or(0, |own| own.pawns());
+        let lasts = |own: &&Self| 3 * (own.pawns() - last).abs() <= last.abs();
+        let first = counts.iter().rev().take_while(lasts).last().copied().filter(|_| last != 0);
+        let is_forced = |own: &Self| {
+            line[..own.plies].iter().filter(|step| !step.is_capture()).count() <= MOST_QUIET_PLIES
+        };
+        first.filter(|own| own.pawns().abs() > 1 || is_forced(own)).unwrap_or_default()
+    }
+
+    /// Wherever the side that is behind is not about to win anything back.
+    fn counts(start: &Position, line: &[Move]) -> Vec<Self> {
+        let (mut now, mut counts) = (Self::default(), Vec::new());
         let mut position = start.clone();
         for (ply, &step) in line.iter().enumerate().take(FURTHEST_PLY) {
             let sign = if ply % 2 == 0 { 1 } else { -1 };
@@ -33,16 +48,21 @@ impl Gain {
             if step.is_capture() || step.is_promotion() {
                 now.plies = ply + 1;
             }
-            let takes = |own: &Move| own.is_capture() || own.is_promotion();
-            let is_pending = line[ply + 1..].iter().take(2).any(takes)
+            let may_answer = |plies: usize| [-sign, sign][plies % 2] * now.pawns() <= 0;
+            let answers = |(plies, own): (usize, &Move)| {
+                may_answer(plies) && (own.is_capture() || own.is_promotion())
+            };
+            let recaptures = |own: &Move| step.is_capture() && own.to() == step.to();
+            let is_pending = line[ply + 1..].iter().take(2).enumerate().any(answers)
+                || line.get(ply + 1).is_some_and(recaptures)
                 || position.after(&[step]).chess().is_check()
-                || offered(&position, step, 0).is_some();
+                || may_answer(0) && offered(&position, step, 0).is_some();
             position.play_legal(step);
             if !is_pending {
-                settled = now;
+                counts.push(now);
             }
         }
-        settled
+        counts
     }
 
     pub fn pawns(self) -> i32 {
@@ -68,9 +88,11 @@ impl Gain {
                 Role::ALL.into_iter().rev().map(move |role| (role, sign * pieces.get(role)));
             counts.filter(|&(_, count)| count > 0).map(|(role, count)| counted(role, count))
         };
-        let won: Vec<String> =
-            is_exchange.then(|| "the exchange".to_owned()).into_iter().chain(named(1)).collect();
-        let (won, given) = (won.join(" and "), named(-1).collect::<Vec<_>>().join(" and "));
+        let mut won: Vec<String> = named(1).collect();
+        if is_exchange {
+            won.insert(usize::from(pieces.queen > 0), "the exchange".to_owned());
+        }
+        let (won, given) = (listed(&won), listed(&named(-1).collect::<Vec<_>>()));
         if given.is_empty() { won } else { format!("{won} for {given}") }
     }
 }
@@ -80,6 +102,13 @@ pub fn balance(board: &shakmaty::Board, side: Color) -> i32 {
     let worth =
         |(_, piece): (_, Piece)| PAWNS.get(piece.role) * if piece.color == side { 1 } else { -1 };
     board.iter().map(worth).sum()
+}
+
+fn listed(names: &[String]) -> String {
+    match names {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
 }
 
 fn counted(role: Role, count: i32) -> String {
@@ -145,6 +174,16 @@ mod tests {
         assert_eq!(gain(elephant, whole), (-2, "a knight for a pawn".to_owned()));
         // Cut where the queen is taken, and Black is about to take it back.
         assert_eq!(gain(elephant, "Nxd5 Nxd5 Bxd8 Bb4+").0, 0);
+        // The winner's further captures, and a trade, do not hide what is won.
+        let scholar = "g6 Qxe5+ Qe7 Qxh8 Nc6 Qxg8 d5";
+        assert_eq!(gain("1. e4 e5 2. Qh5", scholar).1, "a rook and a pawn");
+        let hanging = "r4rk1/1pqb2pp/2p1pn2/p4p2/Pb1P1B2/2NQ2P1/1PP1RPBP/3R2K1 w - - 4 17";
+        assert_eq!(gain(hanging, "Bxc7 Bxc3 bxc3 c5 dxc5 Bxa4 Rxe6").1, "the queen");
+        // Nor does a later trade count by halves, or a pawn that falls by and by.
+        let rook = "r5k1/1Q1b2p1/3r3p/pP2pp2/3p4/q2B1P2/3R2PP/3R2K1 b - - 0 26";
+        assert_eq!(gain(rook, "Rb8 Qxb8+ Kh7 Qf8 Qc5 Bxf5+ Bxf5 Qxf5+").1, "a rook");
+        let slow = "r5k1/pp5p/4R1pn/6N1/3pP3/3P4/P5PP/7K b - - 0 22";
+        assert_eq!(gain(slow, "Rf8 h3 Nf7 Nf3 a5 Re7 b5 Ra7 Rc8 Rxa5").0, 0);
         let fork = "r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1";
         assert_eq!(
             gain(fork, "Nc7+ Kd7 Nxa8 Kc6 h3 Kb7 h4 Kxa8 h5"),
