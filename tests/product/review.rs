@@ -183,3 +183,9 @@ fn a_rare_find_is_praised_though_its_rivals_are_only_inaccuracies() {
         from("r2q1rk1/pp1nbppp/4pnb1/3p4/5BPN/2NP3P/PP2PPB1/R2Q1RK1 b - - 2 14", "14... Nxg4");
     assert!(said(&game, &[]).contains("14...Nxg4!! is clearly the best move"));
 }
+
+#[test]
+fn a_win_that_is_given_up_to_a_perpetual_check_is_called_so() {
+    let text = said(&from("2kr1r2/R7/1Kp5/1p5p/8/7P/PP3p2/8 b - - 2 38", "38... Kb8"), &[]);
+    assert!(text.contains("It allows a draw by repetition: 39.Rb7+"), "{text}");
+}

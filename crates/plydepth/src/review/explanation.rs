@@ -3,6 +3,7 @@
 use plydepth_input::prelude::*;
 use shakmaty::Position as _;
 
+use super::fault::WINNING;
 use super::material::{Gain, side_name};
 use super::verdict::{Contender, Contest, mate, points_between};
 use super::{Fault, Grade, Verdict};
@@ -76,7 +77,8 @@ fn of_error(contest: &Contest, rival: &Contender, verdict: &Verdict, name: &str)
         });
     } else {
         let cost = at_stake(position, (played, -1), rival);
-        let lost = format!("{:.0} points, {change}", verdict.points_lost);
+        // Rounding up would give an inaccuracy the 10 points of a mistake.
+        let lost = format!("{} points, {change}", verdict.points_lost.floor());
         let ending = position.after(&played.line[..1]);
         sentences.push(match is_mated {
             Some(moves) => format!("{name} allows mate in {moves}: {}.", reply(0)),
@@ -84,6 +86,9 @@ fn of_error(contest: &Contest, rival: &Contender, verdict: &Verdict, name: &str)
                 format!("{name} is stalemate, and loses {lost}.")
             }
             None if played.line.len() < 2 => format!("{name} loses {lost}."),
+            None if let Some(how) = draw(position, played).filter(|_| rival.value >= WINNING) => {
+                format!("{name} loses {lost}. It allows a draw by {how}: {}.", reply(LONGEST_SHOWN))
+            }
             None if let Some(gain) = cost => {
                 let side = side_name(ending.chess().turn());
                 format!(
@@ -103,6 +108,18 @@ fn of_error(contest: &Contest, rival: &Contender, verdict: &Verdict, name: &str)
     });
     sentences.extend(share(contest, verdict, "make the same error"));
     sentences
+}
+
+/// How a short line that is worth nothing ends the game, if it does.
+fn draw(position: &Position, Contender { line, value, .. }: &Contender) -> Option<&'static str> {
+    let end = position.after(line);
+    let ways = [
+        ("repetition", end.earlier_occurrences() > 0),
+        ("stalemate", end.chess().is_stalemate()),
+        ("lack of material", end.chess().is_insufficient_material()),
+    ];
+    let (how, _) = ways.into_iter().find(|&(_, is_so)| is_so)?;
+    (value.0 == 0 && line.len() <= LONGEST_SHOWN).then_some(how)
 }
 
 /// A good move's line, with what it mates in or wins beside a worse one.

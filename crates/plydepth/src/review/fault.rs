@@ -14,7 +14,7 @@ const PLAIN_DEPTH: usize = 2;
 /// A move that is within so many points of the best at some depth looks good there.
 const TEMPTING: f64 = 3.0;
 /// A forcing move that is worth less only holds the game.
-const WINNING: Centipawns = Centipawns(150);
+pub const WINNING: Centipawns = Centipawns(150);
 /// A win is spoiled from these winning chances to under those.
 const SPOILED: [f64; 2] = [72.0, 62.0];
 
