@@ -15,6 +15,8 @@ use crate::review::Fault;
 
 /// The model's own error, as a share of any count that it expects.
 const MODEL_ERROR: f64 = 0.15;
+/// The same for mistakes with no tactic in them, of which the deeper search finds more than the table does.
+const QUIET_ERROR: f64 = 0.3;
 /// Mistakes come in runs, so their count varies so much more than a Poisson one.
 const DISPERSION: f64 = 1.5;
 /// A finding stands so many deviations from the rating's count, and so many from what the player's other
@@ -179,10 +181,11 @@ pub fn findings(
     let mut found: Vec<(f64, Finding)> = Vec::new();
     for own in tallies {
         let rest = ratio(all.made.saturating_sub(own.made) as f64, all.expected - own.expected);
-        let by_rating = own.excess(1.0, MODEL_ERROR);
+        let error = if own.topic == Topic::Fault(Fault::Other) { QUIET_ERROR } else { MODEL_ERROR };
+        let by_rating = own.excess(1.0, error);
         let by_rest = rest
             .filter(|_| own.topic != Topic::All)
-            .map_or(by_rating, |rest| own.excess(rest, MODEL_ERROR));
+            .map_or(by_rating, |rest| own.excess(rest, error));
         let (sign, count) = (by_rating.signum(), own.expected.max(own.made as f64));
         // A topic that is nearly everything says no more than the whole does.
         let is_own = own.topic == Topic::All || own.expected < 0.85 * all.expected;

@@ -11,7 +11,7 @@ use crate::players::exclusions::Exclusions;
 use crate::players::forecast::Expectation;
 use crate::review::fault::{depth_of_the_point, spoils_a_win};
 use crate::review::summary::is_hard;
-use crate::review::verdict::Contest;
+use crate::review::verdict::{Contest, decisive_mate};
 use crate::review::{Fault, Grade, Verdict};
 use crate::{Model, Pool, Record};
 
@@ -42,7 +42,7 @@ pub struct Slip {
     pub better: String,
     /// Why it is an error.
     pub verdict: Verdict,
-    /// Those that it counts under; none for an inaccuracy.
+    /// Those that it counts under; none for an inaccuracy, unless it misses a mate.
     pub topics: Vec<Topic>,
 }
 
@@ -72,34 +72,36 @@ impl Step {
             .map(|own| if own >= SHORT_OF_TIME { Topic::ShortOfTime } else { Topic::TimeToSpare });
         let everywhere: Vec<Topic> =
             [Topic::All, Topic::phase(&position)].into_iter().chain(clock).collect();
-        let topics = |fault, depth, spoils: bool| {
+        let topics = |grade, fault, depth, spoils: bool| {
+            if grade < Grade::Mistake {
+                // Whether a move still mates, more slowly, depends on how deeply it is searched.
+                return Vec::from_iter((fault == Fault::MissedMate).then_some(Topic::Fault(fault)));
+            }
             let own = [Topic::depth(depth), Topic::Fault(fault)]
                 .into_iter()
                 .chain(spoils.then_some(Topic::SpoiledWin));
-            everywhere.iter().copied().chain(own).collect::<Vec<_>>()
+            everywhere.iter().copied().chain(own).collect()
         };
 
         let mut expected: BTreeMap<Topic, f64> =
             everywhere.iter().map(|&topic| (topic, 0.0)).collect();
         for (row, &chance) in record.moves.iter().zip(&chances) {
             if chance > NEGLIGIBLE
-                && Grade::of_error(best.value(), row.value()) >= Some(Grade::Mistake)
+                && let Some(grade) = Grade::of_error(best.value(), row.value())
+                && (grade >= Grade::Mistake || decisive_mate(best.value(), row.value()).is_some())
             {
                 let (fault, spoils) = (
                     Fault::of(record, &position, row, best),
                     spoils_a_win(best.value(), row.value()),
                 );
-                for topic in topics(fault, depth_of_the_point(best, row), spoils) {
+                for topic in topics(grade, fault, depth_of_the_point(best, row), spoils) {
                     *expected.entry(topic).or_default() += chance;
                 }
             }
         }
         let slip = Slip::of(record, model, rating).map(|mut slip| {
             let Verdict { grade, fault, depth, spoils_a_win, .. } = slip.verdict;
-            let counted = fault
-                .filter(|_| grade >= Grade::Mistake)
-                .map(|own| topics(own, depth, spoils_a_win));
-            slip.topics = counted.unwrap_or_default();
+            slip.topics = fault.map_or(Vec::new(), |own| topics(grade, own, depth, spoils_a_win));
             slip
         });
         Some(Self {
