@@ -54,7 +54,7 @@ function rolesOf(move, position) {
 const squeezed = (centipawns) => Math.sign(centipawns) * Math.log1p(Math.min(Math.abs(centipawns), 2000) / 100);
 
 function drawDepths(position, tried) {
-  const MOST_NAMED = 5, NAMES_WIDTH = 128, LINE = 14;
+  const MOST_NAMED = 5, NAMES_WIDTH = 128, LONGEST_NAME = 17, LINE = 14;
   const moves = position.moves ?? [];
   const height = moves.length ? 220 : 0;
   const [element, width] = canvas("depths", height);
@@ -80,7 +80,8 @@ function drawDepths(position, tried) {
   const names = moves.filter((move) => named.includes(move)).map((move, place) => {
     const roles = [...(move === tried ? ["tried"] : []), ...rolesOf(move, position)];
     lastName = Math.min(Math.max(y(move.values.at(-1)) + 4, lastName + LINE), bottom - LINE * (named.length - 1 - place));
-    const text = `${move.san} ${roles.slice(0, 2).join(", ")}`;
+    const [full, brief] = [2, 1].map((count) => `${move.san} ${roles.slice(0, count).join(", ")}`);
+    const text = full.length <= LONGEST_NAME ? full : brief;
     return [trace(move, roles[0]), svg("text", { x: right + 5, y: lastName, class: `name ${roles[0]}` }, text)];
   });
   const others = moves.filter((move) => !named.includes(move)).map((move) => trace(move, "other"));
