@@ -15,7 +15,7 @@ use anyhow::Result;
 
 #[derive(clap::Parser)]
 enum Check {
-    /// Threads, memory, nodes a second beside the peer, and the measures' share of the time
+    /// Threads, memory, nodes a second beside the peer, and the time of measures and forecasts
     Throughput(throughput::Arguments),
     /// Whether coarse values move the measures more than a change of move order does
     Coarse(coarse::Arguments),

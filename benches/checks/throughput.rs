@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use plydepth::analysis::kernels;
 use plydepth::metrics::{Accumulator, Parameters};
 use plydepth::uci::Client;
-use plydepth::{Analyzer, Depth, Record, Settings};
+use plydepth::{Analyzer, Depth, Model, Pool, Record, Settings};
 use plydepth_benches::Peer;
 use plydepth_benches::sample::{Decision, Sample, analyse};
 
@@ -49,9 +49,9 @@ fn timed(settings: &Settings, decisions: &[Decision], total: &mut Duration) -> R
 }
 
 fn threads_and_measures(settings: &Settings, decisions: &[Decision]) -> Result<()> {
-    let (mut one, mut two, mut measuring) = (Duration::ZERO, Duration::ZERO, Duration::ZERO);
+    let [mut one, mut two, mut measuring, mut forecasting] = [Duration::ZERO; 4];
     for turn in decisions.chunks(TURN) {
-        let records = timed(&settings.clone().threads(1), turn, &mut one)?;
+        let mut records = timed(&settings.clone().threads(1), turn, &mut one)?;
         ensure!(
             records == timed(&settings.clone().threads(2), turn, &mut two)?,
             "thread counts disagree"
@@ -72,6 +72,11 @@ fn threads_and_measures(settings: &Settings, decisions: &[Decision]) -> Result<(
             black_box(table.swings());
         }
         measuring += started.elapsed();
+        let (model, started) = (Model::embedded(Pool::default()), Instant::now());
+        for record in &mut records {
+            model.forecast(record, 1800);
+        }
+        forecasting += started.elapsed();
     }
     println!(
         "{} positions with no failure: {one:.1?} on one thread, {two:.1?} on two",
@@ -79,6 +84,7 @@ fn threads_and_measures(settings: &Settings, decisions: &[Decision]) -> Result<(
     );
     println!("two threads: {:.2} times one", one.div_duration_f64(two));
     println!("measures: {:.2}% of the time", 100.0 * measuring.div_duration_f64(one));
+    println!("forecasts would add {:.2}%", 100.0 * forecasting.div_duration_f64(one));
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     println!("peak memory of the process: {}", peak.map_or("unknown on this system", str::trim));
