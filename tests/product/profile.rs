@@ -48,6 +48,23 @@ fn the_repertoire_has_its_results_and_the_place_where_it_goes_wrong() {
 }
 
 #[test]
+fn a_trap_that_two_orders_of_moves_reach_is_told_once() {
+    let game = |rival: usize| {
+        let middle = ["Nf6 3. Nc3 Nc6", "Nc6 3. Nc3 Nf6"][rival % 2];
+        let tags = format!("[White \"Anna Muller\"][Black \"{rival}\"][WhiteElo \"1300\"]");
+        format!("{tags} 1. e4 e5 2. Bc4 {middle} 4. Nf3 1-0\n")
+    };
+    let found = profile(&(0..6).map(game).collect::<String>(), &[]);
+    let traps = found["repertoire"][0]["traps"].as_array().unwrap();
+    let of_all: Vec<_> =
+        traps.iter().filter(|trap| trap["line"].as_str().unwrap().ends_with("4.Nf3")).collect();
+    assert!(
+        matches!(of_all[..], [trap] if trap["uci"] == "f6e4" && trap["reached"] == 6),
+        "{found}"
+    );
+}
+
+#[test]
 fn a_habit_far_beyond_the_rating_leads_the_findings_and_saved_analysis_gives_the_same() {
     let games = games(15);
     let found = profile(&games, &[]);

@@ -1,7 +1,7 @@
 //! What a player opens with, where they go wrong, and what may lead them to.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use plydepth_input::prelude::*;
 use serde::Serialize;
@@ -127,15 +127,20 @@ impl Tree {
                 .filter(|plies| Color::from_white(plies % 2 == 1) == self.side);
             self.ends.extend(ends.map(|plies| (whole[..plies].to_vec(), games)));
             // A position that several branches reach is told of once.
-            let key = |line: &[Move]| placement(&Position::default().after(line));
             let is_new = !self.ends.iter().any(|(line, _)| {
-                line.len() == whole.len() && *line != whole && key(line) == key(&whole)
+                line.len() == whole.len()
+                    && *line != whole
+                    && placement_after(line) == placement_after(&whole)
             });
             if is_new {
                 self.grow(&whole, level + 1);
             }
         }
     }
+}
+
+fn placement_after(line: &[Move]) -> String {
+    placement(&Position::default().after(line))
 }
 
 /// `player` is the model and the rating that stand for the player.
@@ -192,6 +197,8 @@ fn traps(
 ) -> Result<Vec<Trap>, Error> {
     // Few traps lie in the first moves, and few games reach the last.
     ends.sort_by_key(|(line, games)| Reverse(u64::from(*games) * line.len().pow(2) as u64));
+    let mut seen = BTreeSet::new();
+    ends.retain(|(line, _)| seen.insert(placement_after(line)));
     ends.truncate(PROBED.0);
     let plain =
         Settings { instructions: settings.instructions, ..Settings::default() }.review(false);
