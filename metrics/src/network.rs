@@ -44,27 +44,25 @@ impl Weights {
             && all.all(|weight| weight.abs() < 1e4)
     }
 
-    fn hidden(&self, inputs: &[f32]) -> Row {
-        let mut sums = self.network[inputs.len()];
-        for (&input, row) in inputs.iter().zip(&self.network) {
-            add(&mut sums, input, row);
-        }
-        sums.map(|sum| if sum > 0.0 { sum } else { 0.0 })
+    /// The biases and the first inputs' parts.
+    fn sums(&self, inputs: &[f32]) -> Row {
+        weighted(self.network[self.network.len() - 2], inputs, &self.network)
     }
 
     /// The network's.
     pub fn output(&self, inputs: &[f32]) -> f32 {
-        dot(&self.hidden(inputs), &self.network[inputs.len() + 1])
+        self.given(inputs)(&[])
     }
 
-    /// Adds `error` times the output's slopes to `gradient`. Gives the same by any input, from its place.
-    pub fn backward(
-        &self,
-        inputs: &[f32],
-        error: f32,
-        gradient: &mut Self,
-    ) -> impl Fn(usize) -> f32 + use<'_> {
-        let (hidden, outputs) = (self.hidden(inputs), &self.network[inputs.len() + 1]);
+    /// The network's output from its other inputs, once the first are known.
+    pub fn given(&self, first: &[f32]) -> impl Fn(&[f32]) -> f32 + use<'_> {
+        let (sums, rows) = (self.sums(first), &self.network[first.len()..]);
+        move |others| dot(&activated(weighted(sums, others, rows)), &rows[others.len() + 1])
+    }
+
+    /// Adds `error` times the output's slopes to `gradient`.
+    pub fn backward(&self, inputs: &[f32], error: f32, gradient: &mut Self) {
+        let (hidden, outputs) = (activated(self.sums(inputs)), &self.network[inputs.len() + 1]);
         let slopes: Row =
             std::array::from_fn(
                 |lane| if hidden[lane] > 0.0 { error * outputs[lane] } else { 0.0 },
@@ -73,7 +71,6 @@ impl Weights {
         for (&input, row) in inputs.iter().chain(&[1.0]).zip(&mut gradient.network) {
             add(row, input, &slopes);
         }
-        move |input| dot(&slopes, &self.network[input])
     }
 
     fn zeros(&self) -> Self {
@@ -131,6 +128,17 @@ impl Weights {
         }
         Some(self)
     }
+}
+
+fn weighted(mut sums: Row, inputs: &[f32], rows: &[Row]) -> Row {
+    for (&input, row) in inputs.iter().zip(rows) {
+        add(&mut sums, input, row);
+    }
+    sums
+}
+
+fn activated(sums: Row) -> Row {
+    sums.map(|sum| if sum > 0.0 { sum } else { 0.0 })
 }
 
 fn add(sums: &mut Row, factor: f32, values: &Row) {

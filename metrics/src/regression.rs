@@ -37,7 +37,7 @@ impl Regression {
             let error = value(weights, &row) - ((wanted - target[0]) / target[1]) as f32;
             let terms = row.iter().chain(&[1.0]);
             gradient.plain.iter_mut().zip(terms).for_each(|(slope, term)| *slope += error * term);
-            let _ = weights.backward(&row, error, gradient);
+            weights.backward(&row, error, gradient);
         };
         let weights = Weights::new(vec![0.0; count + 1], count).fitted(
             examples.len(),

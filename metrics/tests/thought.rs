@@ -62,6 +62,24 @@ fn the_depth_of_thinking_is_found_and_each_part_adds_to_the_forecast() {
 }
 
 #[test]
+fn the_correction_learns_a_liking_for_a_trait_in_one_phase() {
+    let decision = |phase| {
+        Decision::new(&[vec![0.0], vec![0.0]], 1, |_| Appeal::default(), &AT_EASE)
+            .described(phase, |option| std::array::from_fn(|place| (option, place) == (1, 2)))
+    };
+    // Nine in ten take the option with the trait in one phase, and half do in the other.
+    let response = |count: usize| {
+        let (phase, takers) = [(1.0, 9), (-1.0, 5)][count % 2];
+        (decision(phase), 1500.0, usize::from(count / 2 % 10 < takers))
+    };
+    let model = fit(&(0..4000).map(response).collect::<Vec<_>>(), Sight::Everything);
+    for (phase, tilt, expected) in [(1.0, None, 0.9), (-1.0, None, 0.5), (1.0, Some(0.0), 0.5)] {
+        let chance = (&model, decision(phase)).chances(1500.0, tilt)[1];
+        assert!((chance - expected).abs() < 0.04, "{phase} {tilt:?} {chance}");
+    }
+}
+
+#[test]
 fn a_model_comes_back_from_its_json_and_a_fit_can_be_cancelled() {
     let shown = simulate(30, 1);
     let model = fit(&shown, Sight::Everything);

@@ -5,6 +5,8 @@ use crate::optimise::softmax;
 
 /// Log-scaled losses are kept in so many parts of 1. The largest, from mate to mated, is 4.13.
 pub(super) const LOSS_STEPS: f32 = 60.0;
+/// How many things an option may be at a glance.
+pub const TRAITS: usize = 6;
 
 /// An option's log-odds before any thought, as a straight line in the rating.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +35,7 @@ pub struct Decision {
     pub(super) columns: Box<[u8]>,
     /// The best value at the model's last depth, scaled as losses are.
     pub(super) value: f32,
+    pub(super) phase: f32,
     pub(super) conditions: Box<[f32]>,
 }
 
@@ -42,6 +45,8 @@ pub(super) struct Entry {
     /// δ at the table's last depth.
     pub loss: f32,
     pub is_trap: bool,
+    /// A bit for each.
+    pub traits: u8,
 }
 
 impl Decision {
@@ -58,6 +63,7 @@ impl Decision {
             appeal: appeal(place),
             loss: option.loss as f32,
             is_trap: option.is_trap,
+            traits: 0,
         };
         let step = |&loss: &f64| (loss as f32 * LOSS_STEPS).round() as u8;
         let last = rows.iter().filter_map(|row| row.get(depths - 1).or(row.last()).copied());
@@ -67,8 +73,24 @@ impl Decision {
             options: options.iter().enumerate().map(entry).collect(),
             columns: columns.into(),
             value: Parameters::default().scaled(last.fold(f64::MIN, f64::max)) as f32,
+            phase: 0.0,
             conditions: conditions.into(),
         }
+    }
+
+    /// With what shows at a glance: the phase of the task, of about the size of 1, and what kind each
+    /// option is of. Only the correction reads these.
+    pub fn described(mut self, phase: f32, traits: impl Fn(usize) -> [bool; TRAITS]) -> Self {
+        self.phase = phase;
+        for (place, option) in self.options.iter_mut().enumerate() {
+            option.traits = traits(place).iter().rfold(0, |bits, &has| 2 * bits + u8::from(has));
+        }
+        self
+    }
+
+    pub(super) fn row(&self, option: usize) -> &[u8] {
+        let depths = self.columns.len() / self.options.len();
+        &self.columns[option * depths..][..depths]
     }
 
     /// Nothing but the losses at the last depth, which is all that a [`Baseline`](super::Baseline) reads.

@@ -9,11 +9,12 @@ mod forecast;
 mod item;
 mod model;
 mod person;
+mod reading;
 mod thought;
 
 pub use baseline::Baseline;
 pub use coverage::{Coverage, Prospect, Standing};
-pub use decision::{Appeal, Decision};
+pub use decision::{Appeal, Decision, TRAITS};
 pub use forecast::Forecast;
 pub use item::{Item, Response};
 pub use model::{ByRating, ChoiceModel};

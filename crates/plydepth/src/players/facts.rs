@@ -1,13 +1,13 @@
-//! What a player sees of a move at a glance, for models of format 1.
+//! What a player sees of a move at a glance.
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::choice::Item;
+use plydepth_metrics::choice::{Item, TRAITS};
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
 
-use crate::Record;
+use crate::{Position, Record};
 
-/// As a model's file names them.
+/// As a model of format 1 names them.
 pub const FACT_NAMES: [&str; 18] = [
     "capture",
     "recapture",
@@ -33,7 +33,7 @@ impl Record {
     /// With so many depths and these facts; none if there is no move, or one that is not legal.
     pub(super) fn item(&self, depths: usize, fact_names: &[String]) -> Option<Item> {
         let position = self.position().ok()?;
-        let last = self.previous.as_ref().and_then(|uci| uci.parse::<UciMove>().ok()?.to());
+        let last = self.last_target();
         let place = |name: &String| FACT_NAMES.iter().position(|own| own == name);
         let places: Vec<usize> = fact_names.iter().filter_map(place).collect();
         let of_move =
@@ -42,6 +42,35 @@ impl Record {
         let wanted = |option: usize| places.iter().map(|&place| all[option][place]).collect();
         Some(Item::new(&self.whole_table()?, depths, wanted))
     }
+
+    /// Of each move, for a model of thought; none if one is not legal.
+    pub(super) fn traits(&self, position: &Position) -> Option<Vec<[bool; TRAITS]>> {
+        let last = self.last_target();
+        let of_move =
+            |uci: &str| Some(traits(position.chess(), last, position.read_move(uci).ok()?));
+        self.moves.iter().map(|row| of_move(&row.uci)).collect()
+    }
+
+    fn last_target(&self) -> Option<Square> {
+        self.previous.as_ref()?.parse::<UciMove>().ok()?.to()
+    }
+}
+
+/// A capture, a recapture, a check, a pawn's move, a sacrifice and a retreat.
+fn traits(before: &Chess, last: Option<Square>, chess_move: Move) -> [bool; TRAITS] {
+    let (us, to, mut after) = (before.turn(), chess_move.to(), before.clone());
+    after.play_unchecked(chess_move);
+    let taken = chess_move.capture().map_or(0, worth);
+    [
+        taken > 0,
+        taken > 0 && last == Some(to),
+        after.is_check(),
+        chess_move.role() == Role::Pawn,
+        !chess_move.is_castle() && at_risk(after.board(), to, us) > taken,
+        chess_move
+            .from()
+            .is_some_and(|from| us.relative_rank(to.rank()) < us.relative_rank(from.rank())),
+    ]
 }
 
 /// In the order of [`FACT_NAMES`], each of about the size of 1. `last` is where the opponent just went.
@@ -103,8 +132,6 @@ fn remoteness(square: Square) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use plydepth_input::Position;
-
     use super::*;
 
     #[test]
@@ -128,5 +155,22 @@ mod tests {
         assert_eq!(true_of("e4 e5 Bc4 Nf6", "Bxf7+"), "capture check bishop sacrifice");
         assert_eq!(true_of("e4 e5", "Nf3"), "knight development threat attacks_last_mover");
         assert_eq!(true_of("e4 e5 Nf3 Nc6 Bc4 Nf6", "O-O"), "castling leaves_a_piece");
+    }
+
+    #[test]
+    fn moves_have_the_traits_that_a_player_would_name() {
+        for (line, text, expected) in [
+            ("e4 d5 exd5", "Qxd5", [1, 1, 0, 0, 0, 0]),
+            ("e4 e5 Bc4 Nf6", "Bxf7+", [1, 0, 1, 0, 1, 0]),
+            ("e4 e5", "f4", [0, 0, 0, 1, 1, 0]),
+            ("e4 Nf6 e5", "Ng8", [0, 0, 0, 0, 0, 1]),
+            ("e4 e5 Nf3 Nc6 Bc4 Nf6", "O-O", [0; TRAITS]),
+        ] {
+            let mut position = Position::default();
+            line.split(' ').for_each(|played| position.play(played).unwrap());
+            let last = position.last_move().map(Move::to);
+            let found = traits(position.chess(), last, position.read_move(text).unwrap());
+            assert_eq!(found.map(u8::from), expected, "{text}");
+        }
     }
 }

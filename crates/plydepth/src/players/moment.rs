@@ -37,15 +37,20 @@ impl Moment {
             (conditions.speed_in(&record.tags, pool), conditions.clock.or(record.clock));
         let clock = clock.map(|clock| clock.max(0.0));
         let appeals = appeals(record, &position, pool, speed)?;
+        let (traits, pieces) =
+            (record.traits(&position)?, position.chess().board().occupied().count() as u8);
+        // Not the move's number, which a typed position seldom has right.
+        let phase = (f32::from(pieces) - 20.0) / 8.0;
         Some(Self {
-            decision: Decision::new(&rows, depths, |option| appeals[option], &terms(speed, clock)),
+            decision: Decision::new(&rows, depths, |option| appeals[option], &terms(speed, clock))
+                .described(phase, |option| traits[option]),
             speed,
             clock,
             increment: record.tags.increment(),
             value: record.moves[0].value(),
             hazard: record.hazard.unwrap_or(0.0),
             move_number: position.chess().fullmoves().get(),
-            pieces: position.chess().board().occupied().count() as u8,
+            pieces,
             legal_moves: rows.len() as u8,
         })
     }

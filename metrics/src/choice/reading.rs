@@ -1,0 +1,199 @@
+//! One person before one decision, as a model of thought sees them.
+
+use super::decision::{LOSS_STEPS, TRAITS};
+use super::{Coverage, Decision, Sight, log_loss};
+use crate::network::Weights;
+use crate::optimise::{dot, softmax};
+
+/// The correction's inputs are those that all options share, and then the option's own.
+pub(super) const INPUTS: usize = SHARED + OWN;
+const SHARED: usize = 13;
+const OWN: usize = STANDINGS + SPANS + TRAITS;
+const STANDINGS: usize = 5;
+const SPANS: usize = 4;
+/// Options whose plain log-odds are further behind than this look alike to the correction.
+const FAR_BEHIND: f64 = 9.0;
+/// An option whose chance is as near as this to right is not worth a step.
+const NEGLIGIBLE: f64 = 1e-4;
+
+/// What tilt and care are straight lines in.
+pub(super) fn terms(level: f64, conditions: &[f32]) -> Vec<f64> {
+    [1.0, level].into_iter().chain(conditions.iter().map(|&own| own.into())).collect()
+}
+
+/// The tilt and care.
+pub(super) fn lines(weights: &Weights, terms: &[f64]) -> [f64; 2] {
+    let (tilts, cares) = weights.plain[1..].split_at(weights.plain.len() / 2);
+    [tilts, cares].map(|own| own.iter().zip(terms).map(|(&by, term)| f64::from(by) * term).sum())
+}
+
+pub(super) struct Reading<'a> {
+    weights: &'a Weights,
+    decision: &'a Decision,
+    sight: Sight,
+    terms: Vec<f64>,
+    tilt: f64,
+    care: f64,
+    /// Each option's chance by intuition alone, and its logarithm.
+    natural: Vec<f64>,
+    intuition: Vec<f64>,
+    /// Each option's loss as the person sees it, and the slope of that by the tilt.
+    seen: Vec<f64>,
+    seen_slopes: Vec<f64>,
+    /// Each option's chance before the correction, and its log-odds against the likeliest.
+    pub plain: Vec<f64>,
+    scores: Vec<f64>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(
+        (coverage, sight, weights): (Coverage, Sight, &'a Weights),
+        decision: &'a Decision,
+        rating: f64,
+        tilt: Option<f64>,
+    ) -> Self {
+        let ([least, most], terms) =
+            (coverage.reach(), terms(coverage.level(rating), &decision.conditions));
+        let [own_tilt, care] = lines(weights, &terms);
+        let tilt = tilt.unwrap_or(own_tilt);
+        let natural = match (sight, decision.options.len()) {
+            (Sight::Table, count) => vec![1.0 / count as f64; count],
+            _ => decision.natural_chances(rating.clamp(least, most)),
+        };
+        let intuition: Vec<f64> = natural.iter().map(|&chance| -log_loss(chance)).collect();
+        let (seen, seen_slopes) = seen_losses(coverage, sight, decision, tilt);
+        let score = |(intuition, seen)| f64::from(weights.plain[0]) * intuition - care * seen;
+        let mut scores: Vec<f64> = intuition.iter().zip(&seen).map(score).collect();
+        let top = scores.iter().copied().fold(f64::MIN, f64::max);
+        for score in &mut scores {
+            *score -= top;
+        }
+        let mut plain = scores.clone();
+        softmax(&mut plain);
+        Self {
+            weights,
+            decision,
+            sight,
+            terms,
+            tilt,
+            care,
+            natural,
+            intuition,
+            seen,
+            seen_slopes,
+            plain,
+            scores,
+        }
+    }
+
+    /// Each moved to about 0.
+    fn shared_inputs(&self) -> [f32; SHARED] {
+        let Self { decision, natural, intuition, seen, plain, .. } = self;
+        let value = if self.sight == Sight::Intuition { 0.0 } else { f64::from(decision.value) };
+        [
+            self.terms[1],
+            self.tilt / 2.0 - 0.5,
+            self.care - 1.0,
+            value / 1.5,
+            value.abs() - 0.7,
+            decision.phase.into(),
+            libm::log(seen.len() as f64) - 3.2,
+            seen.iter().copied().fold(f64::MAX, f64::min),
+            dot(natural, seen) - 1.0,
+            -dot(natural, intuition) - 1.5,
+            dot(plain, seen),
+            dot(plain, intuition) / 2.0 + 1.0,
+            2.0 * plain.iter().copied().fold(0.0, f64::max) - 1.0,
+        ]
+        .map(|input| input as f32)
+    }
+
+    fn own_inputs(&self, option: usize) -> [f32; OWN] {
+        let standings: [f64; STANDINGS] = [
+            self.seen[option] - 1.5,
+            self.intuition[option] / 3.0 + 1.0,
+            2.0 * self.natural[option],
+            self.scores[option].max(-FAR_BEHIND) / 3.0 + 1.0,
+            2.0 * self.plain[option],
+        ];
+        let mut inputs = [0.0; OWN];
+        inputs[..STANDINGS].copy_from_slice(&standings.map(|input| input as f32));
+        if matches!(self.sight, Sight::Everything | Sight::Table) {
+            inputs[STANDINGS..][..SPANS].copy_from_slice(&swings(self.decision.row(option)));
+        }
+        if self.sight != Sight::Table {
+            let traits = self.decision.options[option].traits;
+            for (bit, input) in inputs[STANDINGS + SPANS..].iter_mut().enumerate() {
+                *input = f32::from(traits >> bit & 1);
+            }
+        }
+        inputs
+    }
+
+    pub fn chances(&self) -> Vec<f64> {
+        let correction = self.weights.given(&self.shared_inputs());
+        let score =
+            |option: usize| self.scores[option] + f64::from(correction(&self.own_inputs(option)));
+        let mut chances: Vec<f64> = (0..self.seen.len()).map(score).collect();
+        softmax(&mut chances);
+        chances
+    }
+
+    /// Adds the slopes of the choice's log-loss: the plain weights' by the plain chances, and the
+    /// network's by the corrected ones.
+    pub fn learn(&self, choice: usize, gradient: &mut Weights) {
+        let surplus = |values: &[f64]| dot(&self.plain, values) - values[choice];
+        let [tilt, care] = [-self.care * surplus(&self.seen_slopes), -surplus(&self.seen)];
+        let lines =
+            [tilt, care].into_iter().flat_map(|own| self.terms.iter().map(move |term| own * term));
+        let slopes = [surplus(&self.intuition)].into_iter().chain(lines);
+        gradient.plain.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope as f32);
+
+        let mut inputs = [0.0; INPUTS];
+        inputs[..SHARED].copy_from_slice(&self.shared_inputs());
+        for (option, chance) in self.chances().into_iter().enumerate() {
+            let error = chance - f64::from(option == choice);
+            if error.abs() > NEGLIGIBLE {
+                inputs[SHARED..].copy_from_slice(&self.own_inputs(option));
+                self.weights.backward(&inputs, error as f32, gradient);
+            }
+        }
+    }
+}
+
+/// How far a row's losses lie above their mean: at the first depth, in the rest of the first third,
+/// in the second third, and at the last depth.
+fn swings(row: &[u8]) -> [f32; SPANS] {
+    let mean = |losses: &[u8]| {
+        let sum: u32 = losses.iter().map(|&loss| u32::from(loss)).sum();
+        sum as f32 / (losses.len() as f32 * LOSS_STEPS)
+    };
+    let (depths, usual) = (row.len(), mean(row));
+    [0..1, 1..depths / 3, depths / 3..2 * depths / 3, depths - 1..depths]
+        .map(|span| if span.is_empty() { 0.0 } else { mean(&row[span]) - usual })
+}
+
+/// Each option's, and their slopes by the tilt.
+fn seen_losses(
+    coverage: Coverage,
+    sight: Sight,
+    decision: &Decision,
+    tilt: f64,
+) -> (Vec<f64>, Vec<f64>) {
+    let last = coverage.depths - 1;
+    let weights = match sight {
+        Sight::Everything | Sight::Table => coverage.depth_weights(tilt),
+        Sight::LastColumn => (0..=last).map(|depth| f64::from(depth == last)).collect(),
+        Sight::Intuition => vec![0.0; coverage.depths],
+    };
+    let places: Vec<f64> = (0..=last).map(|depth| coverage.place_of(depth)).collect();
+    let mean_place = dot(&weights, &places);
+    let slopes: Vec<f64> =
+        weights.iter().zip(places).map(|(weight, place)| weight * (place - mean_place)).collect();
+    let mean = |row: &[u8], by: &[f64]| {
+        let parts = row.iter().zip(by).map(|(&loss, weight)| f64::from(loss) * weight);
+        parts.sum::<f64>() / f64::from(LOSS_STEPS)
+    };
+    let rows = decision.columns.chunks(coverage.depths);
+    rows.map(|row| (mean(row, &weights), mean(row, &slopes))).unzip()
+}
