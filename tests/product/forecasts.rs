@@ -125,6 +125,26 @@ fn a_model_of_format_1_keeps_its_meaning_on_games() {
     );
 }
 
+/// The figures are those that the model gave when its file was written.
+#[test]
+fn a_model_of_format_2_keeps_its_meaning() {
+    let flags = [
+        "analyze",
+        "tests/formats/analysis-1.jsonl",
+        "--rating=1900",
+        "--model=tests/formats/model-2.json",
+        "-fjsonl",
+    ];
+    let record: Value = serde_json::from_str(run(&flags).out.lines().nth(1).unwrap()).unwrap();
+    for (field, expected) in [
+        ("/moves/0/chance", 0.105_518_104),
+        ("/forecast/depth_of_thinking", 8.633_533_955),
+        ("/forecast/outcome/draw", 0.117_274_695),
+    ] {
+        assert!((number(record.pointer(field).unwrap()) - expected).abs() < 1e-8, "{record}");
+    }
+}
+
 /// White always wins, and every move takes a tenth of the clock.
 #[test]
 fn a_fit_learns_times_and_results_and_shows_what_each_part_adds() {
