@@ -7,6 +7,7 @@ mod marks;
 mod praise;
 mod puzzles;
 mod reliability;
+mod sparring;
 mod streaming;
 mod tactics;
 mod throughput;
@@ -34,6 +35,8 @@ enum Check {
     },
     /// Forecasts of moves, mistakes, times and results beside what people did
     Forecasts(forecasts::Arguments),
+    /// The sparring partner's errors beside those of people, in the same positions
+    Sparring(sparring::Arguments),
     /// Our ? and ?? beside what the peer finds
     Marks(marks::Arguments),
     /// Our ! and !! beside those of annotated games
@@ -58,6 +61,7 @@ fn main() -> Result<()> {
         Some(Check::Streaming(arguments)) => streaming::run(&arguments)?,
         Some(Check::PuzzleAgreement { sample, judge }) => puzzles::agreement(&sample, &judge)?,
         Some(Check::Forecasts(arguments)) => forecasts::run(&arguments)?,
+        Some(Check::Sparring(arguments)) => sparring::run(&arguments)?,
         Some(Check::Marks(arguments)) => marks::run(&arguments)?,
         Some(Check::Praise(arguments)) => praise::agreement(&arguments)?,
         Some(Check::Sacrifices(arguments)) => praise::sacrifices(&arguments)?,

@@ -18,6 +18,12 @@ pub struct Decision {
 }
 
 impl Decision {
+    /// Before a ply, counted from 0.
+    pub fn of(game: &Game, ply: usize) -> Option<Self> {
+        let (position, played) = game.decisions().nth(ply)?;
+        Some(Self { position, played: Some(played), tags: game.tags().clone() })
+    }
+
     pub fn has_choice(&self) -> bool {
         self.position.chess().legal_moves().len() > 1
     }
@@ -65,6 +71,11 @@ impl Sample {
     /// One position after move 8, with a choice of moves, from each of `count` games. A smaller
     /// sample is the start of a larger one.
     pub fn draw(&self, count: usize) -> Result<Vec<Decision>> {
+        Ok(self.plies(count)?.iter().filter_map(|(game, ply)| Decision::of(game, *ply)).collect())
+    }
+
+    /// The same, as games and the plies played before each position.
+    pub fn plies(&self, count: usize) -> Result<Vec<(Game, usize)>> {
         let mut rng = fastrand::Rng::with_seed(self.seed);
         let mut games = Vec::new();
         for item in Reader::open(&self.games) {
@@ -84,11 +95,11 @@ impl Sample {
             }
         }
         games.sort_by_key(|&(lot, ..)| lot);
-        let positions = games.into_iter().filter_map(|(_, ply, game)| {
-            let (position, played) = game.decisions().nth(ply as usize)?;
-            Some(Decision { position, played: Some(played), tags: game.tags().clone() })
-        });
-        let drawn: Vec<Decision> = positions.filter(Decision::has_choice).take(count).collect();
+        let plies = games.into_iter().map(|(_, ply, game)| (game, ply as usize));
+        let has_choice = |(game, ply): &(Game, usize)| {
+            Decision::of(game, *ply).is_some_and(|own| own.has_choice())
+        };
+        let drawn: Vec<_> = plies.filter(has_choice).take(count).collect();
         ensure!(drawn.len() == count, "the games give only {} of {count} positions", drawn.len());
         Ok(drawn)
     }
