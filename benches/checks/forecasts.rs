@@ -101,6 +101,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     groups.retain(|_, members| members.len() >= FEWEST_MOVES);
     let mut panels = BTreeMap::<String, Panel>::new();
     for ((pool, speed, band), members) in &groups {
+        let is_one_speed = members.iter().all(|case| case.forecast.speed == *speed);
         let speed = speed.map_or("all speeds".to_owned(), |speed| speed.to_string());
         let name =
             band.map_or(speed.clone(), |low| format!("{speed}, {low} to {}", low + BAND - 1));
@@ -109,6 +110,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         of_mistakes(members);
         if band.is_none() {
             of_times_and_results(members);
+        }
+        if band.is_none() && is_one_speed {
             panels.entry(pool.clone()).or_default().push((name, reliability::points(members)));
         }
     }
