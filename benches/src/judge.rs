@@ -1,5 +1,6 @@
 //! What moves lose in the eyes of a deep peer.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -34,7 +35,9 @@ impl Judge {
         let settings =
             Settings::default().depth(Depth::new(1)?).judge(self.peer.engine(), self.nodes);
         let mut ledger = Ledger::open(&self.ledger)?;
-        let new: Vec<_> = moves.iter().filter(|own| ledger.get(&key(own)).is_none()).collect();
+        let mut new: Vec<_> = moves.iter().filter(|own| ledger.get(&key(own)).is_none()).collect();
+        let mut seen = HashSet::new();
+        new.retain(|own| seen.insert(key(own)));
         for batch in new.chunks(BATCH) {
             let decision = |(position, played): &&(Position, Move)| Decision {
                 position: position.clone(),
