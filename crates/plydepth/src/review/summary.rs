@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Grade, Verdict};
 use crate::Record;
 
-/// A position is hard from this hazard, which about a fifth of those in online games reach.
+/// A position is hard from this hazard, which about a quarter of those in online games reach.
 const HARD: f64 = 0.15;
 
 pub fn is_hard(record: &Record) -> bool {
