@@ -56,6 +56,21 @@ fn a_low_clock_brings_quicker_and_worse_moves() {
 }
 
 #[test]
+fn online_a_longer_control_of_one_speed_brings_better_moves() {
+    let loss = |site: &str, control: &str, speed: &str| {
+        let game = format!("[Site \"{site}\"]\n[TimeControl \"{control}\"]\n\n{BAIT} 4. Nxd4 *");
+        let flags = ["analyze", "-", "--plies=7", "--rating=1700", "--pool=online", "-fjsonl"];
+        let record = run_on(&game, &[&flags[..], &["--speed", speed]].concat()).json().remove(0);
+        number(&record["forecast"]["expected_loss"])
+    };
+    let online = "https://lichess.org";
+    assert!(loss(online, "120+1", "bullet") < loss(online, "60+0", "bullet"));
+    // The game's control says nothing of another speed, or of a game at a board.
+    assert_eq!(loss(online, "120+1", "rapid"), loss(online, "60+0", "rapid"));
+    assert_eq!(loss("Oslo NOR", "900+10", "rapid"), loss("Oslo NOR", "1500+10", "rapid"));
+}
+
+#[test]
 fn the_stronger_player_is_likelier_to_win_and_masters_draw_more() {
     let flags = ["--rating=1700", "--rating=1700 --opponent-rating=2100", "--rating=2600"];
     let [even, outclassed, masters] =

@@ -155,6 +155,11 @@ pub impl Tags {
         control(self).map_or(0.0, |own| own.periods[0].increment.unwrap_or(0.0) + own.delay)
     }
 
+    /// What each player has for 40 moves, by which lichess tells speeds apart.
+    fn seconds_for_game(&self) -> Option<f64> {
+        control(self).map(|own| own.seconds_for(40))
+    }
+
     fn is_online(&self) -> bool {
         venue(self) == Venue::Online
     }

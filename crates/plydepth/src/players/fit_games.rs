@@ -10,7 +10,7 @@ use super::fit::{Fit, FitOptions, Split};
 use super::formula::{Formula, Thought};
 use super::intuition;
 use super::judgement::{BASELINE, WITHOUT_DEPTH, judge};
-use super::moment::{Moment, terms};
+use super::moment::{Moment, usual_terms};
 use super::outcome::{FEWEST_GAMES, OutcomeModel, Terms};
 use super::sampling::Purpose;
 use super::thinking_time::ThinkingTime;
@@ -87,7 +87,7 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
     let speeds: Vec<Speed> = thought.ratings_by_speed.keys().copied().collect();
     let faster: Vec<String> = speeds[1..].iter().map(|speed| format!("depth_in_{speed}")).collect();
     let depths = |rating| {
-        speeds.iter().map(|&own| model.depth_of_thinking(rating, &terms(own, None))).collect()
+        speeds.iter().map(|&own| model.depth_of_thinking(rating, &usual_terms(own))).collect()
     };
     Ok(split.finish((Formula::Thought(thought.into()), &baseline), &faster, depths, judgement))
 }

@@ -8,7 +8,7 @@ use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, chance_of_losing,
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Thought};
-use super::moment::{Moment, pressure, terms};
+use super::moment::{Moment, pressure};
 use super::outcome::Terms;
 use crate::{Conditions, Model, Outcome, Pool, Record, Speed};
 
@@ -157,15 +157,14 @@ impl Model {
         let (plain, chances) =
             self.forecast_prospect(&(&thought.choice, &moment.decision), rating, name);
         let (speed, [least, most]) = (Some(moment.speed), self.coverage().reach());
-        let (own, conditions) =
-            (f64::from(rating).clamp(least, most), terms(moment.speed, moment.clock));
+        let own = f64::from(rating).clamp(least, most);
         let ending =
             Terms::new(moment, [rating, opponent].map(f64::from), self.coverage(), &chances);
         let forecast = Forecast {
             speed,
             extrapolated: self.caveat_at(rating, speed).is_some(),
             difficulty_rating: even_chance(&plain.curve).or(plain.difficulty_rating),
-            depth_of_thinking: Some(thought.choice.depth_of_thinking(own, &conditions)),
+            depth_of_thinking: Some(thought.choice.depth_of_thinking(own, &moment.conditions)),
             expected_thinking_time: thought
                 .thinking_time
                 .as_ref()

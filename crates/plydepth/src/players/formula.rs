@@ -10,7 +10,7 @@ use plydepth_metrics::choice::{
 use serde::{Deserialize, Serialize};
 
 use super::facts::FACT_NAMES;
-use super::moment::{CONDITIONS, Moment, terms};
+use super::moment::{CONDITIONS, Moment, usual_terms};
 use super::outcome::OutcomeModel;
 use super::thinking_time::ThinkingTime;
 use crate::{Conditions, Pool, Record, Speed};
@@ -58,7 +58,8 @@ impl Formula {
                 choice.is_sound() && fact_names.len() == choice.facts.len()
             }
             Self::Thought(own) => {
-                own.choice.is_sound(CONDITIONS)
+                // A model may lack the last condition, which then counts for nothing.
+                (own.choice.is_sound(CONDITIONS) || own.choice.is_sound(CONDITIONS - 1))
                     && own.thinking_time.iter().all(ThinkingTime::is_sound)
                     && own.outcome.iter().all(OutcomeModel::is_sound)
             }
@@ -103,7 +104,7 @@ impl Formula {
         match self {
             Self::Mixture(own) => Arc::new((&own.choice, Item::new(rows, depths, |_| Vec::new()))),
             Self::Thought(own) => {
-                let conditions = terms(Speed::Classical, None);
+                let conditions = usual_terms(Speed::Classical);
                 Arc::new((
                     &own.choice,
                     Decision::new(rows, depths, |_| Appeal::default(), &conditions),

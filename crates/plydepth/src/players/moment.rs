@@ -5,14 +5,16 @@ use plydepth_metrics::choice::Decision;
 use shakmaty::Position as _;
 
 use super::intuition::appeals;
-use crate::{Centipawns, Conditions, Pool, Record, Speed};
+use crate::{Centipawns, Conditions, Pool, Record, Speed, Tags};
 
-/// One for each speed but the slowest, and the pressure of time.
-pub const CONDITIONS: usize = 4;
+/// One for each speed but the slowest, the pressure of time, and the length of the time control.
+pub const CONDITIONS: usize = 5;
 /// For each of [`Speed::haste`], the seconds at which the pressure of time is a half.
 const SHORT_OF_TIME: [f64; 4] = [300.0, 60.0, 20.0, 8.0];
 /// About the mean, which stands in for a clock that is not known.
 const USUAL_PRESSURE: f64 = 0.2;
+/// For each of [`Speed::haste`], the seconds of a middling online game.
+const USUAL_GAME: [f64; 4] = [3600.0, 800.0, 280.0, 80.0];
 
 pub struct Moment {
     pub decision: Decision,
@@ -20,6 +22,8 @@ pub struct Moment {
     /// In seconds.
     pub clock: Option<f64>,
     pub increment: f64,
+    /// The decision's.
+    pub conditions: [f32; CONDITIONS],
     /// The best move's.
     pub value: Centipawns,
     pub hazard: f64,
@@ -41,12 +45,14 @@ impl Moment {
             (record.traits(&position)?, position.chess().board().occupied().count() as u8);
         // Not the move's number, which a typed position seldom has right.
         let phase = (f32::from(pieces) - 20.0) / 8.0;
+        let conditions = terms(speed, clock, length(&record.tags, speed));
         Some(Self {
-            decision: Decision::new(&rows, depths, |option| appeals[option], &terms(speed, clock))
+            decision: Decision::new(&rows, depths, |option| appeals[option], &conditions)
                 .described(phase, |option| traits[option]),
             speed,
             clock,
             increment: record.tags.increment(),
+            conditions,
             value: record.moves[0].value(),
             hazard: record.hazard.unwrap_or(0.0),
             move_number: position.chess().fullmoves().get(),
@@ -63,8 +69,21 @@ pub fn pressure(speed: Speed, clock: Option<f64>) -> f64 {
     })
 }
 
+/// From −1 for the shortest time controls of a speed to 1 for the longest: people err less at 2+1 than at
+/// 1+0. It is 0 over the board, where too few games name theirs.
+fn length(tags: &Tags, speed: Speed) -> f64 {
+    let seconds = tags.seconds_for_game().filter(|_| tags.is_online() && tags.speed() == speed);
+    let usual = USUAL_GAME[usize::from(speed.haste())];
+    seconds.map_or(0.0, |seconds| libm::log(seconds / usual).clamp(-1.0, 1.0))
+}
+
+/// The conditions where nothing but the speed is known.
+pub fn usual_terms(speed: Speed) -> [f32; CONDITIONS] {
+    terms(speed, None, 0.0)
+}
+
 /// As a model of thought takes them.
-pub fn terms(speed: Speed, clock: Option<f64>) -> [f32; CONDITIONS] {
+fn terms(speed: Speed, clock: Option<f64>, length: f64) -> [f32; CONDITIONS] {
     let [rapid, blitz, bullet] = [1, 2, 3].map(|haste| f32::from(speed.haste() == haste));
-    [rapid, blitz, bullet, 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32]
+    [rapid, blitz, bullet, 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32, length as f32]
 }
