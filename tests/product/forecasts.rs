@@ -61,10 +61,10 @@ fn online_a_longer_control_of_one_speed_brings_better_moves() {
         let game = format!("[Site \"{site}\"]\n[TimeControl \"{control}\"]\n\n{BAIT} 4. Nxd4 *");
         let flags = ["analyze", "-", "--plies=7", "--rating=1700", "--pool=online", "-fjsonl"];
         let record = run_on(&game, &[&flags[..], &["--speed", speed]].concat()).json().remove(0);
-        number(&record["forecast"]["expected_loss"])
+        record["forecast"]["expected_loss"].clone()
     };
     let online = "https://lichess.org";
-    assert!(loss(online, "120+1", "bullet") < loss(online, "60+0", "bullet"));
+    assert!(number(&loss(online, "120+1", "bullet")) < number(&loss(online, "60+0", "bullet")));
     // The game's control says nothing of another speed, or of a game at a board.
     assert_eq!(loss(online, "120+1", "rapid"), loss(online, "60+0", "rapid"));
     assert_eq!(loss("Oslo NOR", "900+10", "rapid"), loss("Oslo NOR", "1500+10", "rapid"));
