@@ -88,6 +88,11 @@ impl Decision {
         self
     }
 
+    /// As [`Self::new`] was given them.
+    pub fn conditions(&self) -> &[f32] {
+        &self.conditions
+    }
+
     pub(super) fn row(&self, option: usize) -> &[u8] {
         let depths = self.columns.len() / self.options.len();
         &self.columns[option * depths..][..depths]

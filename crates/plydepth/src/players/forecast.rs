@@ -164,7 +164,9 @@ impl Model {
             speed,
             extrapolated: self.caveat_at(rating, speed).is_some(),
             difficulty_rating: even_chance(&plain.curve).or(plain.difficulty_rating),
-            depth_of_thinking: Some(thought.choice.depth_of_thinking(own, &moment.conditions)),
+            depth_of_thinking: Some(
+                thought.choice.depth_of_thinking(own, moment.decision.conditions()),
+            ),
             expected_thinking_time: thought
                 .thinking_time
                 .as_ref()

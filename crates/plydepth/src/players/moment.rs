@@ -22,8 +22,6 @@ pub struct Moment {
     /// In seconds.
     pub clock: Option<f64>,
     pub increment: f64,
-    /// The decision's.
-    pub conditions: [f32; CONDITIONS],
     /// The best move's.
     pub value: Centipawns,
     pub hazard: f64,
@@ -52,7 +50,6 @@ impl Moment {
             speed,
             clock,
             increment: record.tags.increment(),
-            conditions,
             value: record.moves[0].value(),
             hazard: record.hazard.unwrap_or(0.0),
             move_number: position.chess().fullmoves().get(),
@@ -72,9 +69,11 @@ pub fn pressure(speed: Speed, clock: Option<f64>) -> f64 {
 /// From −1 for the shortest time controls of a speed to 1 for the longest: people err less at 2+1 than at
 /// 1+0. It is 0 over the board, where too few games name theirs.
 fn length(tags: &Tags, speed: Speed) -> f64 {
-    let seconds = tags.seconds_for_game().filter(|_| tags.is_online() && tags.speed() == speed);
+    if !tags.is_online() || tags.speed() != speed {
+        return 0.0;
+    }
     let usual = USUAL_GAME[usize::from(speed.haste())];
-    seconds.map_or(0.0, |seconds| libm::log(seconds / usual).clamp(-1.0, 1.0))
+    tags.seconds_for_game().map_or(0.0, |seconds| libm::log(seconds / usual).clamp(-1.0, 1.0))
 }
 
 /// The conditions where nothing but the speed is known.
