@@ -37,10 +37,12 @@ fn simulate(count: usize, seed: u64) -> Vec<(Decision, f64, usize)> {
     (0..count).map(response).collect()
 }
 
+fn borrowed(responses: &[(Decision, f64, usize)]) -> Vec<(&Decision, f64, usize)> {
+    responses.iter().map(|(decision, rating, choice)| (decision, *rating, *choice)).collect()
+}
+
 fn fit(responses: &[(Decision, f64, usize)], sight: Sight) -> ThoughtModel {
-    let borrowed: Vec<_> =
-        responses.iter().map(|(decision, rating, choice)| (decision, *rating, *choice)).collect();
-    ThoughtModel::fit(&borrowed, sight, &|| false).unwrap()
+    ThoughtModel::fit(&borrowed(responses), sight, &|| false).unwrap()
 }
 
 #[test]
@@ -77,6 +79,22 @@ fn the_correction_learns_a_liking_for_a_trait_in_one_phase() {
         let chance = (&model, decision(phase)).chances(1500.0, tilt)[1];
         assert!((chance - expected).abs() < 0.04, "{phase} {tilt:?} {chance}");
     }
+}
+
+#[test]
+fn an_update_weighs_old_and_new_responses_by_their_numbers() {
+    let decision = || {
+        Decision::new(&[vec![0.0], vec![0.0]], 1, |_| Appeal::default(), &AT_EASE)
+            .described(0.0, |option| [option == 1; 6])
+    };
+    let responses = |count: usize, takers| -> Vec<_> {
+        (0..count).map(|place| (decision(), 1500.0, usize::from(place % 10 < takers))).collect()
+    };
+    // 2,700 of the first 3,000 take the second option, and 100 of the next 1,000.
+    let first = fit(&responses(3000, 9), Sight::Everything);
+    let updated = first.updated(3000, &borrowed(&responses(1000, 1)), &|| false).unwrap();
+    let chance = (&updated, decision()).chances(1500.0, None)[1];
+    assert!((chance - 0.7).abs() < 0.02, "{chance}");
 }
 
 #[test]

@@ -101,6 +101,7 @@ def fit(
     output: File,
     *,
     hold_out: Literal["nothing", "games", "players"] = "games",
+    prior: File | None = None,
     pool: Pool | None = None,
     responses: File | None = None,
     unit: float = 100.0,
@@ -113,7 +114,7 @@ def fit(
         "unit": unit,
         "exclusions": exclusions(keywords),
     }
-    options = {"hold_out": hold_out, "sampling": sampling}
+    options = {"hold_out": hold_out, "prior": prior, "sampling": sampling}
     found = Job("fit", Excluding, keywords, files, options, output=output).result()
     return Fit(found["by_rating"], found["judged"], found["judgement"])
 

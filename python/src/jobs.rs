@@ -136,10 +136,8 @@ fn study(given: &Arguments) -> PyResult<Work> {
 fn fit(given: &Arguments) -> PyResult<Work> {
     let (source, settings, options) =
         (given.source()?, given.settings()?, given.options::<FitOptions>()?);
-    let (inputs, output) = (
-        [&given.inputs(&source, &settings), options.sampling.responses.as_slice()].concat(),
-        given.output()?,
-    );
+    let (inputs, output) =
+        ([given.inputs(&source, &settings), options.files()].concat(), given.output()?);
     work(move |monitor, _| {
         let output = Output::create(output, &inputs, monitor)?;
         let fit = players::fit(&source, &settings, &options, monitor)?;

@@ -142,6 +142,33 @@ fn a_model_is_fitted_to_games_and_then_rates_their_players() {
         .complains(1, &["online", "--pool"]);
 }
 
+#[test]
+fn a_fit_goes_on_from_a_prior_of_the_same_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = read("examples/byrne-fischer.pgn");
+    let game = format!("[WhiteElo \"2400\"][BlackElo \"2600\"]\n{game}");
+    let [first, second] = ["first", "second"].map(|name| write(folder.path(), name, ""));
+    let fit = |game: &str, flags: &[&str]| {
+        run_on(game, &[&["fit", "-", "--hold-out=nothing", "--skip-moves=0"], flags].concat())
+    };
+    fit(&game, &["-d3", "-o", &first]);
+    fit(&game.replace("2400", "1800"), &["-d3", "--prior", &first, "-o", &second]);
+    let [old, new] =
+        [&first, &second].map(|file| serde_json::from_str::<Value>(&read(file)).unwrap());
+    assert_eq!(new["choices"], 2 * old["choices"].as_u64().unwrap());
+    assert!(new["choice"] != old["choice"] && new["ratings_by_speed"] == old["ratings_by_speed"]);
+
+    let with =
+        |game: &str, depth, prior: &str| fit(game, &[depth, "--prior", prior, "-o", &second]);
+    with(&game, "-d2", &first).complains(1, &[&first, "depth 3", "depth 2"]);
+    with(&game.replace("New York", "lichess.org"), "-d3", &first).complains(1, &[&first, "online"]);
+    with(&game, "-d3", "tests/formats/model-1.json").complains(1, &["format 1"]);
+    with(&game, "-d3", &second).complains(1, &[&second]);
+    let count = format!("\"choices\": {}", old["choices"]);
+    let large = write(folder.path(), "large", &read(&first).replace(&count, "\"choices\": 4000"));
+    with(&game, "-d3", &large).complains(1, &["1000"]);
+}
+
 /// Option b looks best until the depth that is the item's number modulo 4. Person p thinks to depth p modulo 4.
 fn simulated_test(folder: &Path) -> [String; 2] {
     let (mut items, mut responses) =

@@ -116,6 +116,10 @@ class Jobs(unittest.TestCase):
         games.write_text('[WhiteElo "2400"][BlackElo "2600"]\n' + Path(GAMES[1]).read_text())
         fit = plydepth.fit(games, model, depth=3, hold_out="nothing", skip_moves=0)
         self.assertEqual((fit.judged, fit.by_rating[0]["rating"]), (0, 2400))
+        later = self.folder / "later.json"
+        plydepth.fit(games, later, depth=3, hold_out="nothing", skip_moves=0, prior=model)
+        counts = [json.loads(file.read_text())["choices"] for file in (model, later)]
+        self.assertEqual(2 * counts[0], counts[1])
         expected = command("players", games, "-d3", "--model", model, "-fcsv")
         self.assert_rows(plydepth.players(games, depth=3, model=model), expected)
 

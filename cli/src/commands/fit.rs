@@ -27,6 +27,9 @@ pub struct Args {
     /// Only the games of this pool of ratings
     #[arg(long, value_name = "POOL", value_parser = choice::<Pool>())]
     pool: Option<Pool>,
+    /// Go on from this model, which counts as the moves that it was fitted to
+    #[arg(long, value_name = "FILE", conflicts_with = "responses")]
+    prior: Option<PathBuf>,
     #[command(flatten)]
     sampling: SamplingArgs,
     #[command(flatten)]
@@ -39,8 +42,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, settings, mut options) =
         (args.source.source()?, args.search.settings()?, FitOptions::default());
     (options.hold_out, options.sampling) = (args.hold_out, args.sampling.sampling(args.pool));
-    let inputs =
-        [&source.files(), &settings.files(), options.sampling.responses.as_slice()].concat();
+    options.prior.clone_from(&args.prior);
+    let inputs = [source.files(), settings.files(), options.files()].concat();
     let output = Output::create(&args.output, &inputs, &console.monitor)?;
     let fit = fit(&source, &settings, &options, &console.monitor)?;
     fit.positions.iter().for_each(|positions| console.say(positions));

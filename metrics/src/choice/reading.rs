@@ -139,10 +139,10 @@ impl<'a> Reading<'a> {
         chances
     }
 
-    /// Adds the slopes of the choice's log-loss: the plain weights' by the plain chances, and the
-    /// network's by the corrected ones.
-    pub fn learn(&self, choice: usize, gradient: &mut Weights) {
-        let surplus = |values: &[f64]| dot(&self.plain, values) - values[choice];
+    /// Adds the slopes of two cross-entropies: the plain weights' of the plain chances against the first
+    /// target, and the network's of the corrected ones against the second.
+    pub fn learn(&self, [plain, corrected]: [&[f64]; 2], gradient: &mut Weights) {
+        let surplus = |values: &[f64]| dot(&self.plain, values) - dot(plain, values);
         let [tilt, care] = [-self.care * surplus(&self.seen_slopes), -surplus(&self.seen)];
         let lines =
             [tilt, care].into_iter().flat_map(|own| self.terms.iter().map(move |term| own * term));
@@ -152,7 +152,7 @@ impl<'a> Reading<'a> {
         let mut inputs = [0.0; INPUTS];
         inputs[..SHARED].copy_from_slice(&self.shared_inputs());
         for (option, chance) in self.chances().into_iter().enumerate() {
-            let error = chance - f64::from(option == choice);
+            let error = chance - corrected[option];
             if error.abs() > NEGLIGIBLE {
                 inputs[SHARED..].copy_from_slice(&self.own_inputs(option));
                 self.weights.backward(&inputs, error as f32, gradient);

@@ -51,15 +51,46 @@ impl ThoughtModel {
         let (example, ..) = responses.first()?;
         let depths = example.columns.len() / example.options.len();
         let coverage = Coverage::of(responses.iter().map(|&(_, rating, _)| rating), depths)?;
-        let terms = terms(0.0, &example.conditions).len();
+        Self::fit_within((coverage, sight), responses, None, is_cancelled)
+    }
+
+    /// As [`Self::fit`] would be on these responses and on the `earlier` ones that this model was fitted
+    /// to. Its own chances on the new decisions stand in for those, so it keeps only what they bring out.
+    pub fn updated(
+        &self,
+        earlier: usize,
+        responses: &[(&Decision, f64, usize)],
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let prior = Some((&self.weights, earlier));
+        Self::fit_within((self.coverage, self.sight), responses, prior, is_cancelled)
+    }
+
+    fn fit_within(
+        (coverage, sight): (Coverage, Sight),
+        responses: &[(&Decision, f64, usize)],
+        prior: Option<(&Weights, usize)>,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let terms = terms(0.0, &responses.first()?.0.conditions).len();
         let mut plain = vec![0.0; 1 + 2 * terms];
         (plain[0], plain[1 + terms]) = (USUAL_TRUST, USUAL_CARE);
+        let examples = responses.len() + prior.map_or(0, |(_, earlier)| earlier);
+        let own_share = responses.len() as f64 / examples as f64;
         let learn = |weights: &Weights, place: usize, gradient: &mut Weights| {
-            let (decision, rating, choice) = responses[place];
-            Reading::new((coverage, sight, weights), decision, rating, None)
-                .learn(choice, gradient);
+            let (decision, rating, choice) = responses[place % responses.len()];
+            let read = |weights| Reading::new((coverage, sight, weights), decision, rating, None);
+            let mut targets = match prior.map(|(weights, _)| read(weights)) {
+                Some(earlier) => [earlier.plain.clone(), earlier.chances()],
+                None => [(); 2].map(|()| vec![0.0; decision.options.len()]),
+            };
+            for target in &mut targets {
+                target.iter_mut().for_each(|chance| *chance *= 1.0 - own_share);
+                target[choice] += own_share;
+            }
+            read(weights).learn([&targets[0], &targets[1]], gradient);
         };
-        let weights = Weights::new(plain, INPUTS).fitted(responses.len(), learn, is_cancelled)?;
+        let weights = Weights::new(plain, INPUTS).fitted(examples, learn, is_cancelled)?;
         Some(Self { coverage, sight, weights })
     }
 

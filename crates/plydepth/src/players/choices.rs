@@ -131,15 +131,8 @@ impl<T> Choices<T> {
     /// What was left out, and each way in which these choices are not of the kind that the model was
     /// fitted to.
     pub fn caveats(&self, model: Option<&Model>) -> Vec<String> {
-        let mut caveats = Vec::new();
-        if let Some(model) = model {
-            let (fitted, ours) = (model.origin(), &self.origin);
-            caveats.extend(model.caveat_for(&ours.tables));
-            let pools = fitted.pool.zip(ours.pool).filter(|(fitted, ours)| fitted != ours);
-            caveats.extend(pools.map(|(fitted, ours)| {
-                format!("the model is of {fitted} ratings, and the games are {ours}")
-            }));
-        }
+        let mut caveats: Vec<_> =
+            model.iter().flat_map(|own| own.caveats_on(&self.origin)).collect();
         caveats.extend(self.has_seen_moves.then(|| {
             "the tables are not blind, so they tell a little of the move played".to_owned()
         }));

@@ -1,5 +1,7 @@
 //! Fits a model and its rivals, and judges them on what was held out.
 
+use std::path::PathBuf;
+
 use plydepth_metrics::choice::{Baseline, Item, Response};
 use serde::{Deserialize, Serialize};
 
@@ -9,10 +11,13 @@ use super::formula::Formula;
 use super::model::Origin;
 use super::sampling::{Sampling, check_scale};
 use super::{fit_games, fit_test};
+use crate::error::require;
 use crate::study::table::{StudyTable, Value};
 use crate::{Error, Model, Monitor, Settings, Source};
 
 const FEWEST_CHOICES: usize = 20;
+/// A prior speaks only through the new positions, so too few would lose what it knows.
+const MOST_EARLIER_PER_CHOICE: usize = 4;
 
 /// How a model is fitted.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -23,6 +28,15 @@ pub struct FitOptions {
     pub hold_out: HoldOut,
     /// Which choices count.
     pub sampling: Sampling,
+    /// The file of a model of games to go on from. It counts as the moves that it was fitted to.
+    pub prior: Option<PathBuf>,
+}
+
+impl FitOptions {
+    /// Those that it names, which no output may replace.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.sampling.responses.iter().chain(&self.prior).cloned().collect()
+    }
 }
 
 /// A fitted model, and how well it does.
@@ -45,7 +59,8 @@ pub struct Fit {
 /// Fits a model of how players of each rating choose.
 ///
 /// # Errors
-/// If the source cannot be read or searched, mixes pools, or has too few choices.
+/// If the source cannot be read or searched, mixes pools, has too few choices, or is not of the
+/// prior's kind.
 pub fn fit(
     source: &Source,
     settings: &Settings,
@@ -53,6 +68,8 @@ pub fn fit(
     monitor: &Monitor,
 ) -> Result<Fit, Error> {
     check_scale(settings)?;
+    let is_of_games = options.sampling.responses.is_none();
+    require(is_of_games || options.prior.is_none(), "a fit with a prior", "of games")?;
     match &options.sampling.responses {
         Some(responses) => fit_test::fit((source, responses), options, monitor),
         None => fit_games::fit(options, (source, settings, monitor)),
@@ -64,23 +81,30 @@ pub(super) struct Split<'a, T> {
     choices: &'a Choices<T>,
     pub training: Vec<&'a Choice<T>>,
     pub judged: Vec<&'a Choice<T>>,
+    /// Of the model that is fitted.
+    origin: Origin,
 }
 
 impl<'a, T> Split<'a, T> {
     pub fn new(
         choices: &'a Choices<T>,
         hold_out: HoldOut,
+        prior: Option<&Origin>,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
         monitor.caveats(choices.caveats(None));
         let training: Vec<_> =
             choices.all.iter().filter(|one| one.is_trained_on(hold_out)).collect();
-        if training.len() < FEWEST_CHOICES {
+        let earlier = prior.map_or(0, |prior| prior.choices);
+        let needed = FEWEST_CHOICES.max(earlier / MOST_EARLIER_PER_CHOICE);
+        if training.len() < needed {
             let (training, all) = (training.len(), choices.all.len());
-            return Err(Error::TooFewChoices { training, all, needed: FEWEST_CHOICES });
+            return Err(Error::TooFewChoices { training, all, needed });
         }
         let judged = choices.all.iter().filter(|one| one.is_judged(hold_out)).collect();
-        Ok(Self { choices, training, judged })
+        let origin = prior.unwrap_or(&choices.origin).clone();
+        let origin = Origin { choices: earlier + training.len(), ..origin };
+        Ok(Self { choices, training, judged, origin })
     }
 
     /// Regan and Haworth's model. It has four weights and is slow, so an even sample does.
@@ -111,13 +135,12 @@ impl<'a, T> Split<'a, T> {
         };
         let columns = ["rating", "depth_of_thinking", "regan_haworth_s", "regan_haworth_c"];
         let columns = [&columns.map(str::to_owned), others].concat();
-        let origin = Origin { choices: self.training.len(), ..self.choices.origin.clone() };
         Fit {
             by_rating: StudyTable::new(
                 &columns,
                 formula.coverage().mileposts().into_iter().map(row),
             ),
-            model: Model::new(origin, formula),
+            model: Model::new(self.origin.clone(), formula),
             judged: self.judged.len(),
             judgement,
             positions: self.choices.counts.clone(),

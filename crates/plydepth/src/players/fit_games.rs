@@ -12,6 +12,7 @@ use super::intuition;
 use super::judgement::{BASELINE, WITHOUT_DEPTH, judge};
 use super::moment::{Moment, usual_terms};
 use super::outcome::{FEWEST_GAMES, OutcomeModel, Terms};
+use super::prior::Prior;
 use super::sampling::Purpose;
 use super::thinking_time::ThinkingTime;
 use crate::parallel::both;
@@ -28,8 +29,10 @@ struct Played {
 }
 
 impl Played {
-    fn of(record: &Record) -> Option<Self> {
-        let (tags, depths) = (&record.tags, record.requested_depth().get() as usize);
+    /// With so many depths, or else the table's own.
+    fn of(record: &Record, depths: Option<usize>) -> Option<Self> {
+        let (tags, depths) =
+            (&record.tags, depths.unwrap_or(record.requested_depth().get() as usize));
         let half_points =
             |winner: Option<_>| winner.map_or(1, |side| 2 * u8::from(side == record.mover()));
         Some(Self {
@@ -47,8 +50,11 @@ impl Played {
 }
 
 pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<Fit, Error> {
-    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, Played::of)?, job.2);
-    let split = Split::new(&choices, options.hold_out, monitor)?;
+    let prior = options.prior.as_deref().map(Prior::open).transpose()?;
+    let played = |record: &Record| Played::of(record, prior.as_ref().map(Prior::depths));
+    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, played)?, job.2);
+    let earlier = prior.as_ref().map(|prior| prior.origin_like(&choices.origin)).transpose()?;
+    let split = Split::new(&choices, options.hold_out, earlier, monitor)?;
     let responses: Vec<_> = split
         .training
         .iter()
@@ -62,9 +68,13 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
         ThoughtModel::fit(shown, SIGHTS[sight], &|| monitor.is_cancelled())
             .inspect(|_| monitor.step())
     };
+    let whole = || match &prior {
+        Some(prior) => prior.updated(&responses, monitor).inspect(|_| monitor.step()),
+        None => fit(0).map(|choice| with_the_rest(choice, &split.training, monitor)),
+    };
     let flattened = |own: &Played| own.moment.decision.flattened();
     let fitted = both(
-        || fit(0).map(|choice| with_the_rest(choice, &split.training, monitor)).zip(fit(1)),
+        || whole().zip(fit(1)),
         || fit(2).zip(fit(3)).zip(split.baseline(flattened, monitor)),
     )?;
     monitor.check()?;

@@ -21,7 +21,7 @@ pub fn fit(files: (&Source, &Path), options: &FitOptions, monitor: &Monitor) -> 
         [item.clone(), item.flattened()].map(Arc::new)
     };
     let choices = options.sampling.answers(files, views, Some(options.hold_out))?;
-    let split = Split::new(&choices, options.hold_out, monitor)?;
+    let split = Split::new(&choices, options.hold_out, None, monitor)?;
     let fit = |view: usize| {
         let response = |one: &&Choice<Views>| Response {
             item: Arc::clone(&one.item[view]),

@@ -31,7 +31,7 @@ pub struct Mixture {
     pub choice: ChoiceModel,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thought {
     /// That network's checksum.
     pub intuition: String,

@@ -154,6 +154,15 @@ impl Model {
         })
     }
 
+    /// Each way in which choices of that origin are not of the kind that it was fitted to.
+    pub(super) fn caveats_on(&self, other: &Origin) -> impl Iterator<Item = String> + use<> {
+        let pools = self.origin().pool.zip(other.pool).filter(|(own, other)| own != other);
+        let of_pools = pools.map(|(own, other)| {
+            format!("the model is of {own} ratings, and the games are {other}")
+        });
+        self.caveat_for(&other.tables).into_iter().chain(of_pools)
+    }
+
     /// At one speed, or at any.
     pub(crate) fn caveat_at(&self, rating: u16, speed: Option<Speed>) -> Option<String> {
         let games = speed.map_or(String::new(), |speed| format!(" in {speed} games"));
