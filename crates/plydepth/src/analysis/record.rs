@@ -194,14 +194,10 @@ impl Record {
 
     /// The depth from which no move is ahead of the best one.
     pub(crate) fn leads_from(&self) -> usize {
-        self.moves.first().map_or(1, |best| self.row_leads_from(best))
-    }
-
-    /// The same for any move; one past the last depth if it is not the best.
-    pub(crate) fn row_leads_from(&self, own: &MoveRecord) -> usize {
+        let Some(best) = self.moves.first() else { return 1 };
         let trails =
-            |&column: &usize| self.moves.iter().any(|row| row.values[column] > own.values[column]);
-        (0..own.values.len()).rfind(trails).map_or(1, |column| column + 2)
+            |&column: &usize| self.moves.iter().any(|row| row.values[column] > best.values[column]);
+        (0..best.values.len()).rfind(trails).map_or(1, |column| column + 2)
     }
 
     /// Whether the move played is worth as much as the best.

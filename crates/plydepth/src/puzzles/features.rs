@@ -37,7 +37,7 @@ pub fn features(
     Ok(steps[0].iter().chain(later).copied().chain(sums).chain(whole).collect())
 }
 
-fn of_whole(start: &Position, solution: &[Move]) -> [f64; 12] {
+fn of_whole(start: &Position, solution: &[Move]) -> [f64; 14] {
     let mut boards = vec![start.chess().clone()];
     for (ply, &step) in solution.iter().enumerate() {
         boards.push(boards[ply].clone());
@@ -47,6 +47,7 @@ fn of_whole(start: &Position, solution: &[Move]) -> [f64; 12] {
     let ahead = |plies: usize| f64::from(balance(boards[plies].board(), start.chess().turn()));
     let (replies, at_first) = ((1..solution.len()).step_by(2), ahead(0));
     let choices = |ply: usize| libm::log(boards[ply].legal_moves().len() as f64);
+    let moves_again = |&ply: &usize| solution[ply].from() == Some(solution[ply - 2].to());
     [
         libm::log(solution.len().div_ceil(2) as f64),
         f64::from(end.is_checkmate()),
@@ -60,5 +61,7 @@ fn of_whole(start: &Position, solution: &[Move]) -> [f64; 12] {
         replies.clone().map(|ply| at_first - ahead(ply + 1)).fold(0.0, f64::max),
         replies.clone().map(choices).sum(),
         replies.filter(|&ply| solution[ply].is_capture()).count() as f64,
+        (2..solution.len()).step_by(2).filter(moves_again).count() as f64,
+        board.pawns().count() as f64,
     ]
 }

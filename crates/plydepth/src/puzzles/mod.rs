@@ -5,6 +5,7 @@ pub(crate) mod candidate;
 pub(crate) mod confirmation;
 mod features;
 mod job;
+mod move_features;
 mod rating;
 pub(crate) mod solution;
 mod step_features;

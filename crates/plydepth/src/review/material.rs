@@ -122,10 +122,14 @@ fn counted(role: Role, count: i32) -> String {
     }
 }
 
+/// In pawns.
+pub fn taken_by(played: Move) -> i32 {
+    played.capture().map_or(0, |role| *PAWNS.get(role))
+}
+
 /// Where a move leaves more than a pawn to be taken, beyond what it took itself.
 pub fn sacrificed(position: &Position, played: Move) -> Option<Square> {
-    let taken = played.capture().map_or(0, |role| *PAWNS.get(role));
-    offered(position, played, 100 * taken + 125)
+    offered(position, played, 100 * taken_by(played) + 125)
 }
 
 /// The square of a capture that wins more than so many centipawns after a move; the move's own, if it is one.
