@@ -225,6 +225,17 @@ fn an_engine_forfeits_by_an_illegal_move_or_on_time() {
 }
 
 #[test]
+fn an_engine_in_a_match_hears_the_whole_game_past_captures() {
+    const FEN: &str = "4k3/8/8/8/8/8/3q3P/4K3 w - - 0 1";
+    let folder = tempfile::tempdir().unwrap();
+    let mock = engine(folder.path(), 1, "echo bestmove a1a1");
+    let arguments = ["match", "self", &mock, "--openings", "-", "--games", "2", "--depth", "2"];
+    assert!(run_on(FEN, &arguments).out.contains("(+2 =0 -0)"));
+    let heard = read(&path(folder.path(), "heard"));
+    assert!(heard.contains(&format!("position fen {FEN} moves e1d2\n")), "{heard}");
+}
+
+#[test]
 fn crosscheck_finds_our_own_uci_side_close_to_our_tables() {
     let folder = tempfile::tempdir().unwrap();
     let own = script(folder.path(), &format!("exec '{}' uci", BINARY.display()));

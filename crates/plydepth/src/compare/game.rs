@@ -116,6 +116,8 @@ fn contest(
         Control::Clock { base, .. } => Some([base; 2]),
         _ => None,
     };
+    // A position's history ends at a capture, but a sparring partner must see what was just taken.
+    let (start, mut line) = (position.history().0.clone(), position.history().1.to_vec());
     loop {
         let turn = position.chess().turn();
         if let Some((winner, rule)) = ending_by_rules(&position) {
@@ -130,7 +132,8 @@ fn contest(
         let side = turn.fold_wb(0, 1);
         let (go, allowed) = command(rules.control, clocks.unwrap_or_default(), side);
         let started = Instant::now();
-        let reply = seats[side].ask(|engine| engine.best_move(&position, &go, allowed));
+        let reply =
+            seats[side].ask(|engine| engine.best_move(&position, (&start, &line), &go, allowed));
         if let (Some(clocks), Control::Clock { increment, .. }) = (&mut clocks, rules.control) {
             let Some(left) = clocks[side].checked_sub(started.elapsed()) else {
                 return (
@@ -145,6 +148,7 @@ fn contest(
                 let value = last_info
                     .map(|info| (Centipawns(info.value.0 * turn.fold_wb(1, -1)), info.depth));
                 position.play_legal(best_move);
+                line.push(best_move);
                 moves.push((best_move, value));
             }
             Err(error) => {

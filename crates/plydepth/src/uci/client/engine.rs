@@ -8,7 +8,7 @@ use plydepth_input::Position;
 use plydepth_input::prelude::*;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, EnPassantMode, Move};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move};
 
 use super::error::{EngineError, Fault};
 use super::external::ExternalEngine;
@@ -108,14 +108,16 @@ impl Client {
         self.synchronise()
     }
 
-    /// Searches with the given arguments of `go`, for at most `allowed` or else the timeout.
+    /// Searches with the given arguments of `go`, for at most `allowed` or else the timeout. `history` is a
+    /// start and the moves that lead from it to the position.
     pub(crate) fn best_move(
         &mut self,
         position: &Position,
+        history: (&Chess, &[Move]),
         go: &str,
         allowed: Option<Duration>,
     ) -> Result<Reply, EngineError> {
-        self.go(position, go)?;
+        self.go_after(position, history, go)?;
         let (since, mut last_info) = (Instant::now(), None);
         loop {
             let line = self.receive(since, allowed.unwrap_or(self.spec.timeout), "its move")?;
@@ -135,20 +137,28 @@ impl Client {
         nodes: u64,
     ) -> Result<(Move, Centipawns), EngineError> {
         let Reply { best_move, last_info } =
-            self.best_move(position, &format!("nodes {nodes}"), None)?;
+            self.best_move(position, position.history(), &format!("nodes {nodes}"), None)?;
         let info =
             last_info.ok_or_else(|| self.error(Fault::MissingMove(position.uci(best_move))))?;
         Ok((self.legal_move(position, &info.first_move)?, info.value))
     }
 
     pub(super) fn go(&mut self, position: &Position, arguments: &str) -> Result<(), EngineError> {
+        self.go_after(position, position.history(), arguments)
+    }
+
+    fn go_after(
+        &mut self,
+        position: &Position,
+        (start, moves): (&Chess, &[Move]),
+        arguments: &str,
+    ) -> Result<(), EngineError> {
         if position.is_chess960() != self.plays_960 {
             if !self.set_if_known("UCI_Chess960", &position.is_chess960().to_string()) {
                 return Err(self.error(Fault::NoChess960));
             }
             self.plays_960 = position.is_chess960();
         }
-        let (start, moves) = position.history();
         let mut command =
             format!("position fen {}", Fen::from_position(start, EnPassantMode::Legal));
         if !moves.is_empty() {
