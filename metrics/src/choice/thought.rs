@@ -85,7 +85,9 @@ impl ThoughtModel {
                 None => [(); 2].map(|()| vec![0.0; decision.options.len()]),
             };
             for target in &mut targets {
-                target.iter_mut().for_each(|chance| *chance *= 1.0 - own_share);
+                for chance in target.iter_mut() {
+                    *chance *= 1.0 - own_share;
+                }
                 target[choice] += own_share;
             }
             read(weights).learn([&targets[0], &targets[1]], gradient);
