@@ -2,6 +2,7 @@
 
 mod all_moves;
 mod alpha_beta;
+pub mod benchmark;
 mod bonus;
 mod correction;
 mod eval_cache;

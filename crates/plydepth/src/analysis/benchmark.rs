@@ -3,8 +3,10 @@
 use std::time::Instant;
 
 use plydepth_engine::nnue::kernel::InstructionSet;
+use plydepth_engine::search::Request;
+use plydepth_engine::search::benchmark::{self, Totals};
 
-use crate::{Analyzer, Depth, Error, Item, Monitor, Reader, Settings};
+use crate::{Depth, Error, Monitor, Settings};
 
 /// The instruction sets that this CPU can search with, slowest first. All give the same tables.
 pub fn kernels() -> Vec<&'static str> {
@@ -25,7 +27,7 @@ pub struct Benchmark {
     pub positions: usize,
     /// In all.
     pub nodes: u64,
-    /// The time that they took, measures included.
+    /// The time that they took.
     pub seconds: f64,
     /// A checksum of every move, value and node count.
     pub signature: u32,
@@ -35,22 +37,18 @@ impl Benchmark {
     /// Commit messages state the signature of the default settings.
     ///
     /// # Errors
-    /// If there is no memory for the search.
+    /// If there is no memory for the search, or the job is cancelled.
     pub fn run(settings: &Settings, monitor: &Monitor) -> Result<Self, Error> {
-        let mut analyzer = Analyzer::with_monitor(settings.clone(), monitor)?;
-        let (mut checksum, mut positions, mut nodes) = (crc32fast::Hasher::new(), 0, 0);
+        let mut search = settings.own_search(&settings.loaded_network(), monitor)?;
+        let request = Request {
+            precision: settings.precision,
+            most_nodes: settings.most_nodes(),
+            ..Request::exact(settings.last_depth())
+        };
         let started = Instant::now();
-        for item in Reader::from_bytes("benchmark", include_bytes!("benchmark.epd").as_slice())? {
-            let Item::Position(position, _) = item? else { continue };
-            let record = analyzer.position(&position)?;
-            checksum.update(&record.nodes.to_le_bytes());
-            for row in &record.moves {
-                checksum.update(row.uci.as_bytes());
-                row.values.iter().for_each(|value| checksum.update(&value.0.to_le_bytes()));
-            }
-            positions += 1;
-            nodes += record.nodes;
-        }
+        let Totals { positions, nodes, signature } = benchmark::run(&mut search, request);
+        monitor.check()?;
+        settings.check_tablebases(monitor)?;
         Ok(Self {
             kernel: settings.instructions.name(),
             net: settings.loaded_network().short_hash().to_owned(),
@@ -58,7 +56,7 @@ impl Benchmark {
             positions,
             nodes,
             seconds: started.elapsed().as_secs_f64(),
-            signature: checksum.finalize(),
+            signature,
         })
     }
 }

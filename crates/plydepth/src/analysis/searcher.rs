@@ -53,10 +53,7 @@ impl Searcher {
             let client = monitor.check().and(client.map_err(Error::from))?;
             (client.name().to_owned(), Engine::External(spec.clone(), Some(client.into())))
         } else {
-            let search = AllMoves::new(&settings.loaded_network(), settings.instructions);
-            let mut search = search.map_err(Error::Resources)?;
-            search.set_signals(&monitor.signals);
-            search.set_tablebases(settings.tablebases.as_ref());
+            let search = settings.own_search(&settings.loaded_network(), monitor)?;
             (OWN_NAME.to_owned(), Engine::Own(search))
         };
         let judge = settings.judge.as_ref().map(|own| Judge::start(own, monitor)).transpose()?;

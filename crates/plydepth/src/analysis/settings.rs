@@ -5,7 +5,7 @@ use std::sync::Arc;
 use plydepth_engine::Tablebases;
 use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
-use plydepth_engine::search::{Precision, REVISION};
+use plydepth_engine::search::{AllMoves, Precision, REVISION};
 use plydepth_metrics::Parameters;
 
 use super::method::Method;
@@ -264,6 +264,18 @@ impl Settings {
 
     pub(crate) fn measure_parameters(&self) -> Parameters {
         self.parameters.clone().unwrap_or_default()
+    }
+
+    /// Makes a search that has these settings' kernel and tablebases, and that `monitor` can stop.
+    pub(crate) fn own_search(
+        &self,
+        network: &Arc<Network>,
+        monitor: &Monitor,
+    ) -> Result<AllMoves, Error> {
+        let mut search = AllMoves::new(network, self.instructions).map_err(Error::Resources)?;
+        search.set_signals(&monitor.signals);
+        search.set_tablebases(self.tablebases.as_ref());
+        Ok(search)
     }
 
     pub(crate) fn loaded_network(&self) -> Arc<Network> {
