@@ -6,6 +6,7 @@
 pub mod board;
 mod endgame;
 pub mod intuition;
+pub mod memory;
 pub mod nnue;
 pub mod policy;
 pub mod search;

@@ -83,7 +83,7 @@ fn resuming_anything_else_is_refused_and_changes_nothing() {
     resume(&["-d2", "-ftext"]).complains(1, &["format"]);
     resume(&["-d2", "-fcsv", "--scale=2"]).complains(1, &["scale"]);
     resume(&["-d2", "-fcsv", "--plies=2-"]).complains(1, &["plies"]);
-    let mut weights = plydepth_engine::nnue::Network::embedded().weights();
+    let mut weights = plydepth_engine::nnue::Network::embedded().weights().clone();
     weights.biases[0] += 1;
     let net = path(folder.path(), "net");
     fs::write(&net, weights.to_bytes()).unwrap();

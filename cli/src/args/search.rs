@@ -10,7 +10,7 @@ use plydepth::{Depth, ExternalEngine, Settings};
 
 #[derive(clap::Args)]
 pub struct NetArgs {
-    /// Evaluate with this network file instead of the embedded one
+    /// Evaluate with this network instead of the embedded one: one of plydepth's, or Stockfish 19's
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
     /// Take the values of endings from the Syzygy tables in this folder

@@ -1,35 +1,31 @@
 //! Makes a network. An example, so that `cargo install` finds one binary in the workspace.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Parser};
 use plydepth::render::json_line;
 use plydepth::{Monitor, Selection, Settings, Source};
 use plydepth_engine::intuition::Intuition;
-use plydepth_engine::nnue::Weights;
+use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::policy::Policy;
 use plydepth_metrics::regression::Regression;
-use plydepth_trainer::labelling::Games;
+use plydepth_trainer::distillation::{Recipe, Training};
+use plydepth_trainer::games::Games;
 use plydepth_trainer::puzzle_rating::Examples;
-use plydepth_trainer::recipe::{BATCH, Recipe};
-use plydepth_trainer::store::{self, Split, TEST_PARTS};
-use plydepth_trainer::teacher::Teacher;
-use plydepth_trainer::training::Training;
-use plydepth_trainer::{intuition, policy};
+use plydepth_trainer::{intuition, policy, write_file};
 
-const BATCHES_PER_CHECKPOINT: usize = 4000;
+const BATCHES_PER_CHECKPOINT: usize = 2500;
 const ROUNDS_PER_CHECKPOINT: usize = 10;
 /// Of each file's held-out games, about so many judge the network of intuition.
 const JUDGED_GAMES: usize = 800;
 
 #[derive(Parser)]
 enum Command {
-    /// Label positions around real games, on all cores; parts that exist are kept
-    Label(Label),
-    /// Train a network on labelled positions, on all cores; goes on from its checkpoint if there is one
+    /// Train the evaluation on a teacher's values, on all cores; goes on from its checkpoint if there is one
     Train(Train),
     /// Train the search's policy on the quiet moves of strong players
     Policy(Imitate),
@@ -77,81 +73,76 @@ struct Imitate {
 }
 
 #[derive(Args)]
-struct Label {
-    /// PGN files
+struct Train {
+    /// PGN files, whose positions the walks start from
     #[arg(required = true)]
     games: Vec<PathBuf>,
-    /// Stockfish 17.1's big network, as its `export_net` writes it
+    /// Stockfish 19's network
     #[arg(long)]
     teacher: PathBuf,
-    /// How many training parts; each takes a hundredth of the games
-    #[arg(long)]
-    parts: usize,
-    /// The folder to fill
-    #[arg(short, long)]
-    output: PathBuf,
-}
-
-#[derive(Args)]
-struct Train {
-    /// The folder that `label` filled
-    data: PathBuf,
-    /// How many of its training parts to use
-    #[arg(long)]
-    parts: usize,
-    /// Start from this network
+    /// Start from this network, which may be narrower
     #[arg(long)]
     from: Option<PathBuf>,
-    /// The highest learning rate
-    #[arg(long, default_value_t = 0.002)]
-    rate: f32,
+    /// The neurons of each side's accumulator: a multiple of 128
+    #[arg(long, default_value_t = 256)]
+    width: usize,
     /// How many million samples to show, repeats included
     #[arg(long)]
-    millions: usize,
+    millions: u32,
+    /// The shards of 2,048 samples that are labelled for each batch
+    #[arg(long, default_value = "4")]
+    shards: NonZeroUsize,
+    /// The highest learning rate
+    #[arg(long, default_value_t = 0.0015)]
+    rate: f32,
+    /// The first weight of the teacher's hidden neurons as targets
+    #[arg(long, default_value_t = 0.05)]
+    hint: f32,
+    /// Chooses the samples; give each run that goes on from a network a new one
+    #[arg(long)]
+    seed: u64,
     /// The network file to write
     #[arg(short, long)]
     output: PathBuf,
 }
 
-fn label(args: &Label) -> Result<()> {
-    let teacher = Teacher::open(&args.teacher)?;
-    let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
-    eprintln!("{} games to train on, {} held out", games.train.len(), games.test.len());
-    Ok(games.label(&teacher, args.parts, &args.output, |part| {
-        eprintln!("wrote {}", part.display());
-    })?)
+fn read_network(file: &Path) -> Result<Network> {
+    Network::from_file(file).map_err(|cause| anyhow!("{}: {cause}", file.display()))
 }
 
 fn train(args: &Train) -> Result<()> {
-    let recipe = Recipe { batches: args.millions * 1_000_000 / BATCH, peak_rate: args.rate };
-    let samples = store::load(&args.data, Split::Train, args.parts)?;
-    let held_out = store::load(&args.data, Split::Test, TEST_PARTS)?;
-    eprintln!("{} positions, {} held out", samples.len(), held_out.len());
-
-    let mut training = Training::new(recipe, &samples);
+    let recipe = Recipe {
+        width: args.width,
+        samples: u64::from(args.millions) * 1_000_000,
+        fresh_shards: args.shards,
+        rate: args.rate,
+        hint: args.hint,
+        seed: args.seed,
+    };
+    let teacher = Arc::new(read_network(&args.teacher)?);
+    let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
+    let mut training = Training::new(recipe, &games.train, &teacher)?;
     if let Some(file) = &args.from {
-        let network = Weights::from_bytes(&std::fs::read(file)?)?;
-        ensure!(training.start_from(&network), "{} is of another shape", file.display());
+        ensure!(
+            training.start_from(read_network(file)?.weights()),
+            "{} is of another shape",
+            file.display()
+        );
     }
     let checkpoint = args.output.with_added_extension("checkpoint");
     if let Ok(saved) = std::fs::read(&checkpoint) {
-        ensure!(
-            training.restore(&saved),
-            "{} is from another recipe or other data",
-            checkpoint.display()
-        );
+        ensure!(training.restore(&saved), "{} is of another training", checkpoint.display());
     }
-    while training.batches_done() < recipe.batches {
-        let loss = training.advance(BATCHES_PER_CHECKPOINT).loss;
-        store::write_file(&checkpoint, &training.checkpoint())?;
-        store::write_file(&args.output, &training.weights().to_bytes())?;
-        let fit = training.fit(&held_out);
+    while training.batches_done() < recipe.batches() {
+        let fit = training.advance(BATCHES_PER_CHECKPOINT);
+        write_file(&checkpoint, &training.checkpoint())?;
+        write_file(&args.output, &training.weights().to_bytes())?;
         eprintln!(
-            "batch {} of {}: loss {loss:.6}, held out {:.6} (mean error {:.1} centipawns)",
+            "batch {} of {}: error {:.2}, and {:.2} among siblings",
             training.batches_done(),
-            recipe.batches,
-            fit.loss,
-            fit.mean_centipawn_error
+            recipe.batches(),
+            fit.error(),
+            fit.sibling_error()
         );
     }
     Ok(())
@@ -160,7 +151,7 @@ fn train(args: &Train) -> Result<()> {
 fn imitate(args: &Imitate) -> Result<()> {
     let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
     let bytes = policy::train(&games.train, args.passes);
-    store::write_file(&args.output, &bytes)?;
+    write_file(&args.output, &bytes)?;
     let trained = Policy::from_bytes(&bytes).context("the engine cannot read the policy")?;
     eprintln!("{}", policy::fit(&trained, &games.test));
     Ok(())
@@ -179,11 +170,11 @@ fn intuit(args: &Intuit) -> Result<()> {
         let (done, rounds) = training.progress();
         eprintln!("round {done} of {rounds}: log-loss {loss:.4} on {moves} moves");
         if done % ROUNDS_PER_CHECKPOINT == 0 || done == rounds {
-            store::write_file(&checkpoint, &training.checkpoint())?;
+            write_file(&checkpoint, &training.checkpoint())?;
         }
     }
     let bytes = training.to_bytes();
-    store::write_file(output, &bytes)?;
+    write_file(output, &bytes)?;
     let mut trained =
         Intuition::new(&bytes, InstructionSet::best()).context("the engine cannot read it")?;
     for (file, test) in files.iter().zip(&games.test) {
@@ -203,7 +194,7 @@ fn rate_puzzles(args: &RatePuzzles) -> Result<()> {
     })?;
     let regression =
         Regression::fit(&examples.train, &|| false).context("there is no rated puzzle")?;
-    store::write_file(&args.output, json_line(&regression).as_bytes())?;
+    write_file(&args.output, json_line(&regression).as_bytes())?;
     eprintln!("{} puzzles, and {} held out", examples.train.len(), examples.test.len());
     if let [Some(correlation), Some(error)] = examples.judge(&regression)[..] {
         eprintln!("rank correlation {correlation:.3}, root mean square error {error:.0}");
@@ -213,7 +204,6 @@ fn rate_puzzles(args: &RatePuzzles) -> Result<()> {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Label(args) => label(&args),
         Command::Train(args) => train(&args),
         Command::Policy(args) => imitate(&args),
         Command::Intuition(args) => intuit(&args),

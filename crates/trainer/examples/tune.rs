@@ -10,7 +10,7 @@ use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::search::AllMoves;
 use plydepth_trainer::tuner::{Tuner, current_values};
-use plydepth_trainer::{key, sacrifices, store};
+use plydepth_trainer::{key, sacrifices, write_file};
 
 #[derive(Parser)]
 struct Arguments {
@@ -74,7 +74,7 @@ fn main() -> Result<()> {
         let rate =
             arguments.rate * f64::from(arguments.passes - pass) / f64::from(arguments.passes);
         let [misorder, nodes, missed] = tuner.pass(arguments.budget, rate, &mut rng);
-        store::write_file(&arguments.values, tuner.text().as_bytes())?;
+        write_file(&arguments.values, tuner.text().as_bytes())?;
         println!("pass {}: misorder {misorder:.2}, {nodes:.0} nodes, {missed:.3} missed", pass + 1);
     }
     let values = tuner.values.clone();

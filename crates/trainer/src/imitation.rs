@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+pub(crate) const SEED: u64 = 1;
 /// The moves of so many games are shuffled together.
 pub(crate) const GAMES_PER_ROUND: usize = 4000;
 

@@ -10,7 +10,7 @@ use plydepth_engine::policy::features::{BIAS_ROW, FIRST_LAST_MOVE_ROW, Features,
 use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, Policy};
 use plydepth_engine::{Board, Move, with_kernel};
 
-use crate::imitation::{Fit, GAMES_PER_ROUND, shuffled_passes};
+use crate::imitation::{Fit, GAMES_PER_ROUND, SEED, shuffled_passes};
 use crate::key::OPENING_PLIES;
 
 /// The first learning rate, which falls in a straight line to 0. A position's rows get half of it.
@@ -35,11 +35,10 @@ struct Choice {
 }
 
 /// The quiet moves that were played out of check.
-fn choices(game: &[shakmaty::Move], rng: &mut Rng) -> Vec<Choice> {
+fn choices(game: &[Move], rng: &mut Rng) -> Vec<Choice> {
     let (mut board, mut last) = (Board::from(&shakmaty::Chess::default()), PieceTo::NONE);
     let mut choices = Vec::new();
     for (ply, &played) in game.iter().enumerate() {
-        let Some(played) = board.import(played) else { break };
         let is_kept = ply >= OPENING_PLIES || rng.u32(..OPENING_EVERY) == 0;
         if is_kept && !played.is_noisy() && !board.in_check() {
             choices.push(Choice { board: board.clone(), last, played });
@@ -152,8 +151,8 @@ fn shared_row(row: usize) -> Option<usize> {
 }
 
 /// The policy's file, after so many passes over the games.
-pub fn train(games: &[Vec<shakmaty::Move>], passes: usize) -> Vec<u8> {
-    let mut rng = Rng::with_seed(crate::recipe::SEED);
+pub fn train(games: &[Vec<Move>], passes: usize) -> Vec<u8> {
+    let mut rng = Rng::with_seed(SEED);
     let mut training = Training::new(&mut rng);
     let order = shuffled_passes(games, passes, &mut rng);
     let shuffles = order.len().div_ceil(GAMES_PER_ROUND);
@@ -172,8 +171,8 @@ pub fn train(games: &[Vec<shakmaty::Move>], passes: usize) -> Vec<u8> {
 }
 
 /// How well the engine foresees the quiet moves of some games.
-pub fn fit(policy: &Policy, games: &[Vec<shakmaty::Move>]) -> Fit {
-    let (mut rng, mut fit) = (Rng::with_seed(crate::recipe::SEED), Fit::default());
+pub fn fit(policy: &Policy, games: &[Vec<Move>]) -> Fit {
+    let (mut rng, mut fit) = (Rng::with_seed(SEED), Fit::default());
     for Choice { board, last, played } in games.iter().flat_map(|game| choices(game, &mut rng)) {
         let mut moves = MoveList::new();
         board.quiet_moves(&mut moves);

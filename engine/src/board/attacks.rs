@@ -114,7 +114,7 @@ fn across(square: Square, line: usize, occupied: Bitboard) -> u64 {
 }
 
 #[inline(always)]
-pub fn pawn(color: Color, square: Square) -> Bitboard {
+pub const fn pawn(color: Color, square: Square) -> Bitboard {
     Bitboard(PAWN[color as usize][square.index()])
 }
 
@@ -125,12 +125,12 @@ pub fn all_pawns(color: Color, pawns: Bitboard) -> Bitboard {
 }
 
 #[inline(always)]
-pub fn knight(square: Square) -> Bitboard {
+pub const fn knight(square: Square) -> Bitboard {
     Bitboard(KNIGHT[square.index()])
 }
 
 #[inline(always)]
-pub fn king(square: Square) -> Bitboard {
+pub const fn king(square: Square) -> Bitboard {
     Bitboard(KING[square.index()])
 }
 
@@ -149,14 +149,26 @@ pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
 
 /// A bishop's attacks on an empty board.
 #[inline(always)]
-pub fn diagonals(square: Square) -> Bitboard {
+pub const fn diagonals(square: Square) -> Bitboard {
     Bitboard(RAYS[square.index()][2] | RAYS[square.index()][3])
 }
 
 /// A rook's attacks on an empty board.
 #[inline(always)]
-pub fn orthogonals(square: Square) -> Bitboard {
+pub const fn orthogonals(square: Square) -> Bitboard {
     Bitboard(RAYS[square.index()][0] | RAYS[square.index()][1])
+}
+
+/// The attacks of any piece but a pawn when nothing is in its way.
+pub const fn on_empty_board(kind: PieceKind, square: Square) -> Bitboard {
+    match kind {
+        PieceKind::Pawn => Bitboard::EMPTY,
+        PieceKind::Knight => knight(square),
+        PieceKind::Bishop => diagonals(square),
+        PieceKind::Rook => orthogonals(square),
+        PieceKind::Queen => Bitboard(diagonals(square).0 | orthogonals(square).0),
+        PieceKind::King => king(square),
+    }
 }
 
 /// For any piece but a pawn, whose attacks depend on its colour.

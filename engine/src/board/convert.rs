@@ -101,7 +101,9 @@ impl Board {
 
     /// Our form of one of shakmaty's moves, if it is legal here.
     pub fn import(&self, chess_move: shakmaty::Move) -> Option<Move> {
-        self.legal_moves().into_iter().find(|&ours| self.export(ours) == chess_move)
+        let to = Square::new(chess_move.to() as u8);
+        let is_it = |&ours: &Move| ours.to() == to && self.export(ours) == chess_move;
+        self.legal_moves().into_iter().find(is_it)
     }
 
     /// The same for moves that each come with a number.

@@ -154,7 +154,7 @@ impl Activations {
 #[inline(always)]
 fn activated<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
     for sum in &mut sums {
-        *sum = crate::nnue::layers::clip(*sum, 0.0, LARGEST_ACTIVATION);
+        *sum = crate::nnue::head::float::clip(*sum, 0.0, LARGEST_ACTIVATION);
     }
     sums
 }

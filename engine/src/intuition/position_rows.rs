@@ -3,8 +3,8 @@
 use super::family::{Family, families};
 use super::scene::{GAINS, STATES, Scene, log_step, outcome};
 use super::{RECENT_MOVES, Setting, Situation};
-use crate::nnue::features::THREATS;
-use crate::nnue::inputs::{Features, Inputs};
+use crate::nnue::features::relations::Relations;
+use crate::nnue::features::{Placement, square_threats};
 use crate::types::{Move, Piece, PieceKind, Square};
 
 families! { 0 => pub POSITION_ROWS;
@@ -13,7 +13,7 @@ families! { 0 => pub POSITION_ROWS;
     PIECE [12, 64],
     /// Of a piece that is not simply defended.
     PIECE_STATE [12, 64, STATES],
-    THREAT [THREATS],
+    THREAT [square_threats::ROWS],
     COUNT [12, 9],
     CASTLING_ROOK [64],
     /// In check, what can be won, and what is threatened.
@@ -55,11 +55,9 @@ pub fn of_position(situation: &Situation, scene: &Scene, value: i32, rows: &mut 
             rows.push(PIECE_STATE.row([piece, square.index(), state]));
         }
     }
-    let (mut inputs, mut features) = (Inputs::NONE, Features::default());
-    inputs.place(board);
-    inputs.find_threats();
-    inputs.list_beyond(&Inputs::NONE, &mut features);
-    rows.extend(features.threats.iter().map(|&threat| THREAT.row([threat.into()])));
+    let mut threats = Relations::default();
+    square_threats::list_all(&Placement::of(board), &mut threats);
+    rows.extend(threats.iter().map(|&threat| THREAT.row([threat as usize])));
     for piece in &Piece::ALL[..Piece::WhiteKing as usize] {
         let count = board.pieces(piece.color(), piece.kind()).count();
         rows.push(COUNT.row([*piece as usize, count as usize]));

@@ -1,15 +1,21 @@
-//! The efficiently updated network. nets/README.md describes its two shapes.
+//! The efficiently updated network. nets/README.md describes its shapes.
+//!
+//! A position's [`features`] choose rows of weights, whose sums are the accumulators. The [`head`]
+//! turns the accumulators into a value.
 
+mod accumulators;
 mod evaluator;
 pub mod features;
 mod format;
-pub mod inputs;
+pub mod head;
 pub mod kernel;
-pub mod layers;
 mod network;
+mod response;
 mod weights;
 
-pub use evaluator::{Evaluator, Response};
+pub use accumulators::sum_rows;
+pub use evaluator::Evaluator;
 pub use format::NetworkError;
 pub use network::Network;
-pub use weights::{ACTIVATION_ONE, Head, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, PRODUCT_ONE, Weights};
+pub use response::Response;
+pub use weights::{ACTIVATION_ONE, MAX_OUTPUT_WEIGHT, MAX_WIDTH, Psqt, Weights};

@@ -1,37 +1,38 @@
 use super::features::{KingBuckets, OUTPUT_BUCKETS};
-use super::layers::Layers;
+use super::head::Head;
+use crate::memory::Pages;
 
 /// The integer that stands for 1 in the accumulators, where activations are clipped.
 pub const ACTIVATION_ONE: i16 = 255;
-/// The integer that stands for 1 in a product of two activations.
-pub const PRODUCT_ONE: i16 = 127;
-/// The integer that stands for 1 among output weights.
-pub const OUTPUT_ONE: i16 = 64;
-/// An activation times an output weight must fit sixteen bits.
+/// A weight that reads the accumulators must fit a byte.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+/// No network has more neurons in a side's accumulator.
+pub const MAX_WIDTH: usize = 4096;
 
 /// A network's numbers, as they are trained and stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights {
-    /// Neurons for each side; a multiple of 32, or of 128 in a deep network.
+    /// The neurons of each side's accumulator.
     pub width: usize,
     pub king_buckets: KingBuckets,
-    /// The centipawns that an output of 1 stands for.
+    /// The raw value that an output of 1 stands for.
     pub scale: i32,
-    /// `width` for each piece and square.
-    pub inputs: Vec<i16>,
+    /// A row of `width` weights for each king bucket, piece and square.
+    pub pieces: Pages<i16>,
+    /// A row for each relation that the head's kind of network sees.
+    pub relations: Pages<i8>,
     pub biases: Vec<i16>,
-    /// Those that read the accumulators, by output bucket, the side to move first. A shallow
-    /// network has one for each neuron; a deep one has sixteen for each pair of neurons.
+    /// The weights that read the accumulators: by output bucket, then by input with the side to move
+    /// first, then by neuron of the head's first layer.
     pub outputs: Vec<i16>,
     pub head: Head,
+    /// Only Stockfish's network has these.
+    pub psqt: Option<Psqt>,
 }
 
-/// What the two shapes of network do not share.
+/// What each row adds straight to the output of each bucket, past the head.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Head {
-    /// Format version 1. Biases are in units of 1 / ([`ACTIVATION_ONE`] × [`OUTPUT_ONE`]).
-    Shallow { biases: [i32; OUTPUT_BUCKETS] },
-    /// Format version 2: `width` weights for each threat, and layers for each output bucket.
-    Deep { threats: Vec<i8>, layers: Vec<Layers> },
+pub struct Psqt {
+    pub pieces: Pages<[i32; OUTPUT_BUCKETS]>,
+    pub relations: Pages<[i32; OUTPUT_BUCKETS]>,
 }

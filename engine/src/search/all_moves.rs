@@ -12,7 +12,7 @@ use super::limits::{HardLimits, Limits, Signals};
 use super::parameters as tuned;
 use super::row::Row;
 use crate::board::MOST_MOVES;
-use crate::board::{Board, Root};
+use crate::board::Root;
 use crate::endgame::Tablebases;
 use crate::nnue::Network;
 use crate::nnue::kernel::InstructionSet;
@@ -96,11 +96,6 @@ impl AllMoves {
     /// How many threads a long search may use. It changes no value.
     pub fn set_threads(&mut self, threads: usize) {
         self.lanes.threads = threads;
-    }
-
-    /// A sample of the positions that the network has valued since the last call, with repeats.
-    pub fn take_trace(&mut self) -> Vec<Board> {
-        self.lanes.first().trace.replace(Vec::new()).unwrap_or_default()
     }
 
     pub fn set_tablebases(&mut self, tablebases: Option<&Arc<Tablebases>>) {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bitflags::bitflags;
-use memmap2::MmapMut;
 
 use super::score;
+use crate::memory::{Pages, prefetch};
 use crate::types::Move;
 
 const SLOTS: usize = 4;
@@ -17,7 +17,6 @@ const AGES: u8 = 8;
 const AGE_SHIFT: u32 = 42;
 /// The bits from here up are those of the key.
 const CHECK_SHIFT: u32 = 45;
-const HUGE_PAGE: usize = 2 << 20;
 
 type Bucket = [AtomicU64; SLOTS];
 const BUCKET_BYTES: usize = size_of::<Bucket>();
@@ -81,7 +80,7 @@ impl Entry {
 #[derive(Clone)]
 pub struct TranspositionTable {
     /// Keeps `buckets` alive.
-    _memory: Arc<MmapMut>,
+    _memory: Arc<Pages<[u64; SLOTS]>>,
     buckets: *const Bucket,
     capacity: usize,
     /// A power of two, at most `capacity`.
@@ -96,13 +95,8 @@ impl TranspositionTable {
     /// Reserves the largest power of two within `bytes`. Pages cost nothing until they are used.
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         let capacity = 1 << (bytes / BUCKET_BYTES).max(1).ilog2();
-        let mut memory = MmapMut::map_anon(capacity * BUCKET_BYTES + HUGE_PAGE)?;
-        // Huge pages spare a page walk on most probes, but the table works without them.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        let start = memory.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        #[allow(clippy::cast_ptr_alignment, reason = "aligned to a huge page just above")]
-        let buckets = memory[start..].as_mut_ptr().cast::<Bucket>();
+        let mut memory = Pages::<[u64; SLOTS]>::try_zeroed(capacity)?;
+        let buckets = memory.as_mut_ptr().cast::<Bucket>();
         Ok(Self { _memory: Arc::new(memory), buckets, capacity, in_use: capacity, age: 0 })
     }
 
@@ -180,14 +174,7 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 CPU has SSE, and a prefetch reads nothing.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(self.bucket(key).as_ptr().cast());
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = key;
+        prefetch(self.bucket(key));
     }
 
     #[inline(always)]

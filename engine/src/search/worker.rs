@@ -23,9 +23,6 @@ pub const MAX_PLY: usize = 120;
 /// A power of two with room around the line, so that frames before the root exist and are blank.
 const STACK_SIZE: usize = 128;
 
-/// Neighbours in a tree are too much alike to all be worth learning from.
-const TRACE_EVERY: u64 = 8;
-
 pub type Line = ArrayVec<Move, MAX_PLY>;
 
 /// What the search knows at one ply of the current line.
@@ -102,8 +99,6 @@ pub struct Worker {
     /// The principal variation from each ply.
     pub pv: Box<[Line]>,
     logarithms: [i32; 64],
-    /// Where a share of the positions that the network values are kept, for training.
-    pub trace: Option<Vec<Board>>,
     evaluator: Evaluator,
     eval_cache: EvalCache,
     /// The keys of the game's earlier positions and then, from `root_index`, the current line's.
@@ -132,7 +127,6 @@ impl Worker {
             null_move_ply: 0,
             pv: vec![Line::new(); MAX_PLY + 1].into(),
             logarithms: std::array::from_fn(|count| (32.0 * libm::log(count.max(1) as f64)) as i32),
-            trace: None,
             evaluator: Evaluator::new(network, MAX_PLY),
             eval_cache: EvalCache::new(),
             keys: [0; 256],
@@ -304,10 +298,6 @@ impl Worker {
         // These do not fade: a few plies of clock would outweigh a step towards mate.
         if let Some(value) = endgame::known_value(board) {
             return value;
-        }
-        if let Some(trace) = self.trace.as_mut().filter(|_| board.key().is_multiple_of(TRACE_EVERY))
-        {
-            trace.push(board.clone());
         }
         let correction = self.correction.of(board, self.stack.previous_moves(ply));
         let evaluate = || {

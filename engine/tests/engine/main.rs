@@ -8,3 +8,4 @@ mod common;
 mod endings;
 mod network;
 mod policy;
+mod reference_network;

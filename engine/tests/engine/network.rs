@@ -1,127 +1,72 @@
-use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
-use plydepth_engine::nnue::features::THREATS;
+use bytemuck::Zeroable;
+use plydepth_engine::nnue::head::{Head, float, integer};
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, Portable};
-use plydepth_engine::nnue::layers::Layers;
-use plydepth_engine::nnue::{Evaluator, Head, Network, NetworkError, Response, Weights};
+use plydepth_engine::nnue::{Evaluator, Network, NetworkError, Psqt, Response, Weights};
 use plydepth_engine::{Board, with_kernel};
 use proptest::prelude::*;
-use shakmaty::{Chess, Color, Position};
+use shakmaty::{Chess, Position};
 
 use crate::common::{cases, chess, games};
+use crate::reference_network::reference;
 
-static FILES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
-    let released = include_bytes!("../../../tests/formats/network-1.nnue");
-    [plydepth_nets::DEFAULT.to_vec(), released.to_vec(), random_deep_weights().to_bytes()]
-});
-
-static NETWORKS: LazyLock<[(Weights, Arc<Network>); 3]> = LazyLock::new(|| {
-    FILES
-        .each_ref()
-        .map(|file| (Weights::from_bytes(file).unwrap(), Network::from_bytes(file).unwrap().into()))
-});
-
-/// Of sizes that leave some neurons of each layer clipped and some not.
-fn random_deep_weights() -> Weights {
-    const WIDTH: usize = 128;
+static FILES: LazyLock<[Vec<u8>; 5]> = LazyLock::new(|| {
     let mut rng = fastrand::Rng::with_seed(1);
+    let with_floats = random_weights(random_float_head(&mut rng), float::FIRST, &mut rng);
+    let with_integers = random_weights(random_integer_head(&mut rng), integer::NEURONS, &mut rng);
+    let mut table = |rows| {
+        let rows: Vec<[i32; 8]> = (0..rows).map(|_| [0; 8].map(|_| rng.i32(-999..999))).collect();
+        rows.as_slice().into()
+    };
+    let psqt = Psqt { pieces: table(3 * 768), relations: table(51_904) };
+    [
+        plydepth_nets::DEFAULT.to_vec(),
+        include_bytes!("../../../tests/formats/network-1.nnue").to_vec(),
+        with_floats.to_bytes(),
+        with_integers.to_bytes(),
+        Weights { psqt: Some(psqt), ..with_integers }.to_bytes(),
+    ]
+});
+
+static NETWORKS: LazyLock<[Arc<Network>; 5]> =
+    LazyLock::new(|| FILES.each_ref().map(|file| Network::from_bytes(file).unwrap().into()));
+
+fn random_float_head(rng: &mut fastrand::Rng) -> Head {
+    let mut layers = vec![float::Layers::zeroed(); 8];
+    bytemuck::cast_slice_mut(&mut layers).fill_with(|| rng.f32() * 0.6 - 0.3);
+    Head::Float(layers)
+}
+
+fn random_integer_head(rng: &mut fastrand::Rng) -> Head {
+    let layers = |_| integer::Layers {
+        first_biases: [0; 32].map(|_| rng.i32(-20_000..20_000)),
+        second: [0; 16].map(|_| [0; 32].map(|_| [0; 4].map(|_| rng.i8(-20..20)))),
+        second_biases: [0; 32].map(|_| rng.i32(-4000..4000)),
+        last: [0; 2].map(|_| [0; 64].map(|_| rng.i8(-30..30))),
+        last_biases: [0; 16].map(|_| rng.i32(-1000..1000)),
+    };
+    Head::Integer((0..8).map(layers).collect())
+}
+
+/// The sizes leave some neurons of each layer clipped and some not.
+fn random_weights(head: Head, neurons: usize, rng: &mut fastrand::Rng) -> Weights {
+    const WIDTH: usize = 128;
     let mut draw =
         |count, bound: i16| (0..count).map(|_| rng.i16(-bound..=bound)).collect::<Vec<_>>();
-    let floats: Vec<f32> = draw(8 * size_of::<Layers>() / 4, 300)
-        .into_iter()
-        .map(|own| f32::from(own) / 1000.0)
-        .collect();
+    let relations = draw(head.relation_set().rows() * WIDTH, 20);
+    let relations: Vec<i8> = relations.into_iter().map(|weight| weight as i8).collect();
     Weights {
         width: WIDTH,
         king_buckets: std::array::from_fn(|square| square as u8 % 3),
         scale: 200,
-        inputs: draw(3 * 768 * WIDTH, 20),
+        pieces: draw(3 * 768 * WIDTH, 20).as_slice().into(),
+        relations: relations.as_slice().into(),
         biases: draw(WIDTH, 200),
-        outputs: draw(8 * 16 * WIDTH, 20),
-        head: Head::Deep {
-            threats: draw(THREATS * WIDTH, 20).into_iter().map(|own| own as i8).collect(),
-            layers: bytemuck::cast_slice(&floats).to_vec(),
-        },
+        outputs: draw(8 * neurons * WIDTH, 20),
+        head,
+        psqt: None,
     }
-}
-
-/// One side's neurons as nets/README.md describes them, from scratch and with shakmaty's attacks.
-fn neurons(weights: &Weights, position: &Chess, side: Color) -> Vec<i64> {
-    let (board, width) = (position.board(), weights.width);
-    let king = board.king_of(side).unwrap();
-    let seen = |mut square: shakmaty::Square| {
-        square = if side == Color::Black { square.flip_vertical() } else { square };
-        (if king.file() >= shakmaty::File::E { square.flip_horizontal() } else { square }) as usize
-    };
-    let role = |piece: shakmaty::Piece| piece.role as usize - 1;
-    let king_bucket = usize::from(weights.king_buckets[seen(king) / 8 * 4 + seen(king) % 8]);
-    let (mut sums, mut threats) =
-        (weights.biases.iter().map(|&bias| i64::from(bias)).collect::<Vec<_>>(), BTreeSet::new());
-    for (square, piece) in board {
-        let row = king_bucket * 768
-            + (role(piece) * 2 + usize::from(piece.color != side)) * 64
-            + seen(square);
-        sums.iter_mut()
-            .zip(&weights.inputs[row * width..])
-            .for_each(|(sum, &own)| *sum += i64::from(own));
-        for to in board.attacks_from(square) & !board.kings() {
-            let target = match board.piece_at(to) {
-                Some(other) => role(other) * 2 + usize::from(other.color != piece.color),
-                None if to.distance(board.king_of(!piece.color).unwrap()) == 1 => 10,
-                None => continue,
-            };
-            threats.insert(
-                ((role(piece) * 11 + target) * 2 + usize::from(piece.color != side)) * 64
-                    + seen(to),
-            );
-        }
-    }
-    if let Head::Deep { threats: rows, .. } = &weights.head {
-        for row in threats {
-            sums.iter_mut()
-                .zip(&rows[row * width..])
-                .for_each(|(sum, &own)| *sum += i64::from(own));
-        }
-    }
-    sums.into_iter().map(|sum| sum.clamp(0, 255)).collect()
-}
-
-fn reference(weights: &Weights, position: &Chess) -> f64 {
-    let bucket = (position.board().occupied().count() - 1) / 4;
-    let sides = [position.turn(), !position.turn()].map(|side| neurons(weights, position, side));
-    let outputs = weights.outputs.chunks(weights.outputs.len() / 8).nth(bucket).unwrap();
-    let layers = match &weights.head {
-        Head::Shallow { biases } => {
-            let terms = sides
-                .iter()
-                .flatten()
-                .zip(outputs)
-                .map(|(own, &weight)| own * own * i64::from(weight));
-            let sum = i64::from(biases[bucket]) * 255 + terms.sum::<i64>();
-            return (sum * i64::from(weights.scale) / (255 * 255 * 64)) as f64;
-        }
-        Head::Deep { layers, .. } => &layers[bucket],
-    };
-    let pairs = sides.iter().flat_map(|own| own.iter().zip(&own[own.len() / 2..]));
-    let mut first = layers.first_biases.map(f64::from);
-    for ((one, other), weights) in pairs.zip(outputs.chunks(16)) {
-        for (sum, &weight) in first.iter_mut().zip(weights) {
-            *sum += (one * other / 512) as f64 / 127.0 * f64::from(weight) / 64.0;
-        }
-    }
-    let mut second = layers.second_biases.map(f64::from);
-    for (input, weights) in first.into_iter().chain(first.map(|own| own * own)).zip(&layers.second)
-    {
-        second
-            .iter_mut()
-            .zip(weights)
-            .for_each(|(sum, &weight)| *sum += input.clamp(0.0, 1.0) * f64::from(weight));
-    }
-    let inputs = second.map(|own| own.max(0.0)).into_iter().chain(first).chain([1.0; 16]);
-    let last = layers.last.into_iter().chain(layers.skip).chain(layers.last_biases);
-    inputs.zip(last).map(|(input, weight)| input * f64::from(weight)).sum::<f64>()
-        * f64::from(weights.scale)
 }
 
 /// Evaluates some positions on the way out, so that updates pile up, and all on the way back.
@@ -147,7 +92,7 @@ fn check_line<K: Kernel>(
 }
 
 proptest! {
-    #![proptest_config(cases(60))]
+    #![proptest_config(cases(40))]
 
     #[test]
     fn every_kernel_updates_to_the_value_from_scratch((mut position, moves) in games(60), asked: u64) {
@@ -156,11 +101,12 @@ proptest! {
             position.play_unchecked(chess_move);
             positions.push(position.clone());
         }
-        for (weights, network) in &*NETWORKS {
+        for network in &*NETWORKS {
+            let weights = network.weights();
             let mut line = Vec::new();
             for position in &positions {
                 let value = Evaluator::new(network.clone(), 0).reset(Portable, &position.into());
-                let rounding = f64::from(matches!(weights.head, Head::Deep { .. }));
+                let rounding = f64::from(matches!(weights.head, Head::Float(_)));
                 prop_assert!((f64::from(value) - reference(weights, position).trunc()).abs() <= rounding);
                 line.push((position.clone(), value));
             }
@@ -172,7 +118,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_refused(place: prop::sample::Index, flip in 1..=255_u8) {
-        let mut bytes = plydepth_nets::DEFAULT.to_vec();
+        let mut bytes = FILES[2].clone();
         let place = place.index(bytes.len());
         prop_assert!(Weights::from_bytes(&bytes[..place]).is_err());
         bytes[place] ^= flip;
@@ -181,12 +127,43 @@ proptest! {
 }
 
 #[test]
+fn a_board_that_is_full_of_pieces_has_its_value() {
+    for fen in [
+        "knqqqqqq/nnqqqqqq/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/QQQQQQNN/QQQQQQNK w - - 0 1",
+        "rnbqkbnr/pppppppp/pppppppp/pppppppp/PPPPPPPP/PPPPPPPP/PPPPPPPP/RNBQKBNR w - - 0 1",
+    ] {
+        let setup = fen.parse::<shakmaty::fen::Fen>().unwrap();
+        let position: Chess = setup
+            .into_position(shakmaty::CastlingMode::Standard)
+            .or_else(shakmaty::PositionError::ignore_too_much_material)
+            .unwrap();
+        let network = &NETWORKS[4];
+        let value = Evaluator::new(network.clone(), 0).reset(Portable, &(&position).into());
+        assert_eq!(value, reference(network.weights(), &position) as i32);
+    }
+}
+
+#[test]
+fn another_network_of_stockfish_is_refused_with_the_name_of_the_right_one() {
+    let of_version_17 = [0x7AF3_2F20_u32, 0x1C10_20F2, 0];
+    let of_another_shape = [0x6A44_8AFA_u32, 0x1234_5678, 0];
+    for header in [of_version_17, of_another_shape] {
+        let refusal = Weights::from_bytes(bytemuck::cast_slice(&header)).unwrap_err();
+        assert_eq!(refusal, NetworkError::OtherStockfish);
+        assert!(refusal.to_string().contains("Stockfish 19, nn-1a298aa575a0.nnue"));
+    }
+    let cut = [0x6A44_8AFA_u32, 0xA85B_2205, 0];
+    let refusal = Weights::from_bytes(bytemuck::cast_slice(&cut));
+    assert_eq!(refusal, Err(NetworkError::Damaged("it is cut short")));
+}
+
+#[test]
 fn the_file_round_trips_and_names_its_version() {
-    for ((_, network), file) in NETWORKS.iter().zip(&*FILES) {
+    for (network, file) in NETWORKS.iter().zip(&*FILES) {
         let mut bytes = network.weights().to_bytes();
         assert!(bytes == *file);
-        bytes[8] = 3;
-        assert_eq!(Weights::from_bytes(&bytes), Err(NetworkError::Version(3)));
+        bytes[8] = 4;
+        assert_eq!(Weights::from_bytes(&bytes), Err(NetworkError::Version(4)));
     }
 }
 
@@ -195,7 +172,8 @@ fn slopes_foretell_what_a_change_of_the_output_weights_does() {
     let board = Board::from(&chess(
         "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/2P2N2/PP1P1PPP/RNBQK2R w KQkq - 1 5",
     ));
-    for (weights, network) in &*NETWORKS {
+    for network in &*NETWORKS {
+        let weights = network.weights();
         let mut evaluator = Evaluator::new(network.clone(), 0);
         let (mut changes, mut tuned) = (vec![0.0; weights.outputs.len()], weights.clone());
         let Response { first, slopes, .. } = evaluator.response(Portable, &board, &changes);

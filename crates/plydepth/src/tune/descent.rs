@@ -27,7 +27,7 @@ pub struct Descent {
 
 impl Descent {
     pub fn new(network: &Network, seed: u64) -> Self {
-        let original = network.weights();
+        let original = network.weights().clone();
         Self {
             changes: vec![0.0; original.outputs.len()],
             original,
@@ -43,7 +43,7 @@ impl Descent {
         mut comparisons: Vec<Comparison>,
     ) -> Weights {
         let temperature = temperature(&comparisons);
-        let pairs = searched_with.weights().outputs.into_iter().zip(&self.original.outputs);
+        let pairs = searched_with.weights().outputs.iter().zip(&self.original.outputs);
         let in_values: Vec<f32> = pairs.map(|(now, original)| f32::from(now - original)).collect();
         let mut evaluator = Evaluator::new(Arc::clone(searched_with), 0);
         let size = self.changes.len();

@@ -130,13 +130,7 @@ fn compare(
 ) -> Result<Vec<Comparison>, Error> {
     /// A search is so short that a job holds many.
     const JOB: usize = 64;
-    let searcher = |_| {
-        let mut searcher =
-            AllMoves::new(network, settings.instructions).map_err(Error::Resources)?;
-        searcher.set_signals(&monitor.signals);
-        searcher.set_tablebases(settings.tablebases.as_ref());
-        Ok(searcher)
-    };
+    let searcher = |_| settings.own_search(network, monitor);
     let mut searchers =
         (0..settings.thread_count()).map(searcher).collect::<Result<Vec<_>, Error>>()?;
     let search = |searcher: &mut AllMoves, job: &[Example]| {

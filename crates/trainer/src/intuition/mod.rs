@@ -12,8 +12,7 @@ use plydepth_metrics::optimise::softmax;
 
 pub use self::games::{Games, RatedGame};
 use self::learner::Learner;
-use crate::imitation::{Fit, GAMES_PER_ROUND, shuffled_passes};
-use crate::recipe::SEED;
+use crate::imitation::{Fit, GAMES_PER_ROUND, SEED, shuffled_passes};
 
 pub struct Training<'a> {
     order: Vec<&'a RatedGame>,

@@ -9,21 +9,32 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use bytemuck::cast;
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};
 
-use super::layers::FIRST;
-
 pub const LANES: usize = 32;
 
-/// One cache line of an accumulator.
+/// One cache line. It holds 32 neurons of an accumulator, 64 bytes, or 16 sums of 32 bits ("longs").
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
-pub trait Kernel: Copy {
-    const BLOCKS_IN_REGISTERS: usize = 8;
+impl Block {
+    #[inline(always)]
+    pub fn add_longs(self, other: Self) -> Self {
+        let (mut sums, terms): ([i32; 16], [i32; 16]) = (cast(self), cast(other));
+        for (sum, term) in sums.iter_mut().zip(terms) {
+            *sum = sum.wrapping_add(term);
+        }
+        cast(sums)
+    }
+}
+
+pub trait Kernel: Copy + Send + Sync {
+    /// So many blocks fit the vector registers, with a few registers to spare.
+    const BLOCKS_IN_REGISTERS: usize;
 
     /// Calls `work` in a function of its own that may use this kernel's instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
@@ -34,48 +45,29 @@ pub trait Kernel: Copy {
 
     fn dot(self, left: Block, right: Block) -> i32;
 
-    /// Σ clip(neuron)² × weight.
-    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32;
-
     fn widen(self, bytes: &[i8; LANES]) -> Block;
 
-    /// Two blocks of clip(left) × clip(right) / 512, with the first in the low bytes.
-    fn products(self, left: &[Block; 2], right: &[Block; 2], one: i16) -> Block;
+    /// The bytes clip(left) × clip(right) / 512, with eight from each of the two blocks in turn.
+    fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block;
 
-    /// For each neuron, Σ input × weight. Inputs are bytes up to 127, and weights are as
-    /// [`dense_layout`] leaves them.
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; FIRST];
+    /// Adds to each of sixteen longs the products of four inputs and four weights. Inputs are bytes
+    /// from 0 to 127, and weights are signed bytes.
+    fn dot_bytes(self, sums: Block, inputs: Block, weights: Block) -> Block;
+
+    /// A bit for each long that is not 0. No long is negative.
+    fn nonzero_longs(self, block: Block) -> u16;
 
     /// `sums` + `factor` × `values`, rounded twice, as any CPU can do quickly.
-    fn scale_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16];
-
-    /// The same, rounded once. For training.
-    fn multiply_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16];
-
-    /// Each neuron of the first half times its partner in the second, at its [`product_place`].
     #[inline(always)]
-    fn multiply_halves(self, accumulator: &[Block], one: i16, products: &mut [Block]) {
-        let (left, right) = accumulator.as_chunks().0.split_at(products.len());
-        for ((product, left), right) in products.iter_mut().zip(left).zip(right) {
-            *product = self.products(left, right, one);
-        }
+    fn scale_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16] {
+        std::array::from_fn(|lane| sums[lane] + factor * values[lane])
     }
-}
 
-/// Interleaving two blocks takes no shuffle, so the weights are reordered instead.
-pub fn product_place(pair: usize) -> usize {
-    pair / 64 * 64 + pair % 32 * 2 + pair / 32 % 2
-}
-
-/// From sixteen weights for each product to bytes, where a block holds four inputs of each neuron.
-pub fn dense_layout(weights: &[i16]) -> Box<[Block]> {
-    let mut blocks = vec![Block::default(); weights.len() / size_of::<Block>()];
-    let bytes: &mut [[[i8; 4]; FIRST]] = bytemuck::cast_slice_mut(&mut blocks);
-    for (index, &weight) in weights.iter().enumerate() {
-        let place = product_place(index / FIRST);
-        bytes[place / 4][index % FIRST][place % 4] = weight as i8;
+    /// The same, rounded once. Only training uses it.
+    #[inline(always)]
+    fn multiply_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16] {
+        std::array::from_fn(|lane| factor.mul_add(values[lane], sums[lane]))
     }
-    blocks.into()
 }
 
 /// A kernel that this CPU can run.

@@ -1,12 +1,16 @@
-//! Plain loops of fixed length, which compilers turn into SSE2 or NEON.
+//! Plain loops of fixed length, for processors that have no kernel of their own.
 
-use super::{Block, FIRST, Kernel, LANES};
+use bytemuck::cast;
+
+use super::{Block, Kernel, LANES};
 use crate::nnue::ACTIVATION_ONE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Portable;
 
 impl Kernel for Portable {
+    const BLOCKS_IN_REGISTERS: usize = 2;
+
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
@@ -30,51 +34,37 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
-        let (accumulator, weights): (&[i16], &[i16]) =
-            (bytemuck::cast_slice(accumulator), bytemuck::cast_slice(weights));
-        accumulator.iter().zip(weights).fold(0, |sum: i32, (&neuron, &weight)| {
-            let clipped = neuron.clamp(0, ACTIVATION_ONE);
-            sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped))
-        })
-    }
-
-    #[inline(always)]
     fn widen(self, bytes: &[i8; LANES]) -> Block {
         Block(std::array::from_fn(|lane| bytes[lane].into()))
     }
 
     #[inline(always)]
-    fn products(self, left: &[Block; 2], right: &[Block; 2], one: i16) -> Block {
-        let clip = |neuron: i16| neuron.max(0).min(one) as u16;
-        Block(std::array::from_fn(|lane| {
-            let product = |half: usize| (clip(left[half].0[lane]) * clip(right[half].0[lane])) >> 9;
-            i16::from_ne_bytes([product(0) as u8, product(1) as u8])
-        }))
-    }
-
-    #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; FIRST] {
-        let inputs: &[[u8; 4]] = bytemuck::cast_slice(inputs);
-        let mut sums = [0; FIRST];
-        for (inputs, weights) in
-            inputs.iter().zip(bytemuck::cast_slice::<_, [[i8; 4]; FIRST]>(weights))
-        {
-            for (sum, weights) in sums.iter_mut().zip(weights) {
-                let term = |place: usize| i16::from(inputs[place]) * i16::from(weights[place]);
-                *sum += i32::from(term(0) + term(1)) + i32::from(term(2) + term(3));
+    fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block {
+        let clip = |neuron: i16| neuron.clamp(0, ACTIVATION_ONE) as u16;
+        let mut bytes = [[[0_u8; 8]; 2]; 4];
+        for half in 0..2 {
+            for lane in 0..LANES {
+                let product = clip(left[half].0[lane]) * clip(right[half].0[lane]);
+                bytes[lane / 8][half][lane % 8] = (product >> 9) as u8;
             }
         }
-        sums
+        cast(bytes)
     }
 
     #[inline(always)]
-    fn multiply_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16] {
-        std::array::from_fn(|lane| factor.mul_add(values[lane], sums[lane]))
+    fn dot_bytes(self, sums: Block, inputs: Block, weights: Block) -> Block {
+        // Taking the low and the high bytes apart needs no shuffle, so this loop becomes vectors.
+        let pairs: [i16; LANES] = std::array::from_fn(|lane| {
+            let (input, weight) = (inputs.0[lane], weights.0[lane]);
+            (input & 0xFF) * (weight << 8 >> 8) + (input >> 8) * (weight >> 8)
+        });
+        let pairs: [i32; 16] = cast(pairs);
+        sums.add_longs(cast(pairs.map(|two| (two << 16 >> 16) + (two >> 16))))
     }
 
     #[inline(always)]
-    fn scale_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16] {
-        std::array::from_fn(|lane| sums[lane] + factor * values[lane])
+    fn nonzero_longs(self, block: Block) -> u16 {
+        let longs: [i32; 16] = cast(block);
+        (0..16).fold(0, |mask, lane| mask | u16::from(longs[lane] != 0) << lane)
     }
 }

@@ -1,14 +1,14 @@
 //! AVX2 and AVX-512.
 //!
-//! The square of an activation does not fit sixteen bits, but activation × weight does; one
-//! multiply-add then brings in the second factor and widens the sum.
+//! A product's second factor is not clipped from below: a negative product becomes 0 as it is packed
+//! into a byte.
 
 #[allow(clippy::wildcard_imports, reason = "dozens of intrinsics")]
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_slice};
+use bytemuck::cast;
 
-use super::{Block, FIRST, Kernel, LANES};
+use super::{Block, Kernel, LANES};
 use crate::nnue::ACTIVATION_ONE;
 
 /// A token, made only where all of `$feature` are detected, and the function that enables them.
@@ -32,9 +32,22 @@ macro_rules! token {
 }
 
 token!(Avx2, enter_avx2, "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
-token!(Avx512, enter_avx512, "avx512f", "avx512bw", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt");
+token!(
+    Avx512,
+    enter_avx512,
+    "avx512f",
+    "avx512bw",
+    "avx512vl",
+    "avx512vnni",
+    "bmi1",
+    "bmi2",
+    "lzcnt",
+    "popcnt"
+);
 
 impl Kernel for Avx2 {
+    const BLOCKS_IN_REGISTERS: usize = 4;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         // SAFETY: `self` exists only if the CPU has every feature that the function enables.
@@ -69,24 +82,6 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
-        let (accumulator, weights): (&[__m256i], &[__m256i]) =
-            (cast_slice(accumulator), cast_slice(weights));
-        // SAFETY: `self` proves AVX2.
-        let sums: [i32; 8] = cast(unsafe {
-            let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_ONE));
-            let mut sums = zero;
-            for (&neuron, &weight) in accumulator.iter().zip(weights) {
-                let clipped = _mm256_min_epi16(_mm256_max_epi16(neuron, zero), one);
-                let terms = _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weight), clipped);
-                sums = _mm256_add_epi32(sums, terms);
-            }
-            sums
-        });
-        sums.into_iter().fold(0, i32::wrapping_add)
-    }
-
-    #[inline(always)]
     fn widen(self, bytes: &[i8; LANES]) -> Block {
         let [low, high]: [__m128i; 2] = cast(*bytes);
         // SAFETY: `self` proves AVX2.
@@ -94,39 +89,44 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn products(self, left: &[Block; 2], right: &[Block; 2], one: i16) -> Block {
+    fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block {
         let (mut left, right): ([__m256i; 4], [__m256i; 4]) = (cast(*left), cast(*right));
         // SAFETY: `self` proves AVX2.
         cast(unsafe {
-            let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(one));
+            let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_ONE));
             for (left, right) in left.iter_mut().zip(right) {
-                *left = _mm256_srli_epi16::<9>(_mm256_mullo_epi16(
-                    _mm256_min_epi16(_mm256_max_epi16(*left, zero), one),
-                    _mm256_min_epi16(_mm256_max_epi16(right, zero), one),
-                ));
+                *left = _mm256_mulhi_epi16(
+                    _mm256_slli_epi16::<7>(_mm256_min_epi16(_mm256_max_epi16(*left, zero), one)),
+                    _mm256_min_epi16(right, one),
+                );
             }
-            [
-                _mm256_or_si256(left[0], _mm256_slli_epi16::<8>(left[2])),
-                _mm256_or_si256(left[1], _mm256_slli_epi16::<8>(left[3])),
-            ]
+            [_mm256_packus_epi16(left[0], left[2]), _mm256_packus_epi16(left[1], left[3])]
         })
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; FIRST] {
-        let (inputs, weights): (&[i32], &[[__m256i; 2]]) =
-            (cast_slice(inputs), cast_slice(weights));
+    fn dot_bytes(self, sums: Block, inputs: Block, weights: Block) -> Block {
+        let [mut sums, inputs, weights]: [[__m256i; 2]; 3] = cast([sums, inputs, weights]);
+        for half in 0..2 {
+            // SAFETY: `self` proves AVX2.
+            sums[half] = unsafe {
+                let pairs = _mm256_maddubs_epi16(inputs[half], weights[half]);
+                _mm256_add_epi32(sums[half], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+            };
+        }
+        cast(sums)
+    }
+
+    #[inline(always)]
+    fn nonzero_longs(self, block: Block) -> u16 {
+        let [low, high]: [__m256i; 2] = cast(block);
         // SAFETY: `self` proves AVX2.
-        cast(unsafe {
-            let mut sums = [_mm256_setzero_si256(); 2];
-            for (&four, weights) in inputs.iter().zip(weights) {
-                for (sum, &weights) in sums.iter_mut().zip(weights) {
-                    let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
-                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
-                }
-            }
-            sums
-        })
+        unsafe {
+            let zero = _mm256_setzero_si256();
+            let low = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(low, zero)));
+            let high = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(high, zero)));
+            (low | high << 8) as u16
+        }
     }
 
     #[inline(always)]
@@ -157,7 +157,7 @@ impl Kernel for Avx2 {
 }
 
 impl Kernel for Avx512 {
-    const BLOCKS_IN_REGISTERS: usize = 32;
+    const BLOCKS_IN_REGISTERS: usize = 16;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -184,59 +184,37 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn activate(self, accumulator: &[Block], weights: &[Block]) -> i32 {
-        let (accumulator, weights): (&[__m512i], &[__m512i]) =
-            (cast_slice(accumulator), cast_slice(weights));
-        // SAFETY: `self` proves AVX-512 F and BW.
-        unsafe {
-            let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(ACTIVATION_ONE));
-            let mut sums = zero;
-            for (&neuron, &weight) in accumulator.iter().zip(weights) {
-                let clipped = _mm512_min_epi16(_mm512_max_epi16(neuron, zero), one);
-                let terms = _mm512_madd_epi16(_mm512_mullo_epi16(clipped, weight), clipped);
-                sums = _mm512_add_epi32(sums, terms);
-            }
-            _mm512_reduce_add_epi32(sums)
-        }
-    }
-
-    #[inline(always)]
     fn widen(self, bytes: &[i8; LANES]) -> Block {
         // SAFETY: `self` proves AVX-512 BW.
         cast(unsafe { _mm512_cvtepi8_epi16(cast(*bytes)) })
     }
 
     #[inline(always)]
-    fn products(self, left: &[Block; 2], right: &[Block; 2], one: i16) -> Block {
+    fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block {
         let (mut left, right): ([__m512i; 2], [__m512i; 2]) = (cast(*left), cast(*right));
         // SAFETY: `self` proves AVX-512 F and BW.
         cast(unsafe {
-            let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(one));
+            let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(ACTIVATION_ONE));
             for (left, right) in left.iter_mut().zip(right) {
-                *left = _mm512_srli_epi16::<9>(_mm512_mullo_epi16(
-                    _mm512_min_epi16(_mm512_max_epi16(*left, zero), one),
-                    _mm512_min_epi16(_mm512_max_epi16(right, zero), one),
-                ));
+                *left = _mm512_mulhi_epi16(
+                    _mm512_slli_epi16::<7>(_mm512_min_epi16(_mm512_max_epi16(*left, zero), one)),
+                    _mm512_min_epi16(right, one),
+                );
             }
-            _mm512_or_si512(left[0], _mm512_slli_epi16::<8>(left[1]))
+            _mm512_packus_epi16(left[0], left[1])
         })
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[Block], weights: &[Block]) -> [i32; FIRST] {
-        let (inputs, weights): (&[[i32; 4]], &[[__m512i; 4]]) =
-            (cast_slice(inputs), cast_slice(weights));
-        // SAFETY: `self` proves AVX-512 F and BW.
-        cast(unsafe {
-            let mut sums = [_mm512_setzero_si512(); 4];
-            for (inputs, weights) in inputs.iter().zip(weights) {
-                for ((sum, &four), &weights) in sums.iter_mut().zip(inputs).zip(weights) {
-                    let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(four), weights);
-                    *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
-                }
-            }
-            _mm512_add_epi32(_mm512_add_epi32(sums[0], sums[1]), _mm512_add_epi32(sums[2], sums[3]))
-        })
+    fn dot_bytes(self, sums: Block, inputs: Block, weights: Block) -> Block {
+        // SAFETY: `self` proves AVX-512 VNNI.
+        cast(unsafe { _mm512_dpbusd_epi32(cast(sums), cast(inputs), cast(weights)) })
+    }
+
+    #[inline(always)]
+    fn nonzero_longs(self, block: Block) -> u16 {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { _mm512_test_epi32_mask(cast(block), cast(block)) }
     }
 
     #[inline(always)]

@@ -30,9 +30,14 @@ pub fn diagram(position: &Position) -> String {
 }
 
 pub fn evaluation(position: &Position, network: &Arc<Network>) -> String {
-    let value = Evaluator::new(Arc::clone(network), 0).reset(Portable, &position.chess().into());
+    let board = position.chess().into();
+    let mut evaluator = Evaluator::new(Arc::clone(network), 0);
+    let value = evaluator.reset(Portable, &board);
     let for_white = Centipawns(value * position.chess().turn().fold_wb(1, -1));
-    format!("NNUE evaluation {for_white} (white side)")
+    let units = evaluator
+        .stockfish_units(Portable, &board)
+        .map(|units| format!("NNUE evaluation {units:+} (side to move, internal units)\n"));
+    format!("{}NNUE evaluation {for_white} (white side)", units.unwrap_or_default())
 }
 
 pub fn bench(network: Arc<Network>, monitor: &Monitor) -> Result<String, Error> {

@@ -1,89 +1,18 @@
-//! The trainer learns what it is shown, and the engine plays what it has learned.
+//! The policy and intuition learn what they are shown, and the engine sees what they have learned.
 
-use std::sync::Arc;
-
-use plydepth_engine::Board;
 use plydepth_engine::intuition::{Intuition, Setting, Situation};
-use plydepth_engine::nnue::kernel::{InstructionSet, Portable};
-use plydepth_engine::nnue::{Evaluator, Network};
+use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::policy::Policy;
 use plydepth_engine::types::Square;
+use plydepth_engine::{Board, Move};
 use plydepth_trainer::intuition::{self, RatedGame};
-use plydepth_trainer::policy;
-use plydepth_trainer::recipe::Recipe;
-use plydepth_trainer::sample::Sample;
-use plydepth_trainer::training::Training;
+use plydepth_trainer::{games, policy};
 use shakmaty::{Chess, Position};
 
-/// Positions of random games, labelled by who has more pieces.
-fn positions(games: usize, seed: u64) -> Vec<(Chess, i16)> {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let mut all = Vec::new();
-    for _ in 0..games {
-        let mut position = Chess::default();
-        while let Some(chess_move) =
-            rng.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 40)
-        {
-            position.play_unchecked(chess_move);
-            all.push((
-                position.clone(),
-                100 * (position.us().count() as i16 - position.them().count() as i16),
-            ));
-        }
-    }
-    all
-}
-
-fn samples(positions: &[(Chess, i16)]) -> Vec<Sample> {
-    positions.iter().map(|(position, label)| Sample::new(&position.into(), *label)).collect()
-}
-
-fn recipe(batches: usize) -> Recipe {
-    Recipe { batches, peak_rate: 0.03 }
-}
-
-#[test]
-fn a_net_learns_to_count_and_the_engine_agrees_with_the_trainer() {
-    let (shown, unseen) = (samples(&positions(6000, 1)), positions(20, 2));
-    let mut training = Training::new(recipe(120), &shown);
-    let before = training.fit(&samples(&unseen));
-    training.advance(120);
-    let after = training.fit(&samples(&unseen));
-    assert!(after.loss < before.loss / 8.0, "{before:?} {after:?}");
-
-    let network = Network::from_bytes(&training.weights().to_bytes()).unwrap();
-    let mut evaluator = Evaluator::new(Arc::new(network), 0);
-    let with_the_engines_value = |(position, _): &(Chess, i16)| {
-        let board = Board::from(position);
-        Sample::new(&board, evaluator.reset(Portable, &board) as i16)
-    };
-    let rounding = training.fit(&unseen.iter().map(with_the_engines_value).collect::<Vec<_>>());
-    // The engine drops the fraction of a centipawn, which is a half on average.
-    assert!(rounding.mean_centipawn_error < 0.6, "{rounding:?}");
-
-    let mut later = Training::new(recipe(1), &shown);
-    assert!(later.start_from(&training.weights()) && later.weights() == training.weights());
-}
-
-#[test]
-fn a_run_that_is_taken_up_again_on_other_threads_ends_as_an_unbroken_one() {
-    let shown = samples(&positions(50, 1));
-    let mut unbroken = Training::new(recipe(6), &shown);
-    unbroken.advance(3);
-    let checkpoint = unbroken.checkpoint();
-    unbroken.advance(3);
-
-    let mut resumed = Training::new(recipe(6), &shown);
-    assert!(!resumed.restore(&checkpoint[..checkpoint.len() - 1]));
-    assert!(!Training::new(recipe(7), &shown).restore(&checkpoint));
-    assert!(resumed.restore(&checkpoint));
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads() + 3);
-    threads.build().unwrap().install(|| resumed.advance(100));
-    assert!(resumed.checkpoint() == unbroken.checkpoint());
-}
+use crate::random_games::positions;
 
 /// Games in which, after a random opening, each side moves as near to the a-file as it can.
-fn queenside_games(count: usize, seed: u64) -> Vec<Vec<shakmaty::Move>> {
+fn queenside_games(count: usize, seed: u64) -> Vec<Vec<Move>> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut game = || {
         let mut position = Chess::default();
@@ -94,7 +23,7 @@ fn queenside_games(count: usize, seed: u64) -> Vec<Vec<shakmaty::Move>> {
             position.play_unchecked(chosen);
             Some(chosen)
         };
-        (0..50).map_while(play).collect()
+        games::import(&(0..50).map_while(play).collect::<Vec<_>>())
     };
     (0..count).map(|_| game()).collect()
 }
@@ -161,7 +90,7 @@ fn intuition_is_the_same_for_both_colours_and_all_kernels() {
         .into_iter()
         .filter_map(|set| Intuition::new(&bytes, set))
         .collect();
-    for (position, _) in positions(3, 3) {
+    for position in positions(3, 3) {
         let recent = [(Square::at(4, 6), Square::at(4, 4))].into_iter().collect();
         let own = Situation { board: Board::from(&position), recent, setting: Setting::default() };
         let recent = own.recent.iter().map(|(from, to)| (from.flipped(), to.flipped())).collect();

@@ -1,19 +1,21 @@
-//! The small layers that end a deep network.
+//! The head of format 2: a layer of 16 neurons and one of 32.
 //!
 //! They are in floating point, with every sum in a fixed order and no fused operation, so all CPUs
 //! give the same bits.
 
 use bytemuck::{Pod, Zeroable, cast, cast_slice};
 
-use super::kernel::Kernel;
+use crate::nnue::kernel::Kernel;
 
 /// The neurons after the accumulators.
 pub const FIRST: usize = 16;
-pub const SECOND: usize = 32;
+const SECOND: usize = 32;
+/// What a step in the first layer's sums stands for: 127 is 1 in a product, and 64 in a weight.
+const FIRST_UNIT: f32 = 1.0 / (127 * 64) as f32;
 
 /// For one output bucket.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Layers {
     pub first_biases: [f32; FIRST],
     /// For each first neuron clipped, and then for each squared and clipped.
@@ -37,10 +39,10 @@ impl Layers {
     /// `sums` are the first neurons' weighted inputs.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "indexed loops of fixed length become vectors")]
-    pub fn output<K: Kernel>(&self, kernel: K, sums: [f32; FIRST]) -> f32 {
+    pub fn output<K: Kernel>(&self, kernel: K, sums: [i32; FIRST]) -> f32 {
         let (mut active, mut terms) = ([0.0; 2 * FIRST], [0.0; FIRST]);
         for neuron in 0..FIRST {
-            let first = sums[neuron] + self.first_biases[neuron];
+            let first = sums[neuron] as f32 * FIRST_UNIT + self.first_biases[neuron];
             active[neuron] = clip(first, 0.0, 1.0);
             active[FIRST + neuron] = clip(first * first, 0.0, 1.0);
             terms[neuron] = first * self.skip[neuron] + self.last_biases[neuron];

@@ -1,26 +1,11 @@
-//! What the network sees. Search and trainer share these definitions.
-
+use super::PIECE_SQUARES;
 use crate::types::{Color, Square};
 
-/// Twelve pieces on 64 squares.
-pub const PIECE_SQUARES: usize = 768;
-/// Ten kinds of piece that can be attacked or defended, and an empty square next to the enemy king.
-pub const TARGETS: usize = 11;
-/// Twelve attackers, by target and square.
-pub const THREATS: usize = 12 * TARGETS * 64;
-pub const OUTPUT_BUCKETS: usize = 8;
-
-/// Which set of input weights each king square uses: files a to d of each rank, own back rank first.
+/// Which set of piece weights each king square uses: files a to d of each rank, own back rank first.
 pub type KingBuckets = [u8; 32];
 
 pub fn king_bucket_count(buckets: &KingBuckets) -> usize {
     1 + usize::from(buckets.iter().copied().max().unwrap_or(0))
-}
-
-/// The output layer for a position with so many pieces, kings included.
-#[inline(always)]
-pub fn output_bucket(pieces: u32) -> usize {
-    ((pieces as usize - 1) / 4).min(OUTPUT_BUCKETS - 1)
 }
 
 /// Turns a feature as White sees it unmirrored into that of a [`View`]: six bits for the square, and
@@ -46,18 +31,19 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn piece_row(self, feature: u16) -> usize {
-        usize::from(self.bucket) * PIECE_SQUARES + self.threat_row(feature)
+    pub(super) fn piece_row(self, piece_square: u16) -> u16 {
+        u16::from(self.bucket) * PIECE_SQUARES as u16 + (piece_square ^ u16::from(self.mask))
     }
 
+    /// Both pieces of a relation as this view sees them.
     #[inline(always)]
-    pub fn threat_row(self, feature: u16) -> usize {
-        usize::from(feature ^ u16::from(self.mask))
+    pub(super) fn relation(self, relation: u32) -> u32 {
+        relation ^ (u32::from(self.mask) * 0x1_0001)
     }
 
     /// A number below four times the bucket count that tells views apart.
     #[inline(always)]
-    pub(super) fn id(self) -> usize {
+    pub(crate) fn id(self) -> usize {
         usize::from(self.bucket * 4 + (self.mask & 1) * 2 + (self.mask >> 6))
     }
 }

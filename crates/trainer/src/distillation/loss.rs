@@ -1,0 +1,99 @@
+//! What the student is asked to get right.
+
+use plydepth_engine::nnue::head::float::clip;
+use plydepth_engine::nnue::head::integer::{FIRST_ONE, NEURONS, Trace};
+use plydepth_engine::types::Color;
+
+use super::arithmetic::{Vector, round};
+use super::recipe::{HUBER_LIMIT, NOISY_WEIGHT, OUTPUT_SCALE, SIBLING_WEIGHT, SQUASH};
+use super::shard::Sample;
+
+/// Activations are clipped at 1, so it does not matter how far past this a sum lies.
+const LARGEST_HINT: f32 = 127.0 * HINT_UNIT;
+const HINT_UNIT: f32 = 0.01;
+
+/// Packs the sums of the teacher's first layer.
+#[inline(always)]
+pub fn hints(teacher: &Trace) -> [i8; NEURONS] {
+    let mut hints = [0; NEURONS];
+    for (hint, sum) in hints.iter_mut().zip(teacher.sums[0]) {
+        *hint = round(clip(sum as f32 * (1.0 / FIRST_ONE as f32 / HINT_UNIT), -127.0, 127.0)) as i8;
+    }
+    hints
+}
+
+/// Sums of squared errors of squashed values.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fit {
+    samples: f64,
+    squares: f64,
+    sibling_squares: f64,
+}
+
+impl Fit {
+    /// The root mean square error, in the units of a raw value near level.
+    pub fn error(self) -> f64 {
+        f64::from(SQUASH) * (self.squares / self.samples).sqrt()
+    }
+
+    /// The same once the mean error of each group of siblings is taken away.
+    pub fn sibling_error(self) -> f64 {
+        f64::from(SQUASH) * (self.sibling_squares / self.samples).sqrt()
+    }
+}
+
+impl std::ops::AddAssign for Fit {
+    fn add_assign(&mut self, other: Self) {
+        self.samples += other.samples;
+        self.squares += other.squares;
+        self.sibling_squares += other.sibling_squares;
+    }
+}
+
+#[inline(always)]
+fn squash(value: f32) -> f32 {
+    value / (SQUASH + value.abs())
+}
+
+/// Finds the slope of the loss by each output of a walk. An error that siblings share changes no
+/// ranking, so their differences count for more.
+#[inline(always)]
+pub fn slopes(walk: &[Sample], traces: &[Trace], slopes: &mut [f32]) -> Fit {
+    let mut fit = Fit { samples: walk.len() as f64, ..Fit::default() };
+    let mut first = 0;
+    for siblings in walk.chunk_by(|one, next| one.parent == next.parent) {
+        let judge = |sample: &Sample, trace: &Trace| {
+            let value = trace.output as f32 * (OUTPUT_SCALE as f32 / FIRST_ONE as f32);
+            let sign = if sample.turn == Color::White { 1.0 } else { -1.0 };
+            let weight = if sample.label.is_noisy { NOISY_WEIGHT } else { 1.0 };
+            let error_for_white = sign * (squash(value) - squash(sample.label.value as f32));
+            let span = SQUASH + value.abs();
+            (error_for_white, weight, sign * SQUASH * OUTPUT_SCALE as f32 / (span * span))
+        };
+        let judged = siblings.iter().zip(&traces[first..]).map(|(one, trace)| judge(one, trace));
+        let (sum, total) = judged.clone().fold((0.0, 0.0), |(sum, total), (error, weight, _)| {
+            (sum + weight * error, total + weight)
+        });
+        for ((error, weight, by_output), slope) in judged.zip(&mut slopes[first..]) {
+            let difference = error - sum / total;
+            fit.squares += f64::from(error * error);
+            fit.sibling_squares += f64::from(difference * difference);
+            let held = |error: f32| clip(error, -HUBER_LIMIT, HUBER_LIMIT);
+            *slope = weight * (held(error) + SIBLING_WEIGHT * held(difference)) * by_output;
+        }
+        first += siblings.len();
+    }
+    fit
+}
+
+/// Draws the student's first layer towards the teacher's. The last two neurons stay free, since they
+/// go straight to the output and must also carry what the teacher adds past its head.
+#[inline(always)]
+pub fn add_hints(sums: &Vector, hints: &[i8; NEURONS], weight: f32, slopes: &mut Vector) {
+    for neuron in 0..NEURONS {
+        let (sum, hint) = (sums[neuron], f32::from(hints[neuron]) * HINT_UNIT);
+        let is_past = (hint.abs() >= LARGEST_HINT) & (sum * hint > LARGEST_HINT * LARGEST_HINT);
+        let is_free = is_past | (neuron >= NEURONS - 2);
+        slopes[neuron] += if is_free { 0.0 } else { weight * (sum - hint) };
+    }
+}
