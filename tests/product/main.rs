@@ -22,5 +22,6 @@ mod released;
 mod review;
 mod saved;
 mod small_commands;
+mod stockfish_network;
 mod study;
 mod uci;
