@@ -1,6 +1,6 @@
 //! Syzygy tablebases, under the fifty-move rule.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -28,10 +28,12 @@ impl Tablebases {
     ///
     /// # Errors
     /// If a folder cannot be read or has no table, or a table has an impossible length.
-    pub fn open(folders: &Path) -> Result<Self, String> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn open(folders: &std::path::Path) -> Result<Self, String> {
         let (mut tables, mut files) = (Tablebase::new(), Vec::new());
-        let named =
-            |path: &Path, cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
+        let named = |path: &std::path::Path, cause: &dyn std::fmt::Display| {
+            format!("{}: {cause}", path.display())
+        };
         for folder in std::env::split_paths(folders) {
             let before = files.len();
             for entry in folder.read_dir().map_err(|cause| named(&folder, &cause))? {

@@ -5,12 +5,20 @@
 //! the network, gets wide copies and bit counting from one portable binary. Every sum wraps, so its
 //! order cannot matter and all kernels give the same integers.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use bytemuck::cast;
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
 pub use portable::Portable;
+#[cfg(target_arch = "wasm32")]
+pub use wasm::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};
 
@@ -78,6 +86,10 @@ pub enum InstructionSet {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+    #[cfg(target_arch = "wasm32")]
+    Simd128(Simd128),
 }
 
 impl InstructionSet {
@@ -88,6 +100,10 @@ impl InstructionSet {
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Self::Neon),
+            #[cfg(target_arch = "wasm32")]
+            Some(Self::Simd128(Simd128)),
         ];
         [Self::Portable(Portable)].into_iter().chain(wider.into_iter().flatten()).collect()
     }
@@ -103,6 +119,10 @@ impl InstructionSet {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+            #[cfg(target_arch = "wasm32")]
+            Self::Simd128(_) => "simd128",
         }
     }
 }
@@ -117,6 +137,10 @@ macro_rules! with_kernel {
             $crate::nnue::kernel::InstructionSet::Avx2($kernel) => $work,
             #[cfg(target_arch = "x86_64")]
             $crate::nnue::kernel::InstructionSet::Avx512($kernel) => $work,
+            #[cfg(target_arch = "aarch64")]
+            $crate::nnue::kernel::InstructionSet::Neon($kernel) => $work,
+            #[cfg(target_arch = "wasm32")]
+            $crate::nnue::kernel::InstructionSet::Simd128($kernel) => $work,
         }
     };
 }
