@@ -6,7 +6,7 @@ use super::kernel::{Block, Kernel, LANES};
 use crate::board::Board;
 use crate::types::Color;
 
-/// One position of the line.
+/// One position of the line. Until that is computed, the frame keeps an earlier one with its sums.
 #[derive(Clone)]
 struct Frame {
     placement: Placement,
@@ -26,6 +26,8 @@ struct Sums {
 pub struct Accumulators {
     frames: Box<[Frame]>,
     top: usize,
+    /// The frame that was computed last.
+    latest: usize,
     /// The refresh cache: the last position of each view, from which a king's move starts.
     cached: Box<[Placement]>,
     sums: Sums,
@@ -43,6 +45,7 @@ impl Accumulators {
         Self {
             frames: vec![blank; frames].into(),
             top: 0,
+            latest: 0,
             cached: vec![Placement::EMPTY; views].into(),
             sums: Sums {
                 neurons: biases.repeat(2 * frames + views + 1).into(),
@@ -85,33 +88,52 @@ impl Accumulators {
         of(turn).wrapping_sub(of(!turn))
     }
 
-    /// Brings the line's last position up to date, from the nearest one that is.
+    /// Returns the frame from which the fewest features are likely to change. After values that were
+    /// cached, the line's last known position is often further off than a sibling or a cousin.
+    #[inline(always)]
+    fn nearest(&self, wanted: &Frame) -> usize {
+        /// A king's move to another view costs about as much as so many changed squares.
+        const OTHER_VIEW: u32 = 3;
+        let ancestor = self.frames[..self.top].iter().rposition(|frame| frame.is_computed);
+        if let Some(parent) = ancestor.filter(|&ancestor| ancestor + 1 == self.top) {
+            return parent;
+        }
+        let mut nearest = (u32::MAX, 0);
+        for place in [ancestor.unwrap_or(0), self.top, self.latest] {
+            let frame = &self.frames[place];
+            let differs = |side: usize| u32::from(frame.views[side] != wanted.views[side]);
+            let distance = frame.placement.changed_squares(&wanted.placement).count()
+                + OTHER_VIEW * (differs(0) + differs(1));
+            nearest =
+                std::hint::select_unpredictable(distance < nearest.0, (distance, place), nearest);
+        }
+        nearest.1
+    }
+
+    /// Brings the line's last position up to date.
     #[inline(always)]
     pub fn update<K: Kernel>(&mut self, kernel: K, weights: &Weights, board: &Board) {
-        let first_cached = 2 * self.frames.len();
-        let (earlier, later) = self.frames.split_at_mut(self.top);
-        let frame = &mut later[0];
-        if frame.is_computed {
+        if self.frames[self.top].is_computed {
             return;
         }
-        frame.is_computed = true;
-        frame.placement = Placement::of(board);
-        frame.views =
-            Color::BOTH.map(|color| View::new(&weights.king_buckets, color, board.king(color)));
-
+        let view = |color| View::new(&weights.king_buckets, color, board.king(color));
+        let frame = Frame {
+            placement: Placement::of(board),
+            views: Color::BOTH.map(view),
+            is_computed: true,
+        };
+        let nearest = self.nearest(&frame);
+        let known = &self.frames[nearest];
+        let first_cached = 2 * self.frames.len();
         let set = weights.head.relation_set();
         let [along_line, from_cache] = &mut *self.features;
-        let known = earlier.iter().rposition(|frame| frame.is_computed);
-        if let Some(known) = known {
-            along_line.find(set, &earlier[known].placement, &frame.placement);
-        }
+        along_line.find(set, &known.placement, &frame.placement);
         // Both sides' rows are found first, so that they travel to the cache at the same time.
         let mut sources = [0; 2];
         for (side, rows) in self.rows.iter_mut().enumerate() {
             let view = frame.views[side];
-            let known = known.filter(|&known| earlier[known].views[side] == view);
-            let features = if let Some(known) = known {
-                sources[side] = known * 2 + side;
+            let features = if known.views[side] == view {
+                sources[side] = nearest * 2 + side;
                 &*along_line
             } else {
                 sources[side] = first_cached + view.id();
@@ -133,6 +155,8 @@ impl Accumulators {
                 self.sums.copy(to, from);
             }
         }
+        self.frames[self.top] = frame;
+        self.latest = self.top;
     }
 }
 

@@ -51,7 +51,7 @@ impl Placement {
     }
 
     #[inline(always)]
-    pub(super) fn changed_squares(&self, other: &Self) -> Bitboard {
+    pub(crate) fn changed_squares(&self, other: &Self) -> Bitboard {
         let mut changed = self.colors[0] ^ other.colors[0];
         for (&here, &there) in self.kinds.iter().zip(&other.kinds) {
             changed |= here ^ there;
