@@ -8,20 +8,25 @@ use plotters::prelude::*;
 use plydepth_benches::quality::Mark;
 
 use crate::report::{Curve, FIRST_DEPTH};
-use crate::trial::NAMES;
 
 /// Told apart without colour vision too.
-const COLORS: [RGBColor; 4] =
-    [RGBColor(0, 90, 180), RGBColor(130, 190, 235), RGBColor(213, 94, 0), RGBColor(230, 159, 0)];
+const COLORS: [RGBColor; 5] = [
+    RGBColor(0, 90, 180),
+    RGBColor(130, 190, 235),
+    RGBColor(213, 94, 0),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 130, 95),
+];
 
-pub fn draw(curves: &[Curve; 4], path: &Path) -> Result<()> {
-    let points = curves.each_ref().map(|curve| {
+pub fn draw(curves: &[Curve], path: &Path) -> Result<()> {
+    let points_of = |curve: &Curve| {
         let point = |(marks, depth): (&Vec<Mark>, usize)| {
             let all = Mark::sum(marks, &vec![1.0; marks.len()]);
             (depth, (1000.0 * all.seconds / all.positions, all.misorder()))
         };
-        curve.iter().zip(1..).skip(FIRST_DEPTH - 1).map(point).collect::<Vec<_>>()
-    });
+        curve.marks.iter().zip(1..).skip(FIRST_DEPTH - 1).map(point).collect::<Vec<_>>()
+    };
+    let points: Vec<_> = curves.iter().map(points_of).collect();
     let all = || points.iter().flatten().map(|&(_, point)| point);
     let quickest = all().map(|(time, _)| time).fold(f64::MAX, f64::min);
     let (slowest, worst) =
@@ -42,13 +47,11 @@ pub fn draw(curves: &[Curve; 4], path: &Path) -> Result<()> {
         .x_desc("milliseconds a position, one thread (points are depths)")
         .y_desc("misorder, %")
         .draw()?;
-    for ((name, points), color) in
-        NAMES.into_iter().zip(&points).zip(COLORS).filter(|((_, points), _)| !points.is_empty())
-    {
+    for ((curve, points), color) in curves.iter().zip(&points).zip(COLORS) {
         let stroke = color.stroke_width(2);
         chart
             .draw_series(LineSeries::new(points.iter().map(|&(_, point)| point), stroke))?
-            .label(name)
+            .label(curve.name)
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], stroke));
         chart.draw_series(points.iter().map(|&(depth, point)| {
             let label = Text::new(

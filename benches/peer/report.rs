@@ -1,93 +1,95 @@
 //! The figures, as Markdown.
 
+use plydepth_benches::equal_quality::{Point, equal_quality};
 use plydepth_benches::quality::Mark;
 use plydepth_metrics::scoring::bootstrap_clusters;
 use plydepth_metrics::statistics::Estimate;
 
-use crate::trial::{NAMES, Trial};
+use crate::trial::{Contestant, Trial};
 
 /// Shallower columns are too quick to time and too poor to matter.
 pub const FIRST_DEPTH: usize = 6;
 /// The peer's depths whose quality we have to reach.
 const YARDSTICKS: [usize; 2] = [10, 12];
-const ALLOWED_REGRET: f64 = 1.1;
 
-/// One contestant's marks: by depth from 1, then by position.
-pub type Curve = Vec<Vec<Mark>>;
-
-pub fn curves(trials: &[Trial]) -> [Curve; 4] {
-    std::array::from_fn(|contestant| {
-        let at = |depth: usize| trials.iter().map(|trial| trial[contestant][depth]).collect();
-        (0..trials[0][contestant].len()).map(at).collect()
-    })
+/// One contestant's results.
+pub struct Curve {
+    pub name: &'static str,
+    is_peer: bool,
+    /// By depth from 1, then by position.
+    pub marks: Vec<Vec<Mark>>,
 }
 
-pub fn print(curves: &[Curve; 4]) {
-    let yardstick = curves[2].get(YARDSTICKS[0] - 1);
-    for (name, curve) in NAMES.iter().zip(curves).filter(|(_, curve)| curve.len() >= FIRST_DEPTH) {
-        println!(
-            "\n{name}; differences are from the peer with all moves at depth {}\n",
-            YARDSTICKS[0]
-        );
-        println!(
-            "| Depth | ms | Thousand nodes | Misorder | Difference | Regret | Difference |\n|---|---|---|---|---|---|---|"
-        );
-        for (marks, depth) in curve.iter().zip(1..).skip(FIRST_DEPTH - 1) {
-            let all = Mark::sum(marks, &vec![1.0; marks.len()]);
-            let differences = bootstrap_clusters(marks.len(), |weights| {
-                let (own, peer) =
-                    (Mark::sum(marks, weights), yardstick.map(|peer| Mark::sum(peer, weights)));
-                [Mark::misorder, Mark::regret]
-                    .map(|figure| Some(figure(own) - figure(peer?)))
-                    .to_vec()
-            });
-            let (time, nodes) =
-                (1000.0 * all.seconds / all.positions, all.nodes / all.positions / 1000.0);
-            let [misorder, regret] = [0, 1].map(|place| shown(differences[place]));
-            println!(
-                "| {depth} | {time:.0} | {nodes:.0} | {:.2} | {misorder} | {:.2} | {regret} |",
-                all.misorder(),
-                all.regret()
-            );
-        }
+/// Leaves out the contestants that stopped before [`FIRST_DEPTH`].
+pub fn curves(contestants: &[Contestant], trials: &[Trial]) -> Vec<Curve> {
+    let curve = |(place, contestant): (usize, &Contestant)| {
+        let at = |depth: usize| trials.iter().map(|trial| trial[place][depth]).collect();
+        let marks = (0..trials[0][place].len()).map(at).collect();
+        Curve { name: contestant.name, is_peer: contestant.is_peer(), marks }
+    };
+    let all = contestants.iter().enumerate().map(curve);
+    all.filter(|curve| curve.marks.len() >= FIRST_DEPTH).collect()
+}
+
+pub fn print(curves: &[Curve]) {
+    let peers = || curves.iter().filter(|curve| curve.is_peer);
+    let yardstick = peers().next().and_then(|peer| peer.marks.get(YARDSTICKS[0] - 1));
+    for curve in curves {
+        print_depths(curve, yardstick.map(Vec::as_slice));
     }
     println!();
-    for (name, ours) in
-        NAMES.iter().zip(curves).take(2).filter(|(_, curve)| curve.len() >= FIRST_DEPTH)
-    {
-        for (peer, theirs) in NAMES.iter().zip(curves).skip(2) {
-            for (depth, yardstick) in
-                YARDSTICKS.into_iter().filter_map(|depth| Some((depth, theirs.get(depth - 1)?)))
-            {
+    for ours in curves.iter().filter(|curve| !curve.is_peer) {
+        for peer in peers() {
+            for depth in YARDSTICKS.into_iter().filter(|&depth| depth <= peer.marks.len()) {
+                let speed = speed(ours, &peer.marks[depth - 1]);
                 println!(
-                    "- {name} against the {peer}, at its depth {depth}: {}",
-                    speed(ours, yardstick)
+                    "- {} against the {}, at its depth {depth}: {speed}",
+                    ours.name, peer.name
                 );
             }
         }
     }
 }
 
-/// Our first depth from which every depth is as good as the yardstick, so that one lucky depth does
-/// not count, with our speed there as a multiple of the peer's.
-fn equal_quality(ours: &Curve, yardstick: &[Mark], weights: &[f64]) -> Option<(usize, f64)> {
-    let peer = Mark::sum(yardstick, weights);
-    let is_as_good = |(_, own): &(usize, Mark)| {
-        own.misorder() <= peer.misorder() && own.regret() <= ALLOWED_REGRET * peer.regret()
-    };
-    let sums = ours.iter().enumerate().map(|(place, marks)| (place + 1, Mark::sum(marks, weights)));
-    sums.rev().take_while(is_as_good).last().map(|(depth, own)| (depth, peer.seconds / own.seconds))
+fn print_depths(curve: &Curve, yardstick: Option<&[Mark]>) {
+    println!("\n{}; differences are from the first peer at depth {}\n", curve.name, YARDSTICKS[0]);
+    println!(
+        "| Depth | ms | Thousand nodes | Misorder | Difference | Regret | Difference | Slope |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
+    for (marks, depth) in curve.marks.iter().zip(1..).skip(FIRST_DEPTH - 1) {
+        let all = Mark::sum(marks, &vec![1.0; marks.len()]);
+        let estimates = bootstrap_clusters(marks.len(), |weights| {
+            let drawn = Mark::sum(marks, weights);
+            let peer = yardstick.map(|peer| Mark::sum(peer, weights));
+            let difference = |figure: fn(Mark) -> f64| Some(figure(drawn) - figure(peer?));
+            vec![difference(Mark::misorder), difference(Mark::regret), Some(drawn.slope())]
+        });
+        let [misorder, regret, slope] = [0, 1, 2].map(|place| shown(estimates[place]));
+        println!(
+            "| {depth} | {:.0} | {:.0} | {:.2} | {misorder} | {:.2} | {regret} | {slope} |",
+            1000.0 * all.seconds / all.positions,
+            all.nodes / all.positions / 1000.0,
+            all.misorder(),
+            all.regret()
+        );
+    }
 }
 
 fn speed(ours: &Curve, yardstick: &[Mark]) -> String {
-    let Some((depth, _)) = equal_quality(ours, yardstick, &vec![1.0; yardstick.len()]) else {
-        return format!("not reached by depth {}", ours.len());
+    let find = |weights: &[f64]| {
+        let points: Vec<Point> =
+            ours.marks.iter().map(|marks| Mark::sum(marks, weights).into()).collect();
+        equal_quality(&points, Mark::sum(yardstick, weights).into())
+    };
+    let Some(found) = find(&vec![1.0; yardstick.len()]) else {
+        return format!("not reached by depth {}", ours.marks.len());
     };
     // A draw in which no depth is good enough counts as no speed at all.
-    let ratio = bootstrap_clusters(yardstick.len(), |weights| {
-        vec![Some(equal_quality(ours, yardstick, weights).map_or(0.0, |(_, ratio)| ratio))]
+    let speed = bootstrap_clusters(yardstick.len(), |weights| {
+        vec![Some(find(weights).map_or(0.0, |drawn| drawn.speed))]
     });
-    format!("{} times its speed, at our depth {depth}", shown(ratio[0]))
+    format!("{} times its speed, at our depth {:.1}", shown(speed[0]), found.depth)
 }
 
 fn shown(estimate: Option<Estimate>) -> String {

@@ -11,48 +11,59 @@ use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::search::{AllMoves, Precision, Request};
 
-pub const NAMES: [&str; 4] =
-    ["plydepth", "plydepth --exact", "peer, all moves", "peer, eight lines"];
+/// For each contestant, its mark at each depth from 1, with the cost of all depths up to it.
+pub type Trial = Vec<Vec<Mark>>;
 
-/// For each of [`NAMES`], its mark at each depth from 1, with the cost of all depths up to it.
-pub type Trial = [Vec<Mark>; 4];
-
-pub struct Contestants {
-    ours: AllMoves,
-    peer: Client,
+pub struct Contestant {
+    pub name: &'static str,
+    pub last_depth: Depth,
+    engine: Engine,
 }
 
-impl Contestants {
-    pub fn new(network: &Arc<Network>, peer: &ExternalEngine) -> Result<Self> {
-        Ok(Self {
-            ours: AllMoves::new(network, InstructionSet::best())?,
-            peer: Client::start(peer)?,
-        })
+enum Engine {
+    Ours(AllMoves, Precision),
+    /// With the number of its lines.
+    Peer(Box<Client>, usize),
+}
+
+impl Contestant {
+    pub fn ours(
+        name: &'static str,
+        last_depth: Depth,
+        network: &Arc<Network>,
+        precision: Precision,
+    ) -> Result<Self> {
+        let engine = Engine::Ours(AllMoves::new(network, InstructionSet::best())?, precision);
+        Ok(Self { name, last_depth, engine })
     }
 
-    /// `depths` are the last ones, in the order of [`NAMES`].
-    pub fn trial(
-        &mut self,
-        position: &Position,
-        judge: &Ranking,
-        depths: [Depth; 4],
-    ) -> Result<Trial> {
-        let mut theirs = |depth, lines| -> Result<Vec<Mark>> {
-            let rankings = self.peer.rankings_by_depth(position, depth, lines)?.into_iter();
-            Ok(rankings
-                .map(|one| Mark::new(&one.moves, judge, one.time.as_secs_f64(), one.nodes))
-                .collect())
-        };
-        let (all_moves, eight_lines) = (theirs(depths[2], usize::MAX)?, theirs(depths[3], 8)?);
-        // Our time includes clearing the hash table; the peer's does not.
-        let mut ours = |depth, precision| {
-            marks(&mut self.ours, position, judge, Request { precision, ..Request::exact(depth) })
-        };
-        Ok([
-            ours(depths[0], Precision::Coarse),
-            ours(depths[1], Precision::Exact),
-            all_moves,
-            eight_lines,
-        ])
+    pub fn peer(
+        name: &'static str,
+        last_depth: Depth,
+        peer: &ExternalEngine,
+        lines: usize,
+    ) -> Result<Self> {
+        Ok(Self { name, last_depth, engine: Engine::Peer(Client::start(peer)?.into(), lines) })
+    }
+
+    pub fn is_peer(&self) -> bool {
+        matches!(self.engine, Engine::Peer(..))
+    }
+
+    /// Our time includes clearing the hash table; the peer's does not.
+    pub fn marks(&mut self, position: &Position, judge: &Ranking) -> Result<Vec<Mark>> {
+        match &mut self.engine {
+            Engine::Ours(search, precision) => {
+                let request = Request { precision: *precision, ..Request::exact(self.last_depth) };
+                Ok(marks(search, position, judge, request))
+            }
+            Engine::Peer(client, lines) => {
+                let rankings = client.rankings_by_depth(position, self.last_depth, *lines)?;
+                Ok(rankings
+                    .iter()
+                    .map(|one| Mark::new(&one.moves, judge, one.time.as_secs_f64(), one.nodes))
+                    .collect())
+            }
+        }
     }
 }

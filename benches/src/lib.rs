@@ -1,6 +1,7 @@
 //! What the benchmarks share: their positions, their peer, and results that outlast an interruption.
 #![allow(missing_docs, clippy::missing_errors_doc, reason = "internal to the benchmarks")]
 
+pub mod equal_quality;
 pub mod judge;
 pub mod ledger;
 pub mod process;

@@ -7,6 +7,7 @@ use plydepth_engine::{Centipawns, Root};
 use plydepth_input::Position;
 use plydepth_input::prelude::*;
 use plydepth_metrics::Parameters;
+use plydepth_metrics::mistakes::winning_chances;
 use serde::{Deserialize, Serialize};
 
 use crate::key::Ranking;
@@ -21,6 +22,9 @@ pub struct Mark {
     /// The gaps of the pairs that are ordered the wrong way, and of all pairs.
     pub wrong_gaps: f64,
     pub all_gaps: f64,
+    /// The squared leads of the judge's moves, in points of winning chances: ours, and the judge's.
+    squared_leads: f64,
+    judged_squared_leads: f64,
 }
 
 impl Mark {
@@ -44,6 +48,9 @@ impl Mark {
                 all_gaps += gap;
             }
         }
+        let squared_lead = |value: Centipawns| (winning_chances(value.0.into()) - 50.0).powi(2);
+        let both_values =
+            || judge.iter().filter_map(|(uci, value)| value_in(own, uci).zip(Some(*value)));
         Self {
             positions: 1.0,
             seconds,
@@ -51,6 +58,8 @@ impl Mark {
             loss: loss(best),
             wrong_gaps,
             all_gaps,
+            squared_leads: both_values().map(|(value, _)| squared_lead(value)).sum(),
+            judged_squared_leads: both_values().map(|(_, value)| squared_lead(value)).sum(),
         }
     }
 
@@ -66,6 +75,12 @@ impl Mark {
         100.0 * self.wrong_gaps / self.all_gaps
     }
 
+    /// How large our values are beside the judge's: the ratio of their root mean squares, in points
+    /// of winning chances. Unlike a regression's slope, noise on either side does not shrink it.
+    pub fn slope(self) -> f64 {
+        (self.squared_leads / self.judged_squared_leads).sqrt()
+    }
+
     /// Each mark counts as often as its weight says.
     pub fn sum(marks: &[Self], weights: &[f64]) -> Self {
         let of = |field: fn(&Self) -> f64| {
@@ -78,6 +93,8 @@ impl Mark {
             loss: of(|mark| mark.loss),
             wrong_gaps: of(|mark| mark.wrong_gaps),
             all_gaps: of(|mark| mark.all_gaps),
+            squared_leads: of(|mark| mark.squared_leads),
+            judged_squared_leads: of(|mark| mark.judged_squared_leads),
         }
     }
 }
@@ -121,5 +138,12 @@ mod tests {
         assert_eq!(figures(&[("b", 9), ("a", 8), ("c", 7)]), "25.0 69.3");
         assert_eq!(figures(&[("a", 9), ("c", 9), ("b", 7)]), "50.0 0.0");
         assert_eq!(figures(&[("z", 9), ("a", 8)]), "12.5 138.6");
+    }
+
+    #[test]
+    fn values_of_half_the_size_have_a_slope_of_a_half() {
+        let judge = ranking(&[("a", 20), ("b", -10), ("c", -40)]);
+        let halves = ranking(&[("z", 900), ("a", 10), ("b", -5)]);
+        assert!((Mark::new(&halves, &judge, 0.0, 0).slope() - 0.5).abs() < 1e-3);
     }
 }
