@@ -143,7 +143,7 @@ fn a_model_is_fitted_to_games_and_then_rates_their_players() {
 }
 
 #[test]
-fn a_fit_goes_on_from_a_prior_of_the_same_kind() {
+fn a_fit_goes_on_from_a_prior_of_the_same_pool() {
     let folder = tempfile::tempdir().unwrap();
     let game = read("examples/byrne-fischer.pgn");
     let game = format!("[WhiteElo \"2400\"][BlackElo \"2600\"]\n{game}");
@@ -160,13 +160,18 @@ fn a_fit_goes_on_from_a_prior_of_the_same_kind() {
 
     let with =
         |game: &str, depth, prior: &str| fit(game, &[depth, "--prior", prior, "-o", &second]);
-    with(&game, "-d2", &first).complains(1, &[&first, "depth 3", "depth 2"]);
     with(&game.replace("New York", "lichess.org"), "-d3", &first).complains(1, &[&first, "online"]);
     with(&game, "-d3", "tests/formats/model-1.json").complains(1, &["format 1"]);
     with(&game, "-d3", &second).complains(1, &[&second]);
     let count = format!("\"choices\": {}", old["choices"]);
     let large = write(folder.path(), "large", &read(&first).replace(&count, "\"choices\": 4000"));
     with(&game, "-d3", &large).complains(1, &["1000"]);
+
+    // A prior of other tables counts for no more than the new moves, and the result is of theirs.
+    assert_eq!(with(&game, "-d2", &large).code, 0);
+    let moved: Value = serde_json::from_str(&read(&second)).unwrap();
+    assert!(moved["choices"].as_u64() < Some(200) && moved["choice"]["depths"] == 2, "{moved}");
+    run(&["position", "startpos", "-d2", "--rating=2500", "--model", &second]).clean();
 }
 
 /// Option b looks best until the depth that is the item's number modulo 4. Person p thinks to depth p modulo 4.

@@ -93,9 +93,12 @@ impl Decision {
         &self.conditions
     }
 
+    pub(super) fn depths(&self) -> usize {
+        self.columns.len() / self.options.len()
+    }
+
     pub(super) fn row(&self, option: usize) -> &[u8] {
-        let depths = self.columns.len() / self.options.len();
-        &self.columns[option * depths..][..depths]
+        &self.columns[option * self.depths()..][..self.depths()]
     }
 
     /// Nothing but the losses at the last depth, which is all that a [`Baseline`](super::Baseline) reads.

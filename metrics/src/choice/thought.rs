@@ -48,14 +48,14 @@ impl ThoughtModel {
         sight: Sight,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<Self> {
-        let (example, ..) = responses.first()?;
-        let depths = example.columns.len() / example.options.len();
+        let depths = responses.first()?.0.depths();
         let coverage = Coverage::of(responses.iter().map(|&(_, rating, _)| rating), depths)?;
         Self::fit_within((coverage, sight), responses, None, is_cancelled)
     }
 
     /// As [`Self::fit`] would be on these responses and on the `earlier` ones that this model was fitted
     /// to. Its own chances on the new decisions stand in for those, so it keeps only what they bring out.
+    /// The decisions may have another number of depths, over which its weights are then spread.
     pub fn updated(
         &self,
         earlier: usize,
@@ -63,7 +63,8 @@ impl ThoughtModel {
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<Self> {
         let prior = Some((&self.weights, earlier));
-        Self::fit_within((self.coverage, self.sight), responses, prior, is_cancelled)
+        let coverage = Coverage { depths: responses.first()?.0.depths(), ..self.coverage };
+        Self::fit_within((coverage, self.sight), responses, prior, is_cancelled)
     }
 
     fn fit_within(

@@ -9,6 +9,7 @@ use super::choices::{Choice, Choices, HoldOut};
 use super::exclusions::PositionCounts;
 use super::formula::Formula;
 use super::model::Origin;
+use super::prior::Prior;
 use super::sampling::{Sampling, check_scale};
 use super::{fit_games, fit_test};
 use crate::error::require;
@@ -28,7 +29,8 @@ pub struct FitOptions {
     pub hold_out: HoldOut,
     /// Which choices count.
     pub sampling: Sampling,
-    /// The file of a model of games to go on from. It counts as the moves that it was fitted to.
+    /// The file of a model of games to go on from. It counts as the moves that it was fitted to,
+    /// but for no more than the new ones if its tables were of another search.
     pub prior: Option<PathBuf>,
 }
 
@@ -60,7 +62,7 @@ pub struct Fit {
 ///
 /// # Errors
 /// If the source cannot be read or searched, mixes pools, has too few choices, or is not of the
-/// prior's kind.
+/// prior's pool.
 pub fn fit(
     source: &Source,
     settings: &Settings,
@@ -81,6 +83,8 @@ pub(super) struct Split<'a, T> {
     choices: &'a Choices<T>,
     pub training: Vec<&'a Choice<T>>,
     pub judged: Vec<&'a Choice<T>>,
+    /// How many choices the prior counts as.
+    pub earlier: usize,
     /// Of the model that is fitted.
     origin: Origin,
 }
@@ -89,22 +93,24 @@ impl<'a, T> Split<'a, T> {
     pub fn new(
         choices: &'a Choices<T>,
         hold_out: HoldOut,
-        prior: Option<&Origin>,
+        prior: Option<&Prior>,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
         monitor.caveats(choices.caveats(None));
         let training: Vec<_> =
             choices.all.iter().filter(|one| one.is_trained_on(hold_out)).collect();
-        let earlier = prior.map_or(0, |prior| prior.choices);
+        let prior = prior.map(|prior| prior.origin_with(&choices.origin, training.len()));
+        let prior = prior.transpose()?;
+        let earlier = prior.as_ref().map_or(0, |prior| prior.choices);
         let needed = FEWEST_CHOICES.max(earlier / MOST_EARLIER_PER_CHOICE);
         if training.len() < needed {
             let (training, all) = (training.len(), choices.all.len());
             return Err(Error::TooFewChoices { training, all, needed });
         }
         let judged = choices.all.iter().filter(|one| one.is_judged(hold_out)).collect();
-        let origin = prior.unwrap_or(&choices.origin).clone();
+        let origin = prior.unwrap_or_else(|| choices.origin.clone());
         let origin = Origin { choices: earlier + training.len(), ..origin };
-        Ok(Self { choices, training, judged, origin })
+        Ok(Self { choices, training, judged, earlier, origin })
     }
 
     /// Regan and Haworth's model. It has four weights and is slow, so an even sample does.

@@ -29,10 +29,9 @@ struct Played {
 }
 
 impl Played {
-    /// With so many depths, or else the table's own.
-    fn of(record: &Record, depths: Option<usize>) -> Option<Self> {
-        let (tags, depths) =
-            (&record.tags, depths.unwrap_or(record.requested_depth().get() as usize));
+    fn of(record: &Record) -> Option<Self> {
+        let tags = &record.tags;
+        let depths = record.requested_depth().get() as usize;
         let half_points =
             |winner: Option<_>| winner.map_or(1, |side| 2 * u8::from(side == record.mover()));
         Some(Self {
@@ -51,10 +50,8 @@ impl Played {
 
 pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<Fit, Error> {
     let prior = options.prior.as_deref().map(Prior::open).transpose()?;
-    let played = |record: &Record| Played::of(record, prior.as_ref().map(Prior::depths));
-    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, played)?, job.2);
-    let earlier = prior.as_ref().map(|prior| prior.origin_like(&choices.origin)).transpose()?;
-    let split = Split::new(&choices, options.hold_out, earlier, monitor)?;
+    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, Played::of)?, job.2);
+    let split = Split::new(&choices, options.hold_out, prior.as_ref(), monitor)?;
     let responses: Vec<_> = split
         .training
         .iter()
@@ -69,7 +66,12 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
             .inspect(|_| monitor.step())
     };
     let whole = || match &prior {
-        Some(prior) => prior.updated(&responses, monitor).inspect(|_| monitor.step()),
+        Some(prior) => {
+            let updated = prior.updated(split.earlier, &responses, monitor)?;
+            monitor.step();
+            let suits = prior.suits(&choices.origin);
+            Some(if suits { updated } else { on_new_tables(updated, &split.training, monitor) })
+        }
         None => fit(0).map(|choice| with_the_rest(choice, &split.training, monitor)),
     };
     let flattened = |own: &Played| own.moment.decision.flattened();
@@ -100,6 +102,17 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
         speeds.iter().map(|&own| model.depth_of_thinking(rating, &usual_terms(own))).collect()
     };
     Ok(split.finish((Formula::Thought(thought.into()), &baseline), &faster, depths, judgement))
+}
+
+/// Fits thinking time and outcome anew, where there are enough choices, since they read values too.
+fn on_new_tables(earlier: Thought, training: &[&Choice<Played>], monitor: &Monitor) -> Thought {
+    let new = with_the_rest(earlier.choice, training, monitor);
+    Thought {
+        ratings_by_speed: earlier.ratings_by_speed,
+        thinking_time: new.thinking_time.or(earlier.thinking_time),
+        outcome: new.outcome.or(earlier.outcome),
+        ..new
+    }
 }
 
 fn with_the_rest(choice: ThoughtModel, training: &[&Choice<Played>], monitor: &Monitor) -> Thought {

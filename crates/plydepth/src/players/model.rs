@@ -156,11 +156,13 @@ impl Model {
 
     /// Each way in which choices of that origin are not of the kind that it was fitted to.
     pub(super) fn caveats_on(&self, other: &Origin) -> impl Iterator<Item = String> + use<> {
-        let pools = self.origin().pool.zip(other.pool).filter(|(own, other)| own != other);
-        let of_pools = pools.map(|(own, other)| {
-            format!("the model is of {own} ratings, and the games are {other}")
-        });
-        self.caveat_for(&other.tables).into_iter().chain(of_pools)
+        self.caveat_for(&other.tables).into_iter().chain(self.caveat_of_pool(other))
+    }
+
+    pub(super) fn caveat_of_pool(&self, other: &Origin) -> Option<String> {
+        let (fitted, given) = self.origin().pool.zip(other.pool)?;
+        (fitted != given)
+            .then(|| format!("the model is of {fitted} ratings, and the games are {given}"))
     }
 
     /// At one speed, or at any.

@@ -23,23 +23,34 @@ impl<'a> Prior<'a> {
         Ok(Self { file, thought: Thought::clone(thought), model })
     }
 
-    pub fn depths(&self) -> usize {
-        self.model.coverage().depths
+    /// Returns the origin of a fit that goes on from this model, before `training` new choices are
+    /// added. A model of other tables is only roughly right, so it counts for no more than those.
+    pub fn origin_with(&self, new: &Origin, training: usize) -> Result<Origin, Error> {
+        if let Some(cause) = self.model.caveat_of_pool(new) {
+            return Err(refusal(self.file, cause));
+        }
+        let earlier = self.model.origin();
+        let most = if self.suits(new) { usize::MAX } else { training };
+        Ok(Origin {
+            choices: earlier.choices.min(most),
+            tables: new.tables.clone(),
+            ..earlier.clone()
+        })
     }
 
-    /// What it was fitted to, if that has the same pool and tables as the new choices.
-    pub fn origin_like(&self, new: &Origin) -> Result<&Origin, Error> {
-        let cause = self.model.caveats_on(new).next();
-        cause.map_or(Ok(self.model.origin()), |cause| Err(refusal(self.file, cause)))
+    /// Whether the model was fitted to tables like those of the new choices.
+    pub fn suits(&self, new: &Origin) -> bool {
+        self.model.caveat_for(&new.tables).is_none()
     }
 
-    /// Only the model of choice changes. None once cancelled.
+    /// Only the model of choice changes, in which this one counts as `earlier` choices. None once
+    /// cancelled.
     pub fn updated(
         &self,
+        earlier: usize,
         responses: &[(&Decision, f64, usize)],
         monitor: &Monitor,
     ) -> Option<Thought> {
-        let earlier = self.model.origin().choices;
         let choice = self.thought.choice.updated(earlier, responses, &|| monitor.is_cancelled())?;
         Some(Thought { choice, ..self.thought.clone() })
     }
