@@ -32,9 +32,9 @@ fn saved_analysis_gives_the_bytes_of_a_direct_run() {
     // What is set when saving, and what only afterwards.
     let settings: [(&[&str], &[&str]); 5] = [
         (&[], &[]),
-        (&["--plies=3-9", "--rating=1800", BOOK, "--repeats=2"], &[]),
+        (&["--plies=3-9", "--rating=1800", "--practical", BOOK, "--repeats=2"], &[]),
         (&["--sample-positions=0.5", "--exact"], &["--exact", "-d3"]),
-        (&[], &["--scale=0.5", "--rating=2000", BOOK]),
+        (&[], &["--scale=0.5", "--rating=2000", "--practical", BOOK]),
         // The search of a position does not depend on which others are selected.
         (&[], &["--plies=4-", "--player=Morphy"]),
     ];
@@ -48,6 +48,19 @@ fn saved_analysis_gives_the_bytes_of_a_direct_run() {
             assert!(again == analyze(&input, &all), "{format} {before:?} {after:?}\n{again}");
         }
     }
+}
+
+#[test]
+fn the_most_practical_move_is_kept_but_not_searched_for_unless_asked() {
+    let has_it = |before: &[&str], after: &[&str]| {
+        let saved = analyze(&[OPERA], &[&["-d3", "-fjsonl", "--rating=1400"], before].concat());
+        let pgn = run_on(&saved, &[&["analyze", "-", "-fpgn"], after].concat()).out;
+        assert!(pgn.contains("Morphy"), "{pgn}");
+        pgn.replace('\n', " ").contains("The most practical move")
+    };
+    assert!(!has_it(&[], &[]) && has_it(&[], &["--practical"]));
+    assert!(has_it(&["--practical"], &[]) && has_it(&["--practical"], &["--rating=1400"]));
+    assert!(!has_it(&["--practical"], &["--rating=2000"]));
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub struct Args {
     /// Give marks by the table alone, with no deeper search of them and no replies; quicker. --blind does so too
     #[arg(long)]
     no_review: bool,
-    /// With --rating, find the most practical move in every format, and not only in pgn and html
+    /// With --rating, search for the most practical move; a search of games for pgn or html always does
     #[arg(long, requires = "rating")]
     practical: bool,
     #[command(flatten)]

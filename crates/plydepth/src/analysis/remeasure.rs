@@ -39,10 +39,16 @@ impl Settings {
         }
         if self.forecasting.is_some() || self.book.is_some() {
             let book = wanted.book.clone().or(saved.book.clone());
-            let Method { rating, model, conditions, practical, .. } =
-                if wanted.rating.is_some() { wanted } else { saved.clone() };
+            let players = |method: &Method| {
+                [&method.rating, &method.model, &method.conditions].map(Option::clone)
+            };
+            let keeps_players = wanted.rating.is_none() || players(&wanted) == players(&saved);
+            let [rating, model, conditions] = players(if keeps_players { &saved } else { &wanted });
+            let practical = wanted.practical || keeps_players && saved.practical;
+            let kept = record.practical.take().filter(|_| keeps_players);
             record.settings = Some(Method { book, rating, model, conditions, practical, ..saved });
             self.annotate(record, &record.position()?);
+            record.practical = kept;
         }
         Ok(())
     }

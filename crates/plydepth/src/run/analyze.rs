@@ -61,8 +61,6 @@ pub fn analyze_to(
     // A shard is JSON lines whatever its name.
     let named = target.format().filter(|_| options.shard.is_none());
     let format = options.format.or(resumed).or(named).unwrap_or(Format::Text);
-    let is_for_people = matches!(format, Format::Html | Format::Pgn);
-    let settings = &settings.clone().practical(settings.practical || is_for_people);
 
     let (input, file) = (source.read(monitor)?, claim.zip(file));
     let plain = |file: Option<(Claim, PathBuf)>| match file {
@@ -79,6 +77,8 @@ pub fn analyze_to(
             output.finish_with(renderer.finish()?)
         }
         Input::Games(reader) => {
+            let is_for_people = matches!(format, Format::Html | Format::Pgn);
+            let settings = &settings.clone().practical(settings.practical || is_for_people);
             let run =
                 Run { source: &source, settings, options: *options, format, monitor, study: None };
             let destination = match file {
