@@ -35,13 +35,10 @@ struct Searched {
 fn search(decision: &Decision, request: Request) -> Result<Searched> {
     let root = Root::after(decision.position.history());
     let (moves, mut last_column) = (root.board().legal_moves(), Vec::new());
-    let (played, mut rows) = (
-        decision.played.and_then(|played| root.board().import(played)),
-        vec![Vec::new(); moves.len()],
-    );
+    let mut rows = vec![Vec::new(); moves.len()];
     let nodes = AllMoves::new(&Network::embedded(), InstructionSet::best())?.search(
         &root,
-        Request { played, ..request },
+        request,
         |column, _| {
             for (row, &legal) in rows.iter_mut().zip(&moves) {
                 row.extend(

@@ -267,3 +267,27 @@ fn a_record_has_what_the_player_knew_before_the_move() {
     assert_eq!(records[5]["earlier"], json!(["e7e5", "g1f3", "b8c6"]));
     assert_eq!(records[5]["previous"], "f1b5");
 }
+
+#[test]
+fn a_table_does_not_depend_on_the_move_played_nor_on_an_earlier_game() {
+    let games = ["Nf3", "Ba6", "Nf3"].map(|third| format!("1. e4 e5 2. {third} *\n\n")).concat();
+    let flags = ["analyze", "-", "-d8", "--plies=3", "-fjsonl", "-t1"];
+    let mut records = run_on(&games, &flags).json();
+    for field in ["moves", "difficulty", "hazard", "nodes"] {
+        assert_eq!(records[0][field], records[1][field], "{field}");
+    }
+    assert_eq!(records[1]["confirmation"]["played"]["line"][0], "f1a6");
+    assert_eq!(std::mem::replace(&mut records[2]["game"], 1.into()), 3);
+    assert_eq!(records[0], records[2]);
+}
+
+#[test]
+fn old_tables_that_saw_the_move_played_are_shown_but_not_studied() {
+    let saved = run(&["analyze", OPERA, "-d2", "-fjsonl"]).clean();
+    let revision = format!("\"search_revision\":{}", plydepth_engine::search::REVISION);
+    let old = saved.replace(&revision, "\"search_revision\":7");
+    assert!(run_on(&old, &["analyze", "-", "-fjsonl"]).clean() == old);
+    run_on(&old, &["players", "-"]).complains(1, &["search 7", "depend on the moves played"]);
+    let blind = old.replace("\"blind\":false", "\"blind\":true");
+    assert_eq!(run_on(&blind, &["players", "-"]).code, 0);
+}

@@ -33,7 +33,7 @@ pub struct SearchArgs {
     /// Give each search's own value: no move is searched less deeply, and no change is averaged; slower
     #[arg(long)]
     exact: bool,
-    /// Keep the move played from the search, as tables that are to predict it must
+    /// Give the move played no search of its own after the table, and so no review
     #[arg(long)]
     blind: bool,
     /// End a table at the last depth that takes no more nodes [default: 6 million, and twice that for each ply past 12]

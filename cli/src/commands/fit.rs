@@ -14,7 +14,7 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  plydepth analyze club.pgn --blind --plies 17- --format jsonl -o club.jsonl --resume
+  plydepth analyze club.pgn --no-review --plies 17- --format jsonl -o club.jsonl --resume
   plydepth fit club.jsonl -o club.json
   plydepth fit items.csv --unit 1 --responses responses.csv -o test.json")]
 pub struct Args {

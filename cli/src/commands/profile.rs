@@ -14,7 +14,6 @@ use crate::console::Console;
   plydepth profile games.pgn --player 'judit polgar' -o polgar.html
   plydepth profile saved.jsonl.zst --player Polgar --color black --since 2005")]
 #[command(mut_arg("player", |player| player.required(true).help("Whose profile it is, as you would type the name")))]
-#[command(mut_arg("depth", |depth| depth.help("The table's last column, in plies [default: 10]")))]
 pub struct Args {
     /// [default: that of the output's name, or text]
     #[arg(short, long, value_parser = choice::<ProfileFormat>())]

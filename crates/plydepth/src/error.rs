@@ -56,6 +56,10 @@ pub enum Error {
         "the saved analysis was made with {saved}, and {wanted} needs a new search of the games"
     )]
     OtherSearch { saved: String, wanted: String },
+    #[error(
+        "the saved tables ({0}) depend on the moves played, which would bias the result; search the games again"
+    )]
+    SeenMoves(String),
     #[error("the analysis is of two kinds, which cannot be compared: {0}; and {1}")]
     MixedMethods(String, String),
     #[error("there are both {0} and {1} games, in which a rating means different things")]

@@ -34,8 +34,8 @@ pub enum Precision {
 pub struct Request {
     pub depth: Depth,
     pub precision: Precision,
-    /// A move that is never coarse.
-    pub played: Option<Move>,
+    /// Whether the search of a position that is decided ends up to four depths early.
+    pub spares_decided: bool,
     /// Searches the moves in random order instead of best first, which shows how much of a result is noise.
     pub order_seed: Option<u64>,
     /// Also disturbs the order of quiet moves all through the tree.
@@ -49,7 +49,7 @@ impl Request {
         Self {
             depth,
             precision: Precision::Exact,
-            played: None,
+            spares_decided: false,
             order_seed: None,
             history_seed: None,
             most_nodes: u64::MAX,
@@ -115,6 +115,19 @@ impl AllMoves {
         row.into_iter().flat_map(|row| &row.line).copied().map(seen)
     }
 
+    /// The value of a move of the last search, which was of `root`, at that search's last depth. A
+    /// coarse move is searched further for it, which changes neither its row nor any other.
+    pub fn value_in_full(&mut self, root: &Root, chess_move: Move) -> Option<Centipawns> {
+        let (board, chess_move) = if self.was_flipped {
+            (root.board().flipped(), chess_move.flipped())
+        } else {
+            (root.board().clone(), chess_move)
+        };
+        let mut row = self.rows.iter().find(|row| row.chess_move == chess_move)?.clone();
+        let is_done = !self.was_stopped && self.lanes.catch_up(&board, &mut row);
+        is_done.then_some(Centipawns(row.value))
+    }
+
     /// Gives `sink` each finished depth, best move first, with the nodes so far; returns their total.
     /// Moves that tie keep their order from the depth before.
     pub fn search(
@@ -128,7 +141,6 @@ impl AllMoves {
             return self.search_as_white(root, request, &mut sink);
         }
         // Searching the colour-flipped position gives both colours the same table.
-        let request = Request { played: request.played.map(Move::flipped), ..request };
         self.search_as_white(&root.flipped(), request, &mut |column, nodes| {
             let unflip = |cell: &Cell| Cell { chess_move: cell.chess_move.flipped(), ..*cell };
             sink(&column.iter().map(unflip).collect::<ArrayVec<Cell, MOST_MOVES>>(), nodes);
@@ -162,10 +174,8 @@ impl AllMoves {
                 rng.shuffle(&mut order[leaders..]);
             }
             let turn = |&place: &usize| {
-                let may_be_coarse = is_coarse
-                    && depth >= tuned::COARSE_FROM_DEPTH
-                    && place >= tuned::EXACT_LEADERS
-                    && request.played != Some(rows[ranking[place]].chess_move);
+                let may_be_coarse =
+                    is_coarse && depth >= tuned::COARSE_FROM_DEPTH && place >= tuned::EXACT_LEADERS;
                 Turn { row: ranking[place], place, may_be_coarse }
             };
             let turns: ArrayVec<Turn, MOST_MOVES> = order.iter().map(turn).collect();
@@ -177,9 +187,20 @@ impl AllMoves {
             sort_stably(&mut ranking, |&index| Reverse(rows[index].value));
             let column = ranking.iter().map(|&index| rows[index].cell(depth));
             sink(&column.collect::<ArrayVec<Cell, MOST_MOVES>>(), lanes.nodes);
+            let best = ranking.first().map_or(0, |&index| rows[index].value);
+            if request.spares_decided && is_deep_enough(best, depth, request.depth) {
+                break;
+            }
         }
         lanes.nodes
     }
+}
+
+/// The further a game is decided, the less a deeper search can change its winning chances.
+fn is_deep_enough(best: i32, depth: i32, last_depth: Depth) -> bool {
+    let spared =
+        ((best.abs() - tuned::DECIDED_FROM) / tuned::DECIDED_PER_PLY).clamp(0, tuned::MOST_SPARED);
+    depth >= tuned::LEAST_DECIDED_DEPTH && depth + spared >= last_depth.get() as i32
 }
 
 /// Insertion sort: stable, quick on a list that is nearly in order, and free of allocation.

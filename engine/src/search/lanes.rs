@@ -97,6 +97,14 @@ impl Lanes {
             .all(|turns| self.round(root.board(), rows, turns, &mut leaders, most_nodes))
     }
 
+    /// Brings one more row to the depth of the last round, unless the search is stopped.
+    #[must_use]
+    pub fn catch_up(&mut self, board: &Board, row: &mut Row) -> bool {
+        let (instructions, worker) = (self.instructions, self.first());
+        with_kernel!(instructions, |kernel| worker.catch_up(kernel, board, row));
+        !worker.stopped
+    }
+
     fn split(&mut self, root: &Root) {
         self.in_use = LANES;
         let (first, others) = self.all.split_at_mut(1);

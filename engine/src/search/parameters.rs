@@ -14,6 +14,12 @@ pub const LANES_FROM_NODES: u64 = 300_000;
 pub const COARSE_FROM_DEPTH: i32 = 4;
 /// So many of the best moves are exact however far they trail.
 pub const EXACT_LEADERS: usize = 3;
+/// A search that spares decided positions ends a ply early for so many centipawns beyond so many,
+/// but not before it can see a mate in three.
+pub const DECIDED_PER_PLY: i32 = 100;
+pub const DECIDED_FROM: i32 = 300;
+pub const MOST_SPARED: i32 = 4;
+pub const LEAST_DECIDED_DEPTH: i32 = 6;
 /// With so few pieces, kings included, progress is made by zugzwang, which pruning misses.
 pub const UNPRUNED_PIECES: u32 = 4;
 /// From this depth a null-move cutoff is checked by a real search, in case of zugzwang.

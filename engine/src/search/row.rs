@@ -86,6 +86,13 @@ impl Worker {
         leaders.best = leaders.best.max(row.value);
     }
 
+    /// Brings a row that lags to the root depth, a ply at a time.
+    pub fn catch_up<K: Kernel>(&mut self, kernel: K, board: &Board, row: &mut Row) {
+        while row.depth < self.root_depth && !self.stopped {
+            self.deepen_row(kernel, board, row, row.depth + 1, 0);
+        }
+    }
+
     /// Brings a row to a depth that lags the more, the further it trails. It catches up at once if
     /// its value rises, or if a deeper test shows that it would.
     pub fn search_coarse_row<K: Kernel>(

@@ -95,11 +95,11 @@ proptest! {
 fn a_shallow_table_is_a_prefix_of_a_deep_one_whatever_came_before() {
     let root = root(BEFORE_NA4, "");
     for precision in [Precision::Exact, Precision::Coarse] {
-        let request =
-            |depth| Request { played: Some(legal(&root, "d8d4")), ..request(depth, precision) };
+        let request = |depth| request(depth, precision);
         let mut used = searcher();
         let deep = table_with(&mut used, &root, request(12));
         assert_eq!(table_with(&mut searcher(), &root, request(8)), deep[..8]);
+        used.value_in_full(&root, legal(&root, "d8d4"));
         assert_eq!(table_with(&mut used, &root, request(8)), deep[..8]);
     }
 }
@@ -123,15 +123,34 @@ fn threads_change_neither_values_nor_nodes_nor_where_a_limit_falls() {
 }
 
 #[test]
-fn the_move_played_is_never_coarse() {
-    let root = root(BEFORE_NA4, "");
-    let blunder = legal(&root, "d8d4");
-    let is_ever_coarse = |played| {
-        let table =
-            table_with(&mut searcher(), &root, Request { played, ..request(9, Precision::Coarse) });
-        table.iter().flatten().any(|cell| cell.chess_move == blunder && cell.is_coarse)
-    };
-    assert!(is_ever_coarse(None) && !is_ever_coarse(Some(blunder)));
+fn a_coarse_move_can_be_searched_in_full_afterwards() {
+    // Most of Black's moves allow Qd8+ and mate in three.
+    let root = root("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 b - - 1 1", "");
+    let mut search = searcher();
+    let last = table_with(&mut search, &root, request(6, Precision::Coarse)).pop().unwrap();
+    let exact = table(&root, 6, Precision::Exact).pop().unwrap();
+    let mut newly_mated = 0;
+    for cell in last {
+        let value = search.value_in_full(&root, cell.chess_move).unwrap();
+        let truth = exact.iter().find(|other| other.chess_move == cell.chess_move).unwrap().value;
+        assert!(cell.is_coarse || value == cell.value, "{cell:?} {value:?}");
+        if truth.mate_in_moves() == Some(-3) {
+            assert_eq!(value, truth, "{cell:?}");
+            newly_mated += u32::from(cell.value != truth);
+        }
+    }
+    assert!(newly_mated > 0);
+}
+
+#[test]
+fn a_search_that_spares_decided_positions_gives_the_first_columns() {
+    let a_queen_up = "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    for (fen, columns) in [(a_queen_up, 6), (BEFORE_NA4, 8)] {
+        let whole = request(8, Precision::Coarse);
+        let [spared, whole] = [Request { spares_decided: true, ..whole }, whole]
+            .map(|request| table_with(&mut searcher(), &root(fen, ""), request));
+        assert_eq!(spared, whole[..columns]);
+    }
 }
 
 #[test]

@@ -32,7 +32,8 @@ pub struct Record {
     pub chess960: bool,
     /// The number of values that each move has.
     pub depth: Depth,
-    /// The depth that was asked for, if the limit on nodes ended the search before it.
+    /// The depth that was asked for, if the limit on nodes ended the search before it. A profile also
+    /// ends the search of a decided position early.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth_asked: Option<Depth>,
     /// Positions searched.
@@ -267,6 +268,15 @@ impl Record {
 
     pub(crate) fn search_revision(&self) -> u32 {
         self.settings.as_ref().and_then(|method| method.search_revision).unwrap_or(1)
+    }
+
+    /// Whether the table depends on the move played, as default ones did up to search revision 7.
+    pub(crate) fn has_seen_the_move(&self) -> bool {
+        const FIRST_BLIND_REVISION: u32 = 8;
+        self.net.is_some()
+            && self.played.is_some()
+            && self.search_revision() < FIRST_BLIND_REVISION
+            && !self.settings.as_ref().is_some_and(|method| method.blind || method.exact)
     }
 
     /// The engine, the network and every setting, in a few words.

@@ -23,7 +23,7 @@ impl Settings {
                 .filter(|&depth| depth != record.requested_depth())
                 .map(|depth| format!("depth {depth}")),
             (wanted.exact && !saved.exact).then(|| "an exact table".to_owned()),
-            (wanted.blind && !saved.blind).then(|| "a blind table".to_owned()),
+            (wanted.blind && record.has_seen_the_move()).then(|| "a blind table".to_owned()),
             (wanted.syzygy.is_some() && wanted.syzygy != saved.syzygy)
                 .then(|| "these tablebases".to_owned()),
             (wanted.max_nodes.is_some() && wanted.max_nodes != saved.max_nodes)

@@ -23,11 +23,14 @@ use crate::{
 /// # Ok::<(), plydepth::DepthError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Settings {
     pub(crate) depth: Option<Depth>,
     pub(crate) precision: Precision,
     pub(crate) blind: bool,
     pub(crate) review: bool,
+    /// Whether the tables of decided positions may end early, as those of a profile do.
+    pub(crate) spares_decided: bool,
     pub(crate) practical: bool,
     pub(crate) max_nodes: Option<u64>,
     pub(crate) tablebases: Option<Arc<Tablebases>>,
@@ -53,6 +56,7 @@ impl Default for Settings {
             precision: Precision::Coarse,
             blind: false,
             review: true,
+            spares_decided: false,
             practical: false,
             max_nodes: None,
             tablebases: None,
@@ -87,14 +91,14 @@ impl Settings {
         Self { precision: if exact { Precision::Exact } else { Precision::Coarse }, ..self }
     }
 
-    /// Whether the search is kept from knowing the move played, which otherwise is never an
-    /// estimate. Tables that are to predict that move must be blind, or exact.
+    /// Whether the move played gets no search of its own after the table, and so no review. The table
+    /// itself never depends on that move.
     pub fn blind(self, blind: bool) -> Self {
         Self { blind, ..self }
     }
 
     /// Whether a move that may earn a mark is searched deeper first, and each move gets its replies. It is
-    /// on by default, but never for blind tables or another engine's. It changes no value and no measure.
+    /// on by default, but never with [`Self::blind`] or another engine. It changes no value and no measure.
     pub fn review(self, review: bool) -> Self {
         Self { review, ..self }
     }

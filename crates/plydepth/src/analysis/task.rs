@@ -6,7 +6,7 @@ use plydepth_input::prelude::*;
 use shakmaty::{Move, Position as _};
 
 use super::entry::Entry;
-use crate::{Book, Game, Item, Judged, Ply, Position, Selection, Tags};
+use crate::{Book, Game, Item, Judged, Ply, Position, Record, Selection, Tags};
 
 type Tasks = Box<dyn Iterator<Item = Task>>;
 
@@ -51,7 +51,27 @@ impl Task {
             && (record.thinking_time, record.novelty) == (self.thinking_time, self.is_novelty)
     }
 
-    /// As [`Record::earlier`](crate::Record::earlier).
+    /// Adds what the game knows to a record of this task's position.
+    pub fn completes(&self, record: Record) -> Record {
+        let uci = |chess_move| self.position.uci(chess_move);
+        Record {
+            previous: self.position.last_move().map(uci),
+            earlier: self.earlier(),
+            clock: self.clock,
+            repeated: self.position.earlier_occurrences() > 0,
+            played: self.played.map(uci),
+            thinking_time: self.thinking_time,
+            judged: self.judged.clone(),
+            novelty: self.is_novelty,
+            partial_game: self.is_game_partial,
+            game: self.place.map(|(game, _)| game),
+            ply: self.place.map(|(_, ply)| ply),
+            tags: self.tags.clone(),
+            ..record
+        }
+    }
+
+    /// As [`Record::earlier`].
     pub fn earlier(&self) -> Vec<String> {
         self.position.earlier_moves().map(|own| self.position.uci(own)).collect()
     }

@@ -9,7 +9,7 @@ use super::coding::key;
 use crate::analysis::searcher::Searcher;
 use crate::analysis::task::Task;
 use crate::parallel::map_in_order;
-use crate::{Book, BookMove, Centipawns, Error, Monitor, Position, Settings};
+use crate::{Book, BookMove, Centipawns, Error, Monitor, MoveRecord, Position, Settings};
 
 /// What to look at, and what counts as refuted.
 #[derive(Clone, Debug, Deserialize)]
@@ -79,7 +79,8 @@ pub fn audit(
 ) -> Result<usize, Error> {
     let (nodes, mut searched) =
         (options.walk(book, options.from.clone()).take(options.positions), 0);
-    let mut searchers = Searcher::for_each_thread(&settings.clone().blind(false), monitor)?;
+    let mut searchers =
+        Searcher::for_each_thread(&settings.clone().blind(false).review(true), monitor)?;
     let check = |searcher: &mut Searcher, node| options.check(searcher, &node);
     monitor.stage("positions", None);
     map_in_order(&mut searchers, nodes.map(Some), monitor, check, |found| {
@@ -113,19 +114,15 @@ impl AuditOptions {
 
     fn check(&self, searcher: &mut Searcher, node: &BookNode) -> Result<Vec<Refuted>, Error> {
         let mut task = Task::of(node.position.clone());
-        let (table, mut refuted) = (searcher.analyse(&task)?, Vec::new());
+        let table = searcher.table(&task)?.record;
+        let mut refuted = Vec::new();
         for known in &node.popular {
-            let is_short = |table: &crate::Record| {
-                let row = table.moves.iter().find(|row| row.uci == known.uci)?;
-                (table.moves[0].value().0 - row.value().0 >= self.margin).then(|| row.value())
-            };
-            if is_short(&table).is_none() {
-                continue;
-            }
-            // Its value may have been an estimate, which that of a played move never is.
+            let is_short = |value: &Centipawns| table.moves[0].value().0 - value.0 >= self.margin;
+            let row = table.moves.iter().find(|row| row.uci == known.uci);
+            let Some(estimate) = row.map(MoveRecord::value).filter(is_short) else { continue };
             task.played = node.position.read_move(&known.uci).ok();
-            let table = searcher.analyse(&task)?;
-            refuted.extend(is_short(&table).map(|value| Refuted {
+            let in_full = searcher.table(&task)?.played_value.unwrap_or(estimate);
+            refuted.extend(Some(in_full).filter(is_short).map(|value| Refuted {
                 line: node.line.clone(),
                 fen: table.fen.clone(),
                 uci: known.uci.clone(),

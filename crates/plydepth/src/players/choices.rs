@@ -69,8 +69,6 @@ impl<T> Choice<T> {
 pub struct Choices<T> {
     pub all: Vec<Choice<T>>,
     pub origin: Origin,
-    /// Whether some table was made in knowledge of the move played.
-    pub has_seen_moves: bool,
     /// None for the answers to a test.
     pub counts: Option<PositionCounts>,
     pub missing_answers: usize,
@@ -80,9 +78,8 @@ pub struct Choices<T> {
 
 impl<T> Default for Choices<T> {
     fn default() -> Self {
-        let (all, origin, has_seen_moves, counts, missing_answers, games, time_controls) =
-            Default::default();
-        Self { all, origin, has_seen_moves, counts, missing_answers, games, time_controls }
+        let (all, origin, counts, missing_answers, games, time_controls) = Default::default();
+        Self { all, origin, counts, missing_answers, games, time_controls }
     }
 }
 
@@ -110,8 +107,6 @@ impl<T> Choices<T> {
                 self.time_controls.iter().map(|&name| name.to_owned()).collect();
             self.origin.tables = record.search_method();
         }
-        self.has_seen_moves |= record.net.is_some()
-            && !record.settings.as_ref().is_some_and(|own| own.blind || own.exact);
         let taken = record.moves.iter().position(|row| Some(&row.uci) == record.played.as_ref());
         let (item, taken) = item.zip(taken).ok_or_else(|| {
             Error::TooLittle(format!("the record of {} has an illegal move", record.fen))
@@ -133,9 +128,6 @@ impl<T> Choices<T> {
     pub fn caveats(&self, model: Option<&Model>) -> Vec<String> {
         let mut caveats: Vec<_> =
             model.iter().flat_map(|own| own.caveats_on(&self.origin)).collect();
-        caveats.extend(self.has_seen_moves.then(|| {
-            "the tables are not blind, so they tell a little of the move played".to_owned()
-        }));
         let missing = Some(self.missing_answers).filter(|&count| count > 0);
         caveats.extend(missing.map(|count| format!("missing answers are left out: {count}")));
         caveats

@@ -118,6 +118,9 @@ impl<'a> Screen<'a> {
         if *first != method {
             return Err(Error::MixedMethods(first.clone(), method));
         }
+        if record.has_seen_the_move() {
+            return Err(Error::SeenMoves(method));
+        }
         let has_choice = record.played.is_some() && record.moves.len() > 1;
         let position = record.position().unwrap_or_default();
         let reason =

@@ -89,7 +89,7 @@ impl Sampling {
             "of other players or another pool"
         };
         let screen = Screen::new(self.exclusions, &wants, unwanted);
-        // The search is blind, since a model is to foresee the move played.
+        // A model reads only the tables, so the moves played need no review.
         let job = (source, &settings.clone().blind(true), monitor);
         job::records(source.read(monitor)?, job, &|task| screen.may_admit(task), |record| {
             if screen.admits(&record)? {

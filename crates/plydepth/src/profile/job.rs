@@ -10,10 +10,8 @@ use super::games::{Played, gather};
 use super::repertoire::{Opening, opening};
 use super::tally::{Slip, Step};
 use crate::parallel::map_in_order;
-use crate::{Conditions, Depth, Error, Model, Monitor, Pool, Record, Settings, Source};
+use crate::{Conditions, Error, Model, Monitor, Pool, Record, Settings, Source};
 
-/// Unless another is set: a profile has thousands of moves, and its marks are confirmed deeper anyway.
-const DEPTH: Depth = Depth::clamped(10);
 const FEWEST_MOVES_FOR_STRENGTH: usize = 100;
 /// Stands in for the rating of an unrated player whose strength cannot be told.
 const USUAL_RATING: u16 = 1500;
@@ -68,7 +66,7 @@ pub struct Profile {
     pub errors: Vec<Slip>,
 }
 
-/// Searches the player's moves, to depth 10 by default, or takes them from saved analysis. The names in
+/// Searches the player's moves, or takes them from saved analysis. The names in
 /// the source's selection are not used.
 ///
 /// # Errors
@@ -79,7 +77,7 @@ pub fn profile(
     options: &ProfileOptions,
     monitor: &Monitor,
 ) -> Result<Profile, Error> {
-    let settings = &settings.clone().depth(settings.depth.unwrap_or(DEPTH));
+    let settings = &Settings { spares_decided: true, ..settings.clone() };
     let (names, mut games) = gather(source, settings, &options.player, monitor)?;
     let time = |own: &Played| {
         own.tags.date().map(|date| (date.earliest(), own.tags.get("UTCTime").map(str::to_owned)))

@@ -73,14 +73,16 @@ impl Confirmer {
         })
     }
 
-    /// None if the table leaves no doubt that the move earns no mark.
+    /// None if neither the table nor `played_value` suggests that the move earns a mark.
     pub fn confirm(
         &mut self,
         position: &Position,
         played: Move,
         record: &Record,
+        played_value: Option<Centipawns>,
     ) -> Option<Confirmation> {
-        if !may_earn_a_mark(position, played, record)? {
+        let mut values = [record.played_move()?.value()].into_iter().chain(played_value);
+        if !values.any(|value| may_earn_a_mark(position, played, value, record) == Some(true)) {
             return None;
         }
         self.player.new_game();
@@ -89,7 +91,8 @@ impl Confirmer {
         let mut rival = self.search(position, &others, 1, self.depth)?;
         // Values drift with depth in a decided game, so both are compared at one depth.
         let mut own = self.search(position, &[played], 2, rival.depth)?;
-        let mut lost = record.played_move()?.points_lost;
+        let in_table = played_value.unwrap_or(record.played_move()?.value());
+        let mut lost = points_between(record.moves[0].value(), in_table);
         for effort in FURTHER {
             let before = std::mem::replace(&mut lost, points_between(rival.value, own.value));
             let is_mated = mate(own.value, -1).is_some();
@@ -144,10 +147,15 @@ impl Confirmer {
     }
 }
 
-fn may_earn_a_mark(position: &Position, played: Move, record: &Record) -> Option<bool> {
+fn may_earn_a_mark(
+    position: &Position,
+    played: Move,
+    value: Centipawns,
+    record: &Record,
+) -> Option<bool> {
     let own = record.played_move()?;
     let rival = record.moves.iter().find(|row| row.uci != own.uci)?;
-    let lost = points_between(rival.value(), own.value());
+    let lost = points_between(rival.value(), value);
     let is_plain = record.leads_from() < 3
         && record.hazard < Some(0.2)
         && sacrificed(position, played).is_none();
@@ -162,6 +170,6 @@ fn may_earn_a_mark(position: &Position, played: Move, record: &Record) -> Option
     Some(
         lost >= INACCURACY - MARGIN
             || may_be_praised
-            || decisive_mate(rival.value(), own.value()).is_some(),
+            || decisive_mate(rival.value(), value).is_some(),
     )
 }

@@ -116,7 +116,7 @@ pub fn collect(
     let is_wanted = |task: &Task| screen.may_admit(task);
     let (mut sample, mut method, parameters) =
         (Sample::default(), None, settings.measure_parameters());
-    // The search is blind, since a study asks whether the move played could be foreseen.
+    // A study reads only the tables, so the moves played need no review.
     let blind = &settings.clone().blind(true);
     records(input(&is_wanted)?, (source, blind, monitor), &is_wanted, |mut record| {
         record.measure_again(&parameters, cut_to_depth)?;
