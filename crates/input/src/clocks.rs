@@ -3,10 +3,10 @@
 
 use shakmaty::Position as _;
 
-use crate::facts::{control, venue};
+use crate::facts::{TagFacts as _, control, venue};
 use crate::position::PositionExt as _;
 use crate::time_control::{Control, Period, Venue};
-use crate::{Line, Position, Tags};
+use crate::{Line, Position, Speed, Tags};
 
 /// Clocks are rounded to seconds.
 const ROUNDING: f64 = 1.0;
@@ -23,6 +23,19 @@ pub struct Timed<'a> {
     pub tags: &'a Tags,
     pub start: &'a Position,
     pub line: &'a Line,
+    /// What the last part of a clock with two parts counts, in seconds: 1:30 may be 90 minutes.
+    short_unit: f64,
+}
+
+impl<'a> Timed<'a> {
+    pub fn new(tags: &'a Tags, start: &'a Position, line: &'a Line) -> Self {
+        let in_seconds = Self { tags, start, line, short_unit: 1.0 };
+        let first = line.command_after(1, "clk").filter(|clock| clock.matches(':').count() == 1);
+        let share = first
+            .and_then(|_| Some(seconds(in_seconds, 0, "clk")? / control(tags)?.periods[0].seconds));
+        let is_in_minutes = share.is_some_and(|share| (0.5..1.5).contains(&(60.0 * share)));
+        Self { short_unit: if is_in_minutes { 60.0 } else { 1.0 }, ..in_seconds }
+    }
 }
 
 /// One player's move.
@@ -43,7 +56,7 @@ pub fn thinking_times(game: Timed) -> Vec<Option<f64>> {
         (0..game.line.moves.len()).map(|ply| seconds(game, ply, "emt")).collect();
     let no_increment = || Control { periods: vec![Period::default()], ..Control::default() };
     let control = control(game.tags).unwrap_or_else(no_increment);
-    if !control.is_by_days() {
+    if game.tags.speed() != Speed::Correspondence {
         let sides = [0, 1].map(|first| steps(game, &control, first));
         for (first, own) in sides.iter().enumerate() {
             // Over the board both clocks are set alike.
@@ -52,7 +65,7 @@ pub fn thinking_times(game: Timed) -> Vec<Option<f64>> {
             let Some(early_increment) = early_increment(game, &control, first, &evidence) else {
                 continue;
             };
-            let is_berserk = is_berserk(game, &control, first);
+            let is_berserk = is_berserk(game, &control, first, own);
             for step in own {
                 let increment =
                     if is_berserk { 0.0 } else { step.period.increment.unwrap_or(early_increment) };
@@ -65,8 +78,10 @@ pub fn thinking_times(game: Timed) -> Vec<Option<f64>> {
 }
 
 /// What the player of a ply, counted from 0, has on the clock: as it stood after their last move.
+/// A game by correspondence has its whole period for each move, whatever its comments show.
 pub fn clock_before(game: Timed, ply: usize) -> Option<f64> {
-    seconds(game, ply.checked_sub(2)?, "clk").filter(|&clock| clock >= 0.0)
+    let clock = seconds(game, ply.checked_sub(2)?, "clk");
+    clock.filter(|&clock| clock >= 0.0 && game.tags.speed() != Speed::Correspondence)
 }
 
 /// The warning for a tag that reads as seconds, where the clocks show minutes.
@@ -84,9 +99,13 @@ fn is_in_minutes(control: &Control, first_clock: f64) -> bool {
 }
 
 fn seconds(game: Timed, ply: usize, command: &str) -> Option<f64> {
-    let mut parts = game.line.command_after(ply + 1, command)?.split(':');
-    let sum = parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?));
-    sum.filter(|seconds| seconds.abs() < 1e12)
+    /// No clock at a board shows so many hours, so it has gone over to minutes and seconds.
+    const MOST_HOURS: f64 = 4.0;
+    let text = game.line.command_after(ply + 1, command)?;
+    let sum =
+        text.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?))?;
+    let is_short = command == "clk" && text.matches(':').count() == 1 && sum < 60.0 * MOST_HOURS;
+    Some(if is_short { sum * game.short_unit } else { sum }).filter(|seconds| seconds.abs() < 1e12)
 }
 
 /// Those of the player of ply `first` that have a clock before and after.
@@ -105,11 +124,16 @@ fn steps(game: Timed, control: &Control, first: usize) -> Vec<Step> {
     moves.filter_map(step).collect()
 }
 
-/// On lichess a player may give up half of the time and all of the increment.
-fn is_berserk(game: Timed, control: &Control, first: usize) -> bool {
-    let half = control.periods[0].seconds / 2.0;
-    let is_halved = |clock: f64| half > ROUNDING && (clock - half).abs() <= ROUNDING;
-    venue(game.tags) == Venue::Online && seconds(game, first, "clk").is_some_and(is_halved)
+/// On lichess a player may give up half of the time and all of the increment. Where the time is less
+/// than 40 increments, only the increment goes, and that shows in a clock that never gains.
+fn is_berserk(game: Timed, control: &Control, first: usize, steps: &[Step]) -> bool {
+    let Period { seconds: base, increment, .. } = control.periods[0];
+    let is_halved = |clock: f64| base / 2.0 > ROUNDING && (clock - base / 2.0).abs() <= ROUNDING;
+    let keeps_its_time = base < 40.0 * increment.unwrap_or(0.0)
+        && game.tags.get("Site").is_some_and(|site| site.contains("lichess"));
+    let never_gains = steps.len() > 1 && steps.iter().all(|step| step.gain <= 0.0);
+    venue(game.tags) == Venue::Online
+        && (seconds(game, first, "clk").is_some_and(is_halved) || keeps_its_time && never_gains)
 }
 
 /// The increment of periods that state none; or none if the clocks belie the time control.
@@ -131,7 +155,7 @@ fn early_increment(game: Timed, control: &Control, first: usize, steps: &[Step])
         Some(_) if (1..MOVES_TO_SHOW_INCREMENT).contains(&unstated.len()) => return None,
         _ => 0.0,
     };
-    let is_berserk = is_berserk(game, control, first);
+    let is_berserk = is_berserk(game, control, first, steps);
     let increment =
         |step: &Step| if is_berserk { 0.0 } else { step.period.increment.unwrap_or(early) };
     let too_large =

@@ -7,8 +7,25 @@ use crate::time_control::{Control, Venue};
 use crate::{Date, Tags, result};
 
 const RATINGS: std::ops::RangeInclusive<u16> = 100..=4500;
-const SERVERS: [&str; 6] =
-    ["lichess", "chess.com", "chess24", "playchess", "freechess", "internet"];
+/// Parts of a site's name that tell of a server, and whole words that do.
+const SERVERS: [&str; 15] = [
+    "lichess",
+    "chess.com",
+    "chess24",
+    "playchess",
+    "freechess",
+    "internet",
+    "chesskid",
+    "chessclub.com",
+    "chesstempo",
+    "chessarena",
+    "online arena",
+    "gameknot",
+    "redhotpawn",
+    "pychess",
+    "chessfriends",
+];
+const SERVER_WORDS: [&str; 2] = ["fics", "icc"];
 /// In these a word of a speed is none.
 const PLACES: [&str; 6] =
     ["rapids", "rapid city", "rapid river", "interactive", "attractive", "simulat"];
@@ -55,11 +72,14 @@ pub enum Speed {
 }
 
 impl Speed {
-    /// By lichess's rule online, and by FIDE's over the board.
-    fn of(control: &Control, is_online: bool) -> Self {
+    /// By chess.com's rule on that site, by lichess's elsewhere online, and by FIDE's over the board.
+    fn of(control: &Control, tags: &Tags) -> Self {
+        let is_online = tags.is_online();
         match (is_online, control.seconds_for(if is_online { 40 } else { 60 })) {
             _ if control.is_by_days() => Self::Correspondence,
             (_, ..180.0) => Self::Bullet,
+            (_, ..600.0) if tags.is_chess_com() => Self::Blitz,
+            _ if tags.is_chess_com() => Self::Rapid,
             (true, ..480.0) | (false, ..=600.0) => Self::Blitz,
             (true, ..1500.0) | (false, ..3600.0) => Self::Rapid,
             _ => Self::Classical,
@@ -103,7 +123,7 @@ pub fn venue(tags: &Tags) -> Venue {
     };
     let is_server = site.ends_with(" int")
         || SERVERS.iter().any(|server| site.contains(server))
-        || site.split(|c: char| !c.is_alphanumeric()).any(|word| word == "fics");
+        || site.split(|c: char| !c.is_alphanumeric()).any(|word| SERVER_WORDS.contains(&word));
     match site.contains("lichess") {
         true if tags.iter().any(is_relayed) => Venue::OverTheBoard,
         true if site.contains("/study/") && tags.get("WhiteRatingDiff").is_none() => Venue::Unknown,
@@ -144,7 +164,11 @@ pub impl Tags {
 
     /// From the time control or else the event's name. Databases leave classical games unmarked.
     fn speed(&self) -> Speed {
-        let by_clock = control(self).map(|control| Speed::of(&control, self.is_online()));
+        // The correspondence federation writes its days as bare numbers.
+        if self.get("Site").is_some_and(|site| site.to_lowercase().contains("iccf")) {
+            return Speed::Correspondence;
+        }
+        let by_clock = control(self).map(|control| Speed::of(&control, self));
         let by_name = || Speed::named_in(self.known("TimeControl")?, "");
         let by_event = || Speed::named_in(self.get("Event")?, self.get("Site").unwrap_or_default());
         by_clock.or_else(by_name).or_else(by_event).unwrap_or(Speed::Classical)
@@ -162,6 +186,14 @@ pub impl Tags {
 
     fn is_online(&self) -> bool {
         venue(self) == Venue::Online
+    }
+
+    /// Databases mark that site's events with "INT", and give their players' over-the-board ratings.
+    fn is_chess_com(&self) -> bool {
+        let site = self.known("Site").unwrap_or_default().to_lowercase();
+        site.split(|c: char| !c.is_alphanumeric() && c != '.')
+            .any(|word| word.trim_start_matches("www.") == "chess.com")
+            && !site.ends_with(" int")
     }
 
     /// Whether the game is among the fifth that nothing is trained on: those whose White and Black

@@ -39,7 +39,7 @@ impl Game {
     }
 
     pub(crate) fn timed(&self) -> Timed<'_> {
-        Timed { tags: &self.tags, start: &self.start, line: &self.line }
+        Timed::new(&self.tags, &self.start, &self.line)
     }
 
     /// The main line in UCI notation.

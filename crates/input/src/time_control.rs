@@ -37,6 +37,7 @@ struct Term<'a> {
     before: &'a str,
     number: f64,
     after: &'a str,
+    is_last: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,13 +51,13 @@ impl Control {
         let text = (text.len() <= LONGEST_TEXT).then(|| in_words(&text.to_lowercase()))?;
         let (mut control, mut moves, mut bare) = (Self::default(), None, Vec::new());
         let (terms, mut last_unit) = (terms(&text)?, None);
-        for (place, &term) in terms.iter().enumerate() {
-            let Term { before, number, after } = term;
+        for &term in &terms {
+            let Term { before, number, after, is_last } = term;
             let (unit, current) = (term.unit(), control.periods.last_mut());
             let larger = std::mem::replace(&mut last_unit, unit).and_then(Unit::seconds);
             let seconds = number * unit.and_then(Unit::seconds).unwrap_or(1.0);
             let is_short = unit.is_none() || unit == Some(Unit::Seconds(1.0));
-            let is_before_time = after.trim() == "/" && place + 1 < terms.len();
+            let is_before_time = ["/", "in"].contains(&after.trim()) && !is_last;
             let is_after_time = larger.is_some() && before.trim_end().ends_with('/');
             match current {
                 _ if unit.is_none()
@@ -207,6 +208,10 @@ impl Term<'_> {
             "d" if self.after.trim() == "d" && self.before.is_empty() && self.number <= 14.0 => {
                 Unit::Seconds(DAY)
             }
+            // In 40/120d5 the letter starts a delay.
+            "d" if self.before.trim() == "/" && (self.is_last || self.after.trim() != "d") => {
+                Unit::Seconds(DAY)
+            }
             _ if starts(&["sec", "sek", "seg"]) => Unit::Seconds(1.0),
             _ if starts(&["min"]) => Unit::Seconds(MINUTE),
             _ if starts(&["hour", "hr", "hora", "heure", "std", "stunde"]) => Unit::Seconds(HOUR),
@@ -258,6 +263,7 @@ fn terms(text: &str) -> Option<Vec<Term<'_>>> {
             before,
             number: digits.parse().ok().filter(|number| *number < 1e9)?,
             after,
+            is_last: next.is_empty(),
         });
         (before, rest) = (after, next);
     }
@@ -334,9 +340,9 @@ mod tests {
                 ],
             ),
             ("40/7200:1800 d5", &["40/120, SD/30; d5"]),
-            ("40/7200", &["40/7200", "40/120"]),
-            ("1/259200", &["1/259200", "3 days per move", "3 days", "3d"]),
-            ("10/4320000", &["10 moves in 50 days"]),
+            ("40/7200", &["40/7200", "40/120", "40 in 2 hours"]),
+            ("1/259200", &["1/259200", "3 days per move", "3 days", "3d", "1 in 3 days"]),
+            ("10/4320000", &["10 moves in 50 days", "10 in 50 days", "10/50d", "10/50 days"]),
             ("180", &["*180"]),
             ("?", &["", "-", "?", "rapid", "0/300", "1.2.3"]),
         ];

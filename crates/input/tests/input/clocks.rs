@@ -103,3 +103,36 @@ fn a_tag_in_minutes_that_reads_as_seconds_is_named() {
     let items = read(game("", "60+0", &[3600, 3500]));
     assert!(items[0].contains("write \"60 min\""), "{items:?}");
 }
+
+fn game_with(tags: &[(&str, &str)], moves: &str) -> plydepth_input::Game {
+    let tags: String =
+        tags.iter().flat_map(|(name, value)| ["[", name, " \"", value, "\"]\n"]).collect();
+    crate::first_game(format!("{tags}\n{moves} *"))
+}
+
+#[test]
+fn each_site_has_its_own_speeds() {
+    for (site, control, speed, is_online) in [
+        ("Chess.com", "300+5", Speed::Blitz, true),
+        ("https://lichess.org/abcdefgh", "300+5", Speed::Rapid, true),
+        ("https://www.chess.com/live", "2700+45", Speed::Rapid, true),
+        ("ICC", "60", Speed::Bullet, true),
+        ("ChessKid.com", "60", Speed::Bullet, true),
+        ("ICCF", "10/50", Speed::Correspondence, false),
+        ("Riccione", "60", Speed::Classical, false),
+    ] {
+        let game = game_with(&[("Site", site), ("TimeControl", control)], "1. e4");
+        assert_eq!((game.tags().speed(), game.tags().is_online()), (speed, is_online), "{site}");
+    }
+}
+
+#[test]
+fn a_daily_game_has_no_clock_and_a_berserk_player_no_increment() {
+    let moves = "1. e4 {[%clk 0:01:00]} e5 {[%clk 0:01:00]} 2. Nf3 {[%clk 0:00:59]} Nc6 {[%clk 0:01:01]} \
+        3. Bb5 {[%clk 0:00:56]} a6 {[%clk 0:01:00]}";
+    let on_lichess =
+        |control| game_with(&[("Site", "lichess.org"), ("TimeControl", control)], moves);
+    assert_eq!(on_lichess("60+2").thinking_times()[2..], [1.0, 1.0, 3.0, 3.0].map(Some));
+    assert_eq!(on_lichess("60+2").clock_before(4), Some(59.0));
+    assert_eq!(on_lichess("1/259200").clock_before(4), None);
+}
