@@ -100,3 +100,23 @@ fn a_puzzle_with_a_wrong_solution_keeps_its_line_and_other_files_are_refused() {
     run_on(&csv, &["puzzles", "--rate", "-", "-fpgn"]).complains(1, &["jsonl or csv"]);
     run_on(&csv, &["puzzles", "--rate", "-", "-d4"]).complains(2, &["--depth"]);
 }
+
+#[test]
+fn lists_of_puzzles_are_read_as_they_were_meant() {
+    let rated =
+        |file: &str| run(&["puzzles", "--rate", &format!("tests/cases/more/{file}")]).json();
+    let from_epd = rated("comma-in-operand.epd");
+    assert!(
+        from_epd[0]["id"] == "Aster, Ann" && from_epd[1]["solution"].to_string().contains("f1f8")
+    );
+    let without_ids = rated("puzzles-without-id.csv");
+    assert_eq!(without_ids[1]["fen"], "6k1/ppr3p1/6P1/8/8/P2R4/1KP5/8 w - - 1 31");
+    assert!(without_ids[1]["puzzle_rating"].is_number());
+}
+
+#[test]
+fn a_solution_that_misses_a_mate_in_one_gets_no_rating() {
+    let slow = run_on("6k1/5ppp/8/8/8/8/8/R3K3 w - - pv Ra7;", &["puzzles", "--rate", "-"]);
+    slow.complains(0, &["Ra7 misses a mate in one, Ra8#"]);
+    assert!(slow.out.contains("\"puzzle_rating\":null"), "{slow:?}");
+}

@@ -56,6 +56,7 @@ pub use position::Position;
 pub use reader::{Counts, Reader};
 pub use rows::Rows;
 pub use selection::{Plies, Selection, Side, Sides, Split, TimeControl};
+pub use spreadsheet::is_lichess_puzzle;
 pub use tags::Tags;
 
 pub mod prelude {

@@ -15,6 +15,14 @@ pub struct Columns {
     names: Vec<String>,
 }
 
+/// Whether a table with a FEN and `Moves` is of lichess's puzzles, by the other columns that it has.
+/// People rename or drop the id.
+pub fn is_lichess_puzzle(has_column: impl Fn(&str) -> bool) -> bool {
+    const TELLING: [&str; 6] =
+        ["PuzzleId", "Rating", "RatingDeviation", "Popularity", "NbPlays", "Themes"];
+    TELLING.into_iter().any(has_column)
+}
+
 impl Columns {
     /// The layout if `line` is a row with a FEN, and the place among the lines `above` it of the
     /// first that is a row too.
@@ -40,7 +48,9 @@ impl Columns {
             let header =
                 titled.or_else(|| earlier.iter().position(is_full).filter(|at| !is_comment(at)));
             // A semicolon or a tab after a FEN may as well be EPD's.
-            let is_epd = starts_with_board(line) && (row.len() == 1 || b";\t".contains(&separator));
+            // So may any separator that first comes within an operand's quotation marks.
+            let is_epd = starts_with_board(line)
+                && (row.len() == 1 || b";\t".contains(&separator) || row[0].contains(['"', ';']));
             let names = header.map(|place| earlier[place].clone()).unwrap_or_default();
             let merit = (titled.is_some(), header.is_some(), row.len());
             let first_row = header.map_or(0, |place| place + 1);
@@ -87,7 +97,7 @@ impl Columns {
             let is_lichess = self.fen == 1 && is_id(&row[0]) && row.get(3)?.parse::<u16>().is_ok();
             is_lichess.then_some(2)?
         } else {
-            column("PuzzleId").and(column("Moves"))?
+            column("Moves").filter(|_| is_lichess_puzzle(|name| column(name).is_some()))?
         };
         let moves: Vec<&str> = row.get(moves)?.split_whitespace().collect();
         let is_uci = moves.iter().all(|text| text.parse::<UciMove>().is_ok());

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use plydepth_input::is_lichess_puzzle;
 use plydepth_input::prelude::*;
 use plydepth_metrics::regression::Regression;
-use shakmaty::Move;
+use shakmaty::{Move, Position as _};
 
 use super::features::features;
 use crate::analysis::searcher::Searcher;
@@ -131,7 +132,10 @@ pub fn rate(
 /// Lichess's `Moves`, the third column of its files, start with the opponent's, which the reader has played.
 fn written_solution(tags: &Tags) -> Option<String> {
     let own = ["Solution", "pv"].into_iter().find_map(|name| tags.get(name));
-    let lichess = tags.get("PuzzleId").and(tags.get("Moves")).or(tags.get("column3"));
+    let lichess = tags
+        .get("Moves")
+        .filter(|_| is_lichess_puzzle(|name| tags.get(name).is_some()))
+        .or(tags.get("column3"));
     own.or(lichess.and_then(|moves| Some(moves.trim().split_once(' ')?.1))).map(str::to_owned)
 }
 
@@ -146,6 +150,11 @@ fn solution(start: &Position, text: &str) -> Result<Vec<Move>, String> {
         };
         if !["", "*", "1-0", "0-1", "1/2-1/2"].contains(&word) {
             let step = position.read_move(word).map_err(|cause| cause.to_string())?;
+            let mates = |&step: &Move| position.after(&[step]).chess().is_checkmate();
+            let missed = position.chess().legal_moves().into_iter().find(mates);
+            if let Some(mate) = missed.filter(|_| moves.len().is_multiple_of(2) && !mates(&step)) {
+                return Err(format!("{word} misses a mate in one, {}", position.san(mate)));
+            }
             position.play_legal(step);
             moves.push(step);
         }
