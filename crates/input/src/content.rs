@@ -4,7 +4,7 @@ use crate::position_list::starts_with_board;
 use crate::prelude::*;
 use crate::spreadsheet::Columns;
 use crate::tag_pair::{read_tag, read_unquoted_tag};
-use crate::{InputError, Lines, Position, Tags};
+use crate::{InputError, Lines, Position, Tags, json_games};
 
 const LINES_TO_RECOGNISE: usize = 100;
 const BYTES_TO_RECOGNISE: usize = 1 << 20;
@@ -15,6 +15,8 @@ pub enum Kind {
     List,
     /// With the number of lines above its first row.
     Spreadsheet(Columns, usize),
+    /// Games as a server gives them.
+    Json,
     Analysis,
 }
 
@@ -29,6 +31,8 @@ pub fn peek(lines: &mut Lines) -> Result<Option<Kind>, InputError> {
         bytes += line.len();
         if is_record(&line) && seen.iter().all(|above: &String| above.trim().is_empty()) {
             kind = Some(Kind::Analysis);
+        } else if json_games::is_start(&seen, &line) {
+            kind = Some(Kind::Json);
         } else if starts_game(&line) {
             kind = Some(Kind::Games);
         } else if let Some((columns, first_row)) = Columns::find(&seen, &line) {
@@ -40,7 +44,7 @@ pub fn peek(lines: &mut Lines) -> Result<Option<Kind>, InputError> {
     }
     let is_in_comment = |line: &String| line.trim_start().starts_with('{') && !line.contains('}');
     let has_open_comment =
-        !matches!(kind, None | Some(Kind::Analysis)) && seen.iter().any(is_in_comment);
+        !matches!(kind, None | Some(Kind::Analysis | Kind::Json)) && seen.iter().any(is_in_comment);
     lines.put_back(seen);
     Ok(if has_open_comment { Some(Kind::Games) } else { kind })
 }

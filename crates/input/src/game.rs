@@ -61,6 +61,11 @@ pub impl Game {
         self.is_partial
     }
 
+    /// With no more tags than it was read with, so that reading it gives the same game.
+    fn pgn_as_read(&self) -> String {
+        self.pgn_with(self.tags.clone())
+    }
+
     fn moves(&self) -> &[Move] {
         &self.line.moves
     }

@@ -21,6 +21,7 @@ mod files;
 mod game;
 mod glyphs;
 mod item;
+mod json_games;
 mod language;
 mod lines;
 mod moves;

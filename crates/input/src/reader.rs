@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::content::{self, Kind};
 use crate::files::{Listing, Streams};
+use crate::json_games::JsonGames;
 use crate::pgn::{Pgn, Rules};
 use crate::selection::SelectionExt as _;
 use crate::spreadsheet::Columns;
@@ -38,7 +39,7 @@ impl Content {
     }
 }
 
-/// Streams the games and positions of PGN, EPD, FEN and CSV files, which it tells apart by content.
+/// Streams the games and positions of PGN, JSON, EPD, FEN and CSV files, which it tells apart by content.
 /// It ends after its first error.
 ///
 /// ```
@@ -121,6 +122,12 @@ impl Reader {
             }
             Some(Kind::Analysis) => {
                 return Err(InputError::SavedAnalysis { file: lines.name().to_owned() });
+            }
+            Some(Kind::Json) => {
+                let name = lines.name().to_owned();
+                let mut lines = Lines::new(&name, JsonGames::new(lines))?;
+                lines.forgives_cut = true;
+                Content::Games(Pgn::new(lines, self.games_begun).into())
             }
             Some(Kind::Games) | None => Content::Games(Pgn::new(lines, self.games_begun).into()),
         });

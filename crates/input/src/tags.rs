@@ -25,6 +25,17 @@ const KNOWN_NAMES: [&str; 14] = [
     "ECO",
 ];
 
+/// The Seven Tag Roster, each with what stands for an unknown value.
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
 impl Tags {
     /// The value of a tag, in whatever letter case its name was written.
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -110,6 +121,14 @@ impl<'de> serde::de::Visitor<'de> for InOrder {
 /// For plydepth's own use: `plydepth` exports the type without this trait.
 #[easy_ext::ext(TagsExt)]
 pub impl Tags {
+    /// The tags of the Seven Tag Roster alone, in their order.
+    fn roster(&self) -> Tags {
+        let pair = |(name, unknown): (&str, &str)| {
+            (name.to_owned(), self.get(name).unwrap_or(unknown).to_owned())
+        };
+        Tags(ROSTER.map(pair).into())
+    }
+
     /// Replaces the value, or adds the tag at the end.
     fn set(&mut self, name: &str, value: &str) {
         match self.0.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {

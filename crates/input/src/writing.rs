@@ -1,12 +1,10 @@
 //! Games as standard PGN, which any reader takes.
 
-use std::fmt::Write;
-
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Color, Outcome, Position as _};
 
 use crate::prelude::*;
-use crate::{Annotation, Game, Line, Position};
+use crate::{Annotation, Game, Line, Position, Tags};
 
 const LINE_WIDTH: usize = 79;
 
@@ -21,11 +19,22 @@ struct Page {
     opening: String,
 }
 
+pub fn tag_pair(name: &str, value: &str) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let escaped = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+    format!("[{name} \"{escaped}\"]\n")
+}
+
 impl Game {
-    /// Standard PGN: the tags, and the moves with their comments and variations.
+    /// Standard PGN: the Seven Tag Roster, the other tags, and the moves with their comments and variations.
     pub fn pgn(&self) -> String {
+        let mut tags = self.tags.roster();
+        self.tags.iter().for_each(|(name, value)| tags.set(name, value));
+        self.pgn_with(tags)
+    }
+
+    pub(crate) fn pgn_with(&self, mut tags: Tags) -> String {
         let result = self.outcome().map_or(Outcome::Unknown, Outcome::Known).as_str();
-        let mut tags = self.tags.clone();
         tags.set("Result", result);
         if self.start.is_chess960() {
             tags.set("Variant", "Chess960");
@@ -36,13 +45,8 @@ impl Game {
             tags.set("SetUp", "1");
             tags.set("FEN", &self.start.fen());
         }
-        let (mut text, mut page) = (String::new(), Page::default());
-        for (name, value) in tags.iter() {
-            let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-            let escaped =
-                value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-            let _ = writeln!(text, "[{name} \"{escaped}\"]");
-        }
+        let mut text: String = tags.iter().map(|(name, value)| tag_pair(name, value)).collect();
+        let mut page = Page::default();
         page.line(self.start.chess().clone(), &self.line);
         page.word(result);
         let mut width = LINE_WIDTH;

@@ -107,19 +107,19 @@ fn a_tag_in_minutes_that_reads_as_seconds_is_named() {
 fn game_with(tags: &[(&str, &str)], moves: &str) -> plydepth_input::Game {
     let tags: String =
         tags.iter().flat_map(|(name, value)| ["[", name, " \"", value, "\"]\n"]).collect();
-    crate::first_game(format!("{tags}\n{moves} *"))
+    first_game(format!("{tags}\n{moves} *"))
 }
 
 #[test]
 fn each_site_has_its_own_speeds() {
     for (site, control, speed, is_online) in [
-        ("Chess.com", "300+5", Speed::Blitz, true),
-        ("https://lichess.org/abcdefgh", "300+5", Speed::Rapid, true),
-        ("https://www.chess.com/live", "2700+45", Speed::Rapid, true),
-        ("ICC", "60", Speed::Bullet, true),
-        ("ChessKid.com", "60", Speed::Bullet, true),
-        ("ICCF", "10/50", Speed::Correspondence, false),
-        ("Riccione", "60", Speed::Classical, false),
+        ("Chess.com", "300+5", Blitz, true),
+        ("https://lichess.org/abcdefgh", "300+5", Rapid, true),
+        ("https://www.chess.com/live", "2700+45", Rapid, true),
+        ("ICC", "60", Bullet, true),
+        ("ChessKid.com", "60", Bullet, true),
+        ("ICCF", "10/50", Correspondence, false),
+        ("Riccione", "60", Classical, false),
     ] {
         let game = game_with(&[("Site", site), ("TimeControl", control)], "1. e4");
         assert_eq!((game.tags().speed(), game.tags().is_online()), (speed, is_online), "{site}");
