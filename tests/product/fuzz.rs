@@ -61,8 +61,10 @@ fn games(bytes: Vec<u8>) -> impl Iterator<Item = plydepth::Game> {
 
 #[test]
 fn a_game_that_is_read_is_written_and_read_back_the_same() {
-    let cases =
-        fs::read_dir(format!("{ROOT}/tests/cases")).unwrap().map(|case| case.unwrap().path());
+    let cases = fs::read_dir(format!("{ROOT}/tests/cases"))
+        .unwrap()
+        .map(|case| case.unwrap().path())
+        .filter(|case| case.is_file());
     let mut samples: Vec<_> = cases.map(|case| fs::read(case).unwrap()).collect();
     samples.sort();
     samples.push(sample(OPERA));

@@ -194,7 +194,7 @@ impl<'a> Selector<'a> {
             && entry::fragments(&game).count() == 1
             && let (whole, 0) = entry::game_of(&game)?
         {
-            text = text.or_else(|| is_cut.then(|| whole.pgn()));
+            text = text.or_else(|| is_cut.then(|| whole.pgn_as_read()));
             novelty = book.and_then(|book| book.novelty(&whole));
         }
         let mut is_kept = is_kept.into_iter();

@@ -89,7 +89,7 @@ pub struct Planner {
     pub selection: Selection,
     /// For novelties.
     pub book: Option<Arc<Book>>,
-    /// Whether each game is to be written out again, even one with no move.
+    /// Whether each game is to be written out again.
     pub is_for_pgn: bool,
     /// The positions of lists so far.
     listed: u64,
@@ -100,7 +100,7 @@ impl Planner {
         Self { selection: selection.clone(), book, is_for_pgn, listed: 0 }
     }
 
-    /// The position before each move of a game. A game that only sets up a position gives that one.
+    /// The position before each move of a game. A game with no move gives its start.
     pub fn tasks(&mut self, item: Item) -> Tasks {
         match item {
             Item::Game(game) => self.tasks_of_game(game),
@@ -114,8 +114,7 @@ impl Planner {
     }
 
     fn tasks_of_game(&self, game: Game) -> Tasks {
-        let stands_alone = self.is_for_pgn || game.tags().get("FEN").is_some();
-        let plies = game.moves().len().max(stands_alone.into()) as u32;
+        let plies = game.moves().len().max(1) as u32;
         let first_mover = game.start().chess().turn();
         let sides =
             [!first_mover, first_mover].map(|side| self.selection.admits_side(game.tags(), side));
@@ -129,7 +128,7 @@ impl Planner {
         let records_tell_all = wanted.len() == plies as usize
             && game.line().annotations.is_empty()
             && game.outcome() == game.tags().result();
-        let mut game_text = (self.is_for_pgn || !records_tell_all).then(|| game.pgn());
+        let mut game_text = (self.is_for_pgn || !records_tell_all).then(|| game.pgn_as_read());
         let times = game.thinking_times();
         let (mut position, mut reached) = (game.start().clone(), 0);
         Box::new(wanted.into_iter().map(move |ply| {

@@ -17,25 +17,6 @@ const BEST_LINE: &str = "[%plydepth best]";
 const BEST_LINE_PLIES: usize = 8;
 
 /// The Seven Tag Roster in its order, each with what stands for unknown.
-const ROSTER: [(&str, &str); 7] = [
-    ("Event", "?"),
-    ("Site", "?"),
-    ("Date", "????.??.??"),
-    ("Round", "?"),
-    ("White", "?"),
-    ("Black", "?"),
-    ("Result", "*"),
-];
-
-/// The roster's tags alone.
-pub fn roster(given: &Tags) -> Tags {
-    let mut tags = Tags::default();
-    for (name, unknown) in ROSTER {
-        tags.set(name, given.get(name).unwrap_or(unknown));
-    }
-    tags
-}
-
 /// `entries` are of one game, or the one of a listed position.
 pub fn annotated(entries: &[Entry]) -> Result<String, Error> {
     entry::fragments(entries).map(annotated_fragment).collect()
@@ -45,7 +26,7 @@ fn annotated_fragment(entries: &[Entry]) -> Result<String, Error> {
     let (first, (mut game, missing)) = (&entries[0].record, entry::game_of(entries)?);
     if first.game.is_some() && entries[0].game_text.is_none() {
         // The tags then stand as in a game that came with its text.
-        game = entry::read_game(&game.pgn())?;
+        game = entry::read_game(&game.pgn_as_read())?;
     }
     let mut line = game.line().clone();
     remove_our_notes(&mut line);
@@ -63,8 +44,7 @@ fn annotated_fragment(entries: &[Entry]) -> Result<String, Error> {
         notes.into_iter().partition(|(_, note)| !matches!(note, Annotation::Variation(_)));
     annotations.extend(line.annotations.into_iter().chain(variations));
     annotations.sort_by_key(|&(place, _)| place);
-    let mut tags = roster(game.tags());
-    game.tags().iter().for_each(|(name, value)| tags.set(name, value));
+    let mut tags = game.tags().clone();
     tags.set("Result", game.outcome().map_or("*", shakmaty::KnownOutcome::as_str));
     tags.set("Plydepth", &first.method());
     Ok(Game::new(1, tags, game.start().clone(), Line { annotations, ..line }).pgn())

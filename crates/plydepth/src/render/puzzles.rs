@@ -5,7 +5,6 @@ use plydepth_input::{Annotation, Glyph, Line};
 use shakmaty::{Move, Position as _};
 
 use super::csv::{Cell, Row, csv_line, number, text, whole};
-use super::pgn::roster;
 use super::text::{json_line, printable};
 use crate::puzzles::RatedPuzzle;
 use crate::puzzles::confirmation::{Puzzle, placement};
@@ -175,7 +174,7 @@ impl Puzzle {
 
     fn pgn(&self) -> String {
         let (position, record) = (&self.candidate.task.position, &self.record);
-        let mut tags = roster(&record.tags);
+        let mut tags = record.tags.roster();
         tags.set("Result", position.after(&self.solution).chess().outcome().as_str());
         tags.set("PuzzleKind", &self.kind().to_string());
         tags.set("PuzzleHazard", &format!("{:.2}", self.hazard));
