@@ -266,3 +266,11 @@ fn a_sparring_partner_draws_its_moves_by_their_chances_and_its_seed() {
     assert!(said.contains("not to 800") && !said.contains("bestmove 0000"), "{said}");
     assert!(!gui.ask("go ponder\nstop", "bestmove").contains("bestmove 0000"));
 }
+
+#[test]
+fn the_tail_of_an_overlong_line_is_no_command() {
+    let line = format!("position startpos {}uci\ngo depth 1\n", " ".repeat(1 << 20));
+    let answer = run_on(&line, &["uci"]).clean();
+    assert!(answer.contains("limit of 1 MiB") && !answer.contains("uciok"), "{answer}");
+    assert!(answer.ends_with("bestmove 0000\n"), "{answer}");
+}

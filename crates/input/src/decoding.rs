@@ -23,6 +23,15 @@ pub fn is_cut(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::UnexpectedEof
 }
 
+/// Names the limit where zstd refuses a window, which it tells only in words.
+pub fn with_its_limit(error: io::Error) -> io::Error {
+    if !error.to_string().contains("requires too much memory") {
+        return error;
+    }
+    let limit = 1 << (LARGEST_WINDOW_LOG - 30);
+    io::Error::other(format!("its zstd window is over the limit of {limit} GiB"))
+}
+
 pub fn unzstd(bytes: impl Read + Send + 'static) -> io::Result<Bytes> {
     let mut decoder = zstd::Decoder::new(bytes)?;
     decoder.window_log_max(LARGEST_WINDOW_LOG)?;
@@ -55,7 +64,7 @@ pub fn peek(mut bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
     let mut start = Vec::new();
     match bytes.by_ref().take(4).read_to_end(&mut start) {
         Err(error) if is_cut(&error) => bytes = Box::new(CutShort),
-        outcome => drop(outcome?),
+        outcome => drop(outcome.map_err(with_its_limit)?),
     }
     Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
 }

@@ -173,6 +173,7 @@ impl Lines {
                     break;
                 }
                 Err(cause) => {
+                    let cause = decoding::with_its_limit(cause);
                     return Err(InputError::Read {
                         file: self.name.clone(),
                         line: self.number,

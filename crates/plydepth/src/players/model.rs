@@ -79,10 +79,13 @@ impl Model {
     /// If the file cannot be read, is no model, or is from a later release.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let (mut lines, mut text) = (Lines::open(path.as_ref())?, String::new());
-        while text.len() < LARGEST_FILE
-            && let Some(line) = lines.next_line()?
-        {
+        while let Some(line) = lines.next_line()? {
             text.extend([&line, "\n"]);
+            if text.len() > LARGEST_FILE {
+                let cause =
+                    format!("larger than the limit for a model, {} MiB", LARGEST_FILE >> 20);
+                return Err(Error::Model { file: lines.name().to_owned(), cause });
+            }
         }
         let model = Self::parse(&text)
             .map_err(|cause| Error::Model { file: lines.name().to_owned(), cause })?;

@@ -28,7 +28,7 @@ use search::Search;
 
 use crate::{Error, Monitor, Settings};
 
-/// Far more than the longest game needs. The rest of a longer line is read as further lines.
+/// Far more than the longest game needs.
 const LONGEST_COMMAND: u64 = 1 << 20;
 
 /// A move that is drawn or from a book is searched this deep, for its score.
@@ -81,13 +81,25 @@ pub fn serve_with(
 ) -> io::Result<()> {
     let (events, heard) = mpsc::channel();
     let output = Output(Arc::new(Mutex::new(output)));
-    let server = Server { tablebases, ..Server::new(network, output, events.clone()) };
+    let server = Server { tablebases, ..Server::new(network, output.clone(), events.clone()) };
     let obeying = std::thread::Builder::new().spawn(move || server.run(&heard))?;
     let outcome = loop {
         let mut line = Vec::new();
         match input.by_ref().take(LONGEST_COMMAND).read_until(b'\n', &mut line) {
             Ok(1..) => {}
             other => break other.map(drop),
+        }
+        if line.len() as u64 == LONGEST_COMMAND && !line.ends_with(b"\n") {
+            output.complain(&format!(
+                "a line over the limit of {} MiB is ignored",
+                LONGEST_COMMAND >> 20
+            ));
+            // No move may be given for the position before it.
+            let is_position = words(&String::from_utf8_lossy(&line)).first() == Some(&"position");
+            line = if is_position { b"position".into() } else { Vec::new() };
+            if let Err(cause) = input.skip_until(b'\n') {
+                break Err(cause);
+            }
         }
         let line = String::from_utf8_lossy(&line).into_owned();
         let is_last = words(&line).first() == Some(&"quit");
