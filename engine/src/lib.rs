@@ -10,6 +10,7 @@ pub mod memory;
 pub mod nnue;
 pub mod policy;
 pub mod search;
+mod stack;
 pub mod types;
 
 pub use board::{Board, Root};

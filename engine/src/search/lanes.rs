@@ -13,7 +13,7 @@ use super::worker::Worker;
 use crate::board::{Board, MOST_MOVES, Root};
 use crate::nnue::Network;
 use crate::nnue::kernel::{InstructionSet, Kernel};
-use crate::with_kernel;
+use crate::{stack, with_kernel};
 
 /// More would share less, and the best move's row alone takes a sixth of the work.
 const LANES: usize = 4;
@@ -71,7 +71,7 @@ impl Lanes {
         let (instructions, first) = (self.instructions, self.first());
         first.tt.clear_to(FIRST_TABLE_BYTES);
         first.clear_histories();
-        with_kernel!(instructions, |kernel| first.set_root(kernel, root));
+        stack::with_room(0, || with_kernel!(instructions, |kernel| first.set_root(kernel, root)));
     }
 
     /// Brings the rows to `depth`, unless the search is stopped or passes `most_nodes` in all.
@@ -101,7 +101,10 @@ impl Lanes {
     #[must_use]
     pub fn catch_up(&mut self, board: &Board, row: &mut Row) -> bool {
         let (instructions, worker) = (self.instructions, self.first());
-        with_kernel!(instructions, |kernel| worker.catch_up(kernel, board, row));
+        let depth = worker.root_depth as u32;
+        stack::with_room(depth, || {
+            with_kernel!(instructions, |kernel| worker.catch_up(kernel, board, row))
+        });
         !worker.stopped
     }
 
@@ -111,7 +114,9 @@ impl Lanes {
         for Lane { worker, .. } in others {
             worker.history.copy_from(&first[0].worker.history);
             worker.correction.copy_from(&first[0].worker.correction);
-            with_kernel!(self.instructions, |kernel| worker.set_root(kernel, root));
+            stack::with_room(0, || {
+                with_kernel!(self.instructions, |kernel| worker.set_root(kernel, root))
+            });
         }
     }
 
@@ -157,6 +162,7 @@ impl Lanes {
     /// sooner than lanes that run at once, but the answer is the same.
     fn run(&mut self, board: &Board, allowed: u64) -> Option<u64> {
         let (instructions, threads) = (self.instructions, self.threads.min(self.in_use));
+        let depth = self.first().root_depth as u32;
         let shared = Mutex::new((self.all[..self.in_use].iter_mut(), Some(allowed)));
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let next = || {
@@ -174,12 +180,12 @@ impl Lanes {
             std::thread::scope(|scope| {
                 for _ in 1..threads {
                     // Without a helper the work only takes longer.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+                    let _ = stack::thread().spawn_scoped(scope, work);
                 }
-                work();
+                stack::with_room(depth, work);
             });
         } else {
-            work();
+            stack::with_room(depth, work);
         }
         lock().1.map(|left| allowed - left)
     }

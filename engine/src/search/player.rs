@@ -16,7 +16,7 @@ use crate::endgame::Tablebases;
 use crate::nnue::Network;
 use crate::nnue::kernel::{InstructionSet, Kernel};
 use crate::types::{Centipawns, Depth, Move};
-use crate::with_kernel;
+use crate::{stack, with_kernel};
 
 /// One of the best lines.
 pub struct Report<'a> {
@@ -84,7 +84,7 @@ impl Player {
         root: &Root,
         limits: &Limits,
         signals: &Arc<Signals>,
-        report: &mut dyn FnMut(Report),
+        report: &mut (dyn FnMut(Report) + Send),
     ) -> Vec<Move> {
         let Self { main, helpers, instructions } = self;
         let helper_signals = Arc::new(Signals::default());
@@ -100,7 +100,7 @@ impl Player {
                 let (limits, signals, instructions) =
                     (&helper_limits, &helper_signals, *instructions);
                 // Without a helper that cannot start, the search is only weaker.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                let _ = stack::thread().spawn_scoped(scope, move || {
                     with_kernel!(instructions, |kernel| helper.play(
                         kernel,
                         root,
@@ -112,13 +112,16 @@ impl Player {
             }
             let mut with_all_nodes =
                 |own: Report| report(Report { nodes: own.nodes + helper_signals.nodes(), ..own });
-            let line = with_kernel!(*instructions, |kernel| main.play(
-                kernel,
-                root,
-                limits,
-                signals,
-                &mut with_all_nodes
-            ));
+            let play = || {
+                with_kernel!(*instructions, |kernel| main.play(
+                    kernel,
+                    root,
+                    limits,
+                    signals,
+                    &mut with_all_nodes
+                ))
+            };
+            let line = stack::with_room(limits.depth.unwrap_or(Depth::MAX).get(), play);
             helper_signals.stop();
             line
         })
