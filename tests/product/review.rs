@@ -189,3 +189,11 @@ fn a_win_that_is_given_up_to_a_perpetual_check_is_called_so() {
     let text = said(&from("2kr1r2/R7/1Kp5/1p5p/8/7P/PP3p2/8 b - - 2 38", "38... Kb8"), &[]);
     assert!(text.contains("It allows a draw by repetition: 39.Rb7+"), "{text}");
 }
+
+#[test]
+fn a_rook_that_is_hung_after_fifty_unclaimed_moves_is_a_blunder() {
+    assert_eq!(
+        marks(&crate::command::read("tests/cases/more/past-fifty.pgn"), &["-d6"])[0][0],
+        "??"
+    );
+}

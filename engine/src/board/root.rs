@@ -9,10 +9,11 @@ pub struct Root {
 }
 
 impl Root {
-    /// Past the fifty-move limit a position is drawn anyway.
+    /// The clock of a root never passes the fifty-move limit.
     pub(crate) const MOST_EARLIER: usize = 100;
 
-    pub fn new(board: Board) -> Self {
+    pub fn new(mut board: Board) -> Self {
+        go_on_unclaimed(&mut board);
         Self { board, earlier: Vec::new() }
     }
 
@@ -38,7 +39,8 @@ impl Root {
 
     /// Goes on by a legal move.
     pub fn play(&mut self, chess_move: Move) {
-        let next = self.board.after(chess_move);
+        let mut next = self.board.after(chess_move);
+        go_on_unclaimed(&mut next);
         self.earlier.push(std::mem::replace(&mut self.board, next));
         let kept = usize::from(self.board.clock).min(Self::MOST_EARLIER);
         self.earlier.drain(..self.earlier.len().saturating_sub(kept));
@@ -50,5 +52,13 @@ impl Root {
             board: self.board.flipped(),
             earlier: self.earlier.iter().map(Board::flipped).collect(),
         }
+    }
+}
+
+/// Where play goes on after fifty moves, nobody has claimed the draw. It then comes by itself after
+/// 25 more, so the clock is set back by as many.
+fn go_on_unclaimed(board: &mut Board) {
+    if board.clock >= 100 {
+        board.clock = 50 + board.clock % 50;
     }
 }
