@@ -62,6 +62,15 @@ class Tablebases(unittest.TestCase):
         self.assertGreater(early["moves"][0]["values"][-1], 19_000)
         self.assertEqual(late["moves"][0]["values"][-1], 0)
 
+    def test_a_rounded_distance_at_the_limit_is_played_out(self):
+        # Only a pawn move or a capture within two plies would escape the rule, and none wins.
+        (record,) = records(["8/8/4K3/2p5/4P2k/8/8/8 w - - 98 90"])
+        self.assertEqual(record["moves"][0]["values"][-1], 0)
+
+    def test_an_empty_entry_among_the_folders_is_passed_over(self):
+        done = analyze([BISHOP_AND_KNIGHT.format(clock=0)], f":{TABLES}:")
+        self.assertGreater(json.loads(done.stdout)["moves"][0]["values"][-1], 19_000)
+
     def test_it_mates_with_bishop_and_knight_at_depth_one(self):
         board = chess.Board(BISHOP_AND_KNIGHT.format(clock=30))
         with chess.engine.SimpleEngine.popen_uci(PLYDEPTH) as engine:

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use shakmaty::Chess;
 use shakmaty_syzygy::{AmbiguousWdl, Metric, SyzygyError, Tablebase, Wdl};
@@ -13,6 +13,9 @@ use crate::types::{Centipawns, Move};
 /// Less the plies to the capture or pawn move that keeps the win.
 const WIN: i32 = 20_000;
 
+/// So many probes may go to one move whose distance leaves its outcome open.
+const MOST_PROBES: u32 = 5000;
+
 #[derive(Debug)]
 pub struct Tablebases {
     tables: Tablebase<Chess>,
@@ -21,6 +24,7 @@ pub struct Tablebases {
     missing: OnceLock<String>,
     damaged: OnceLock<String>,
     has_warned: AtomicBool,
+    hits: AtomicU64,
 }
 
 impl Tablebases {
@@ -34,7 +38,8 @@ impl Tablebases {
         let named = |path: &std::path::Path, cause: &dyn std::fmt::Display| {
             format!("{}: {cause}", path.display())
         };
-        for folder in std::env::split_paths(folders) {
+        for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
+        {
             let before = files.len();
             for entry in folder.read_dir().map_err(|cause| named(&folder, &cause))? {
                 let file = entry.map_err(|cause| named(&folder, &cause))?.path();
@@ -48,6 +53,9 @@ impl Tablebases {
                 return Err(named(&folder, &"there is no Syzygy table (.rtbw or .rtbz)"));
             }
         }
+        if files.is_empty() {
+            return Err(named(folders, &"no folder of Syzygy tables is named"));
+        }
         files.sort_by(|one, other| one.file_name().cmp(&other.file_name()));
         Ok(Self {
             tables,
@@ -55,6 +63,7 @@ impl Tablebases {
             missing: OnceLock::new(),
             damaged: OnceLock::new(),
             has_warned: false.into(),
+            hits: 0.into(),
         })
     }
 
@@ -66,6 +75,11 @@ impl Tablebases {
     /// Gives the warning once. The search does without such a table.
     pub fn missing(&self) -> Option<&str> {
         self.missing.get().map(String::as_str).filter(|_| !self.has_warned.swap(true, Relaxed))
+    }
+
+    /// The probes that have been answered since the tables were opened.
+    pub fn hits(&self) -> u64 {
+        self.hits.load(Relaxed)
     }
 
     pub fn damaged(&self) -> Option<&str> {
@@ -87,13 +101,35 @@ impl Tablebases {
         let dtz = self.probe(&child, Tablebase::probe_dtz)?;
         let plies = if child.clock() == 0 { 1 } else { 1 + dtz.ignore_rounding().0.abs() };
         let repeats = root.earlier().iter().filter(|own| own.key() == child.key()).count() > 1;
-        Some(match AmbiguousWdl::from_dtz_and_halfmoves(dtz, child.clock().into()) {
-            _ if child.in_check() && child.legal_moves().is_empty() => Centipawns::MATE.0 - 1,
-            _ if repeats => 0,
-            AmbiguousWdl::Loss | AmbiguousWdl::MaybeLoss => WIN - plies,
-            AmbiguousWdl::Win | AmbiguousWdl::MaybeWin => plies - WIN,
-            _ => 0,
-        })
+        if child.in_check() && child.legal_moves().is_empty() {
+            return Some(Centipawns::MATE.0 - 1);
+        }
+        let mut probes = MOST_PROBES;
+        Some(if repeats { 0 } else { (plies - WIN) * self.outcome(&child, &mut probes)? })
+    }
+
+    /// 1 if the side to move wins, 0 for a draw and −1 if it loses. Distances are rounded, so at the
+    /// very limit of fifty moves only playing on tells. None if that takes more than `probes`.
+    fn outcome(&self, board: &Board, probes: &mut u32) -> Option<i32> {
+        *probes = probes.checked_sub(1)?;
+        let moves = board.legal_moves();
+        if moves.is_empty() || board.clock() >= 100 {
+            return Some(-i32::from(moves.is_empty() && board.in_check()));
+        }
+        let dtz = self.probe(board, Tablebase::probe_dtz)?;
+        let least = match AmbiguousWdl::from_dtz_and_halfmoves(dtz, board.clock().into()) {
+            AmbiguousWdl::Win => return Some(1),
+            AmbiguousWdl::Loss => return Some(-1),
+            AmbiguousWdl::MaybeWin => 0,
+            AmbiguousWdl::MaybeLoss => -1,
+            _ => return Some(0),
+        };
+        for chess_move in moves {
+            if -self.outcome(&board.after(chess_move), probes)? > least {
+                return Some(least + 1);
+            }
+        }
+        Some(least)
     }
 
     fn probe<T>(
@@ -120,6 +156,9 @@ impl Tablebases {
             }
             _ => {}
         };
-        ask(&self.tables, &board.without_castling()?).inspect_err(note).ok()
+        ask(&self.tables, &board.without_castling()?)
+            .inspect_err(note)
+            .ok()
+            .inspect(|_| _ = self.hits.fetch_add(1, Relaxed))
     }
 }

@@ -103,7 +103,7 @@ impl Lanes {
         let (instructions, worker) = (self.instructions, self.first());
         let depth = worker.root_depth as u32;
         stack::with_room(depth, || {
-            with_kernel!(instructions, |kernel| worker.catch_up(kernel, board, row))
+            with_kernel!(instructions, |kernel| worker.catch_up(kernel, board, row));
         });
         !worker.stopped
     }
@@ -115,7 +115,7 @@ impl Lanes {
             worker.history.copy_from(&first[0].worker.history);
             worker.correction.copy_from(&first[0].worker.correction);
             stack::with_room(0, || {
-                with_kernel!(self.instructions, |kernel| worker.set_root(kernel, root))
+                with_kernel!(self.instructions, |kernel| worker.set_root(kernel, root));
             });
         }
     }

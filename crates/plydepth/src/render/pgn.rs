@@ -8,7 +8,7 @@ use crate::analysis::entry::{self, Entry};
 use crate::analysis::record::{MEASURE_NAMES, measure_values};
 use crate::review::Verdict;
 use crate::review::verdict::Contest;
-use crate::{Centipawns, Error, Game, Position, Record, Tags};
+use crate::{Centipawns, Error, Game, Position, Record};
 
 const SIGNATURE: &str = "[%plydepth";
 /// Ends our words, which follow our command.
