@@ -274,3 +274,27 @@ fn the_tail_of_an_overlong_line_is_no_command() {
     assert!(answer.contains("limit of 1 MiB") && !answer.contains("uciok"), "{answer}");
     assert!(answer.ends_with("bestmove 0000\n"), "{answer}");
 }
+
+#[test]
+fn bare_kings_are_a_certain_draw_and_limits_count_as_a_gui_expects() {
+    let mut gui = Gui::start();
+    let drawn = gui.ask(
+        "setoption name UCI_ShowWDL value true\nposition fen 8/8/4k3/8/8/4K3/8/8 w - - 0 1\ngo depth 3",
+        "bestmove",
+    );
+    assert!(drawn.contains("wdl 0 1000 0") && drawn.contains("hashfull 0 tbhits 0"), "{drawn}");
+
+    let shared =
+        gui.ask("setoption name Threads value 4\nposition startpos\ngo nodes 100000", "bestmove");
+    let counts = shared.lines().filter_map(|line| line.split_once(" nodes ")?.1.split(' ').next());
+    assert!(
+        counts.map(|count| count.parse::<u32>().unwrap()).max().unwrap() <= 100_000,
+        "{shared}"
+    );
+
+    let weakest = gui.ask(
+        "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 300\ngo nodes 2000",
+        "bestmove",
+    );
+    assert!(weakest.contains("players rated 800"), "{weakest}");
+}

@@ -30,6 +30,11 @@ pub struct Report<'a> {
     pub line: &'a [Move],
     pub nodes: u64,
     pub elapsed: Duration,
+    /// Whether the rules or the tablebases leave no doubt of the result.
+    pub is_certain: bool,
+    /// The thousandths of the hash table that this search has filled.
+    pub hashfull: usize,
+    pub tablebase_hits: u64,
 }
 
 #[derive(Clone)]
@@ -39,6 +44,7 @@ struct RootMove {
     bonus: Bonus,
     /// What the tablebases say.
     known: Option<i32>,
+    is_dead_draw: bool,
     /// With the bonus; −∞ while it is only known to be worse than another.
     value: i32,
     previous_value: i32,
@@ -88,7 +94,12 @@ impl Player {
     ) -> Vec<Move> {
         let Self { main, helpers, instructions } = self;
         let helper_signals = Arc::new(Signals::default());
+        let earlier_hits = main.tablebases.as_ref().map_or(0, |tables| tables.hits());
+        // Each thread gets its share, so that a limit on nodes counts them all.
+        let nodes = limits.nodes.map(|nodes| nodes.div_ceil(1 + helpers.len() as u64));
+        let limits = &Limits { nodes, ..limits.clone() };
         let helper_limits = Limits {
+            nodes,
             moves: limits.moves.clone(),
             bonuses: limits.bonuses.clone(),
             ..Limits::default()
@@ -110,8 +121,13 @@ impl Player {
                     ))
                 });
             }
-            let mut with_all_nodes =
-                |own: Report| report(Report { nodes: own.nodes + helper_signals.nodes(), ..own });
+            let mut with_all_nodes = |found: Report| {
+                report(Report {
+                    nodes: found.nodes + helper_signals.nodes(),
+                    tablebase_hits: found.tablebase_hits - earlier_hits,
+                    ..found
+                });
+            };
             let play = || {
                 with_kernel!(*instructions, |kernel| main.play(
                     kernel,
@@ -197,6 +213,11 @@ impl Worker {
             line: &root_move.line,
             nodes: self.nodes,
             elapsed: started.elapsed(),
+            is_certain: root_move.known.is_some()
+                || root_move.is_dead_draw
+                || score::is_mate(value),
+            hashfull: self.tt.hashfull(),
+            tablebase_hits: self.tablebases.as_ref().map_or(0, |tables| tables.hits()),
         }
     }
 
@@ -292,6 +313,7 @@ fn root_moves(root: &Root, limits: &Limits, tablebases: Option<&Tablebases>) -> 
         line: Line::from_iter([chess_move]),
         bonus: Bonus::new(bonus_of(chess_move).map_or(0, |&(_, bonus)| bonus)),
         known: tablebases.and_then(|own| own.move_value(root, chess_move)),
+        is_dead_draw: root.board().after(chess_move).is_insufficient_material(),
         value: -score::INFINITE,
         previous_value: -score::INFINITE,
         nodes: 0,

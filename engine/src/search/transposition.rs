@@ -167,6 +167,13 @@ impl TranspositionTable {
         i32::from(self.age.wrapping_sub((bits >> AGE_SHIFT) as u8) % AGES)
     }
 
+    /// The thousandths of a sample of slots that have been written at the present age.
+    pub fn hashfull(&self) -> usize {
+        let sample = self.slots().iter().take(1000).map(|slot| slot.load(Relaxed));
+        let size = sample.len();
+        1000 * sample.filter(|&bits| bits != 0 && self.staleness(bits) == 0).count() / size
+    }
+
     /// Makes the present entries easier to replace.
     pub fn age(&mut self) {
         self.age = (self.age + 1) % AGES;

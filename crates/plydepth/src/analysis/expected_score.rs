@@ -15,3 +15,27 @@ const SCALE: f64 = 88.0;
 pub fn expected_score(value: Centipawns) -> f64 {
     1.0 / (1.0 + libm::exp(-f64::from(value.0) / SCALE))
 }
+
+/// The chances that masters win and lose from a position.
+#[derive(Clone, Copy, Debug)]
+pub struct ResultChances {
+    pub win: f64,
+    pub loss: f64,
+}
+
+impl ResultChances {
+    /// An ordered logit. Its margin, the value at which half of all games are won, and its scale are
+    /// each a straight line from bare kings to a full board. The `calibration` benchmark fits them.
+    pub fn of(value: Centipawns, pieces: usize) -> Self {
+        const MARGINS: [f64; 2] = [200.0, 60.0];
+        const SCALES: [f64; 2] = [60.0, 110.0];
+        let fullness = (pieces.min(32) - 2) as f64 / 30.0;
+        let [margin, scale] = [MARGINS, SCALES].map(|[bare, full]| bare + (full - bare) * fullness);
+        let chance = |lead: i32| 1.0 / (1.0 + libm::exp((margin - f64::from(lead)) / scale));
+        Self { win: chance(value.0), loss: chance(-value.0) }
+    }
+
+    pub fn certain(value: Centipawns) -> Self {
+        Self { win: f64::from(value.0 > 0), loss: f64::from(value.0 < 0) }
+    }
+}

@@ -84,9 +84,16 @@ impl Options {
         let is_named = |own: &str| own.eq_ignore_ascii_case(&name);
         if let Some(index) = NUMBERS.iter().position(|(own, ..)| is_named(own)) {
             let (_, _, min, max) = NUMBERS[index];
-            let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-            self.numbers[index] =
-                number.ok_or(format!("{name} is a number from {min} to {max}, not {value:?}"))?;
+            let refusal = || format!("{name} is a number from {min} to {max}, not {value:?}");
+            let number: i64 = value.parse().map_err(|_| refusal())?;
+            let nearest = number.clamp(min as i64, max as i64);
+            // A rating out of range is best served by the nearest, but a size is not.
+            if nearest == number || is_named("UCI_Elo") {
+                self.numbers[index] = nearest as usize;
+            }
+            if nearest != number {
+                return Err(refusal());
+            }
         } else if let Some(index) = SWITCHES.iter().position(|(own, _)| is_named(own)) {
             let switch = value.to_lowercase().parse();
             self.switches[index] =

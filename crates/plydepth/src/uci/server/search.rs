@@ -9,9 +9,11 @@ use plydepth_engine::search::{Player, Report, Signals};
 use plydepth_engine::{Board, Move, Root};
 use plydepth_input::Position;
 use plydepth_input::prelude::*;
+use shakmaty::Position as _;
 
 use super::commands::Go;
 use super::output::Output;
+use crate::analysis::expected_score::ResultChances;
 use crate::{Error, Monitor};
 
 pub struct Search {
@@ -154,14 +156,28 @@ fn written(position: &Position, line: &[Move]) -> Vec<String> {
 }
 
 fn info_line(position: &Position, report: &Report, shows_wdl: bool) -> String {
-    let Report { depth, seldepth, rank, value, is_bound, line, nodes, elapsed } = *report;
+    let Report {
+        depth,
+        seldepth,
+        rank,
+        value,
+        is_bound,
+        line,
+        nodes,
+        elapsed,
+        hashfull,
+        tablebase_hits,
+        ..
+    } = *report;
     let score =
         value.mate_in_moves().map_or(format!("cp {}", value.0), |moves| format!("mate {moves}"));
     let bound = if is_bound { " lowerbound" } else { "" };
-    // As if a game were two, each won or lost: that keeps the expected score, and draws half of
-    // all level games.
-    let expected = crate::expected_score(value);
-    let [win, loss] = [expected, 1.0 - expected].map(|own| (1000.0 * own * own).round());
+    let chances = if report.is_certain {
+        ResultChances::certain(value)
+    } else {
+        ResultChances::of(value, position.chess().board().occupied().count())
+    };
+    let [win, loss] = [chances.win, chances.loss].map(|chance| (1000.0 * chance).round());
     let wdl = if shows_wdl {
         format!(" wdl {win} {} {loss}", 1000.0 - win - loss)
     } else {
@@ -169,7 +185,7 @@ fn info_line(position: &Position, report: &Report, shows_wdl: bool) -> String {
     };
     let speed = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
     format!(
-        "info depth {depth} seldepth {seldepth} multipv {rank} score {score}{bound}{wdl} nodes {nodes} nps {speed} time {} pv {}",
+        "info depth {depth} seldepth {seldepth} multipv {rank} score {score}{bound}{wdl} nodes {nodes} nps {speed} hashfull {hashfull} tbhits {tablebase_hits} time {} pv {}",
         elapsed.as_millis(),
         written(position, line).join(" ")
     )
