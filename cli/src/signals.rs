@@ -1,6 +1,9 @@
 //! Stopping between two records, and surviving a limit on file size.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::time::Duration;
+
+use signal_hook::consts::SIGINT;
 
 use crate::console::Console;
 
@@ -14,27 +17,44 @@ pub fn exit_code() -> u8 {
 /// From now on, Ctrl-C or a request to terminate cancels the job.
 #[cfg(unix)]
 pub fn cancel_on_signal(console: &Console, farewell: &'static str) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-    /// A job that is waiting for a pipe cannot notice, so it is ended after this.
-    const GRACE: std::time::Duration = std::time::Duration::from_secs(2);
+    use signal_hook::consts::{SIGTERM, SIGXFSZ};
 
     // Caught, SIGXFSZ leaves the write to fail as it would on a full disk.
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     let console = console.clone();
     let watch = move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            SIGNAL.store(signal as u8, Relaxed);
-            console.monitor.cancel();
-            std::thread::sleep(GRACE);
-            crate::console::say(farewell);
-            std::process::exit(exit_code().into());
+            cancel(&console, signal, farewell);
         }
     };
     std::thread::Builder::new().spawn(watch).map(drop)
 }
 
+/// The same on Windows, where a handler can only raise a flag.
 #[cfg(not(unix))]
-#[allow(clippy::unnecessary_wraps, reason = "as on Unix")]
-pub fn cancel_on_signal(_: &Console, _: &'static str) -> std::io::Result<()> {
-    Ok(())
+pub fn cancel_on_signal(console: &Console, farewell: &'static str) -> std::io::Result<()> {
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicBool;
+    const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+
+    let is_raised = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register(SIGINT, Arc::clone(&is_raised))?;
+    let console = console.clone();
+    let watch = move || {
+        while !is_raised.load(Relaxed) {
+            std::thread::sleep(BETWEEN_LOOKS);
+        }
+        cancel(&console, SIGINT, farewell);
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+fn cancel(console: &Console, signal: i32, farewell: &str) {
+    /// A job that is waiting for a pipe cannot notice, so it is ended after this.
+    const GRACE: Duration = Duration::from_secs(2);
+    SIGNAL.store(signal as u8, Relaxed);
+    console.monitor.cancel();
+    std::thread::sleep(GRACE);
+    crate::console::say(farewell);
+    std::process::exit(exit_code().into());
 }
