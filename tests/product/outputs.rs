@@ -190,3 +190,53 @@ fn a_link_and_a_files_permissions_outlast_replacing_it() {
     assert!(read(&file).starts_with("{\"game\":1") && folder.path().join("link").is_symlink());
     assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_name_that_promises_another_format_is_refused_before_any_work() {
+    let folder = tempfile::tempdir().unwrap();
+    for (command, name) in [
+        ("analyze", "x.parquet"),
+        ("analyze", "x.tsv"),
+        ("analyze", "x.json"),
+        ("analyze", "x.csv.gz"),
+        ("games", "x.csv"),
+        ("puzzles", "x.json"),
+        ("players", "x.html"),
+    ] {
+        let ending = name.rsplit('.').next().unwrap();
+        run(&[command, OPERA, "-o", &path(folder.path(), name)])
+            .complains(1, &[name, &format!("write .{ending}")]);
+    }
+    run(&["position", "startpos", "-o", &path(folder.path(), "x.csv")])
+        .complains(1, &["write .csv"]);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+    run(&["analyze", OPERA, "-d1", "-fjsonl", "-o", &path(folder.path(), "x.json")]).clean();
+}
+
+#[test]
+fn standard_output_may_not_lead_into_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = crate::command::write(folder.path(), "a.pgn", "1. e4 *\n");
+    let appended = std::fs::File::options().append(true).open(&games).unwrap();
+    let output =
+        crate::command::command(&["games", &games, "-fpgn"]).stdout(appended).output().unwrap();
+    assert_eq!(
+        (output.status.code(), crate::command::read(&games).as_str()),
+        (Some(1), "1. e4 *\n")
+    );
+}
+
+#[test]
+fn resuming_a_finished_file_that_was_edited_keeps_the_edits() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = path(folder.path(), "game.pgn");
+    let resume = || run(&["analyze", OPERA, "-d2", "-o", &file, "--resume"]);
+    resume().clean();
+    let written = crate::command::read(&file);
+    let edited = written.replace("Morphy", "My hero");
+    std::fs::write(&file, &edited).unwrap();
+    resume().complains(0, &["edited", "game.unfinished-1.pgn"]);
+    let [now, kept] = [file, path(folder.path(), "game.unfinished-1.pgn")]
+        .map(|name| crate::command::read(&name));
+    assert!(now == written && kept == edited);
+}

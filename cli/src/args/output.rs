@@ -28,8 +28,15 @@ impl OutputArgs {
     }
 
     /// `given`, or else the one that the file's name ends in.
-    pub fn format<F: FromStr + Default>(&self, given: Option<F>) -> F {
-        given.or_else(|| Target::from(self.file()?).format()).unwrap_or_default()
+    pub fn format<F: FromStr + Default>(&self, given: Option<F>) -> Result<F> {
+        Ok(self.format_if_any(given)?.unwrap_or_default())
+    }
+
+    pub fn format_if_any<F: FromStr>(&self, given: Option<F>) -> Result<Option<F>> {
+        match (given, self.file()) {
+            (None, Some(file)) => Ok(Target::from(file).checked_format()?),
+            (given, _) => Ok(given),
+        }
     }
 
     pub fn create(&self, inputs: &[PathBuf], console: &Console) -> Result<Output> {
@@ -52,12 +59,17 @@ pub struct ReportArgs {
     #[arg(short, long, value_parser = choice::<TextOrJson>())]
     format: Option<TextOrJson>,
     #[command(flatten)]
-    pub output: OutputArgs,
+    output: OutputArgs,
 }
 
 impl ReportArgs {
+    pub fn create(&self, inputs: &[PathBuf], console: &Console) -> Result<Output> {
+        self.output.format(self.format)?;
+        self.output.create(inputs, console)
+    }
+
     pub fn either(&self, text: impl Display, value: &impl serde::Serialize) -> String {
-        match self.output.format(self.format) {
+        match self.output.format(self.format).unwrap_or_default() {
             TextOrJson::Text => text.to_string(),
             TextOrJson::Json => json_line(value),
         }

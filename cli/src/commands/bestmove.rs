@@ -46,7 +46,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (position, settings) = (args.position.position()?, args.net.settings()?);
     let inputs = [&settings.files(), args.book.as_slice(), args.opening_book.as_slice()].concat();
-    let output = args.report.output.create(&inputs, console)?;
+    let output = args.report.create(&inputs, console)?;
     let (mut books, mut options) = (Books::default(), PlayOptions::default());
     books.opening = args.opening_book.as_ref().map(OpeningBook::open).transpose()?;
     books.extended = args.book.as_ref().map(Book::open).transpose()?.map(Into::into);

@@ -101,7 +101,7 @@ pub struct Probe {
 
 fn probe(args: &Probe, console: &Console) -> Result<()> {
     let position = args.position.position()?;
-    let output = args.report.output.create(from_ref(&args.book), console)?;
+    let output = args.report.create(from_ref(&args.book), console)?;
     let (moves, text) = match Book::open(&args.book) {
         Err(BookError::NotABook { .. }) => {
             let moves = OpeningBook::open(&args.book)?.probe(&position);
@@ -185,8 +185,7 @@ fn audit(args: &AuditArgs, console: &Console) -> Result<()> {
     (options.from, options.min_games) = (args.from.parse()?, args.min_games);
     (options.positions, options.margin) = (args.positions, args.margin);
     let inputs = [from_ref(&args.book), &settings.files()].concat();
-    let (mut output, mut refuted) =
-        (args.report.output.create(&inputs, console)?.keep_if_unfinished(), 0);
+    let (mut output, mut refuted) = (args.report.create(&inputs, console)?.keep_if_unfinished(), 0);
     let positions = book::audit(&book, &settings, &options, &console.monitor, |found| {
         refuted += 1;
         output.write(args.report.either(format_args!("{found}\n"), &found))

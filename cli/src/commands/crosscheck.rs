@@ -28,8 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, settings) = (Source::open(&args.files)?, args.search.settings()?);
-    let output =
-        args.report.output.create(&[source.files(), settings.files()].concat(), console)?;
+    let output = args.report.create(&[source.files(), settings.files()].concat(), console)?;
     let report = crosscheck(&source, &settings, args.limit, &console.monitor)?;
     Ok(output.finish_with(args.report.either(&report, &report))?)
 }

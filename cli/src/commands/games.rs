@@ -29,7 +29,7 @@ enum GameFormat {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, format) = (args.input.source()?, args.output.format(args.format));
+    let (source, format) = (args.input.source()?, args.output.format(args.format)?);
     let mut output = args.output.create(&source.files(), console)?;
     source.games(&console.monitor, |game| match format {
         GameFormat::Jsonl => output.write(game_json(&game)),

@@ -54,10 +54,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         args.model.model.as_slice(),
         options.sampling.responses.as_slice(),
     ];
+    let format = args.output.format(args.format)?;
     let output = args.output.create(&inputs.concat(), console)?;
     let ratings = rate(&source, &settings, &options, &console.monitor)?;
     ratings.positions.iter().for_each(|positions| console.say(positions));
-    let text = match args.output.format(args.format) {
+    let text = match format {
         TableFormat::Text => return Ok(output.finish_with(ratings.to_string())?),
         TableFormat::Csv => ratings.players.csv(),
         TableFormat::Jsonl => ratings.players.json_lines(),

@@ -38,7 +38,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     ensure!(!args.forecast.is_own(), "a position has no rating of its own; give --rating a number");
     let settings = args.engine.apply(args.threads.apply(args.search.settings()?));
     let settings = args.forecast.apply(args.repeats.apply(settings), args.clock)?.practical(true);
-    let output = args.report.output.create(&settings.files(), console)?;
+    let output = args.report.create(&settings.files(), console)?;
     let record = Analyzer::with_monitor(settings, &console.monitor)?
         .position_by_depth(&position, |so_far| console.tell(depth_line(so_far)))?;
     Ok(output.finish_with(args.report.either(position_table(&record), &record))?)

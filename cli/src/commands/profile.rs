@@ -49,9 +49,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     (options.player, options.rating, options.model) =
         (player.clone(), args.rating, args.model.open()?);
     let inputs = [&source.files(), &settings.files(), args.model.model.as_slice()].concat();
+    let format = args.output.format(args.format)?;
     let output = args.output.create(&inputs, console)?;
     let profile = profile(&source, &settings, &options, &console.monitor)?;
-    Ok(output.finish_with(match args.output.format(args.format) {
+    Ok(output.finish_with(match format {
         ProfileFormat::Text => profile.to_string(),
         ProfileFormat::Json => json_line(&profile),
         ProfileFormat::Html => profile.html(),

@@ -2,7 +2,6 @@ use anyhow::{Result, ensure};
 use plydepth::Depth;
 use plydepth::puzzles::{PuzzleOptions, find, rate};
 use plydepth::render::PuzzleFormat;
-use plydepth::run::Target;
 
 use crate::args::choice;
 use crate::args::output::OutputArgs;
@@ -92,10 +91,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     (options.min_puzzle_rating, options.max_puzzle_rating) =
         (args.min_puzzle_rating, args.max_puzzle_rating);
     let inputs = [&source.files(), &settings.files(), args.model.model.as_slice()].concat();
-    let (mut output, format) = (
-        args.output.create(&inputs, console)?.keep_if_unfinished(),
-        args.output.format(args.format),
-    );
+    let format = args.output.format(args.format)?;
+    let mut output = args.output.create(&inputs, console)?.keep_if_unfinished();
     let (mut header, mut written, mut for_page) = (format.header(), 0, Vec::new());
     let candidates = find(&source, &settings, &options, &console.monitor, |puzzle| {
         written += 1;
@@ -114,7 +111,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
 
 fn rate_given(args: &Args, console: &Console) -> Result<()> {
     let is_flat = |format| matches!(format, PuzzleFormat::Jsonl | PuzzleFormat::Csv);
-    let format = args.format.or_else(|| Target::from(args.output.file()?).format());
+    let format = args.output.format_if_any(args.format)?;
     ensure!(format.is_none_or(is_flat), "ratings are written as jsonl or csv");
     let (source, format) = (args.source.source()?, format.unwrap_or(PuzzleFormat::Jsonl));
     let (mut output, mut is_first) =

@@ -44,6 +44,8 @@ pub enum Error {
     PositionsLost { failed: u64, all: u64 },
     #[error("{}: the output would overwrite the input", .0.display())]
     WouldOverwrite(PathBuf),
+    #[error("{}: this job does not write .{ending}", file.display())]
+    Ending { file: PathBuf, ending: String },
     #[error("{}: cannot resume: {reason}", file.display())]
     CannotResume { file: PathBuf, reason: String },
     #[error("cannot merge: {0}")]

@@ -69,7 +69,7 @@ pub enum Notice {
     PassedOver(PathBuf),
     #[error("{}: the run that wrote it has not finished", .0.display())]
     Unfinished(PathBuf),
-    #[error("{}: it has been damaged since it was finished; mending it", .0.display())]
+    #[error("the output has been edited or damaged since it was finished; it is set aside as {} and written anew", .0.display())]
     Damaged(PathBuf),
     #[error("{}: another run is writing it; waiting for that", .0.display())]
     Waiting(PathBuf),

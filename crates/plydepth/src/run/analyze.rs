@@ -47,6 +47,7 @@ pub fn analyze_to(
     monitor: &Monitor,
 ) -> Result<(), Error> {
     let target = target.into();
+    target.refuse_other_containers()?;
     let file = target.plain_file().map(Path::to_owned);
     require(
         file.is_some() || !options.resume,
@@ -59,8 +60,11 @@ pub fn analyze_to(
 
     let resumed = claim.as_ref().filter(|_| options.resume).and_then(resumed_format);
     // A shard is JSON lines whatever its name.
-    let named = target.format().filter(|_| options.shard.is_none());
-    let format = options.format.or(resumed).or(named).unwrap_or(Format::Text);
+    let format = match options.format.or(resumed) {
+        None if options.shard.is_none() => target.checked_format()?,
+        given => given,
+    };
+    let format = format.unwrap_or(Format::Text);
 
     let (input, file) = (source.read(monitor)?, claim.zip(file));
     let plain = |file: Option<(Claim, PathBuf)>| match file {

@@ -76,6 +76,16 @@ impl Claim {
         self.set_aside(&self.staging())
     }
 
+    /// For a finished file that has changed since. Its owner may have edited it.
+    pub fn keep_copy(&self, path: &Path) -> io::Result<()> {
+        let copy = paths::aside(&self.target);
+        fs::copy(path, &copy)
+            .and_then(|_| File::options().write(true).open(&copy)?.sync_all())
+            .map_err(named(&copy))?;
+        self.monitor.notice(Notice::Damaged(copy));
+        Ok(())
+    }
+
     fn set_aside(&self, path: &Path) -> io::Result<()> {
         let files = paths::run_files(path);
         if files.iter().any(|file| paths::has_bytes(file)) {

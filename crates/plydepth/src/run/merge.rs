@@ -36,7 +36,7 @@ pub fn merge(
     monitor: &Monitor,
 ) -> Result<(), Error> {
     let target = target.into();
-    let named = target.format();
+    let named = if format.is_some() { None } else { target.checked_format()? };
     let mut output = Output::create(target, files, monitor)?;
     let mut shards = BTreeMap::new();
     for path in files {

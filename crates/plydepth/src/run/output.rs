@@ -10,6 +10,16 @@ use super::paths;
 use crate::error::named;
 use crate::{Error, Monitor, Notice};
 
+/// Endings that promise a format of text, and those that promise a packing which no job writes.
+const FORMATS: [&str; 13] = [
+    "csv", "epd", "fen", "htm", "html", "json", "jsonl", "ndjson", "pgn", "svg", "tsv", "xml",
+    "yaml",
+];
+const CONTAINERS: [&str; 17] = [
+    "7z", "arrow", "bz2", "db", "docx", "feather", "gz", "lz4", "ods", "parquet", "pdf", "sqlite",
+    "tar", "xls", "xlsx", "xz", "zip",
+];
+
 /// Where a result goes.
 #[non_exhaustive]
 pub enum Target {
@@ -28,9 +38,38 @@ impl<P: AsRef<Path>> From<P> for Target {
 impl Target {
     /// The format, of any kind, that the file's name ends in: CSV for `out.csv` or `out.csv.zst`.
     pub fn format<F: std::str::FromStr>(&self) -> Option<F> {
+        self.ending()?.parse().ok()
+    }
+
+    /// As [`Self::format`], for a job whose format is not given.
+    ///
+    /// # Errors
+    /// If the name ends in a format that is not of this kind, so that the file would not be what it says.
+    pub fn checked_format<F: std::str::FromStr>(&self) -> Result<Option<F>, Error> {
+        match self.format() {
+            None => self.refuse_endings(&FORMATS).map(|()| None),
+            format => Ok(format),
+        }
+    }
+
+    pub(super) fn refuse_other_containers(&self) -> Result<(), Error> {
+        self.refuse_endings(&CONTAINERS)
+    }
+
+    fn refuse_endings(&self, endings: &[&str]) -> Result<(), Error> {
+        match (self, self.ending()) {
+            (Self::File(file), Some(ending)) if endings.contains(&ending.as_str()) => {
+                Err(Error::Ending { file: file.clone(), ending })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// In lower case, and before any `.zst`.
+    fn ending(&self) -> Option<String> {
         let Self::File(path) = self else { return None };
         let name = if framed::is_compressed(path) { Path::new(path.file_stem()?) } else { path };
-        name.extension()?.to_str()?.to_lowercase().parse().ok()
+        Some(name.extension()?.to_str()?.to_lowercase())
     }
 
     /// None unless it is, or will be, a plain file.
@@ -71,14 +110,20 @@ impl Output {
     /// Call it before the work. `inputs` are all files that the job reads.
     ///
     /// # Errors
-    /// If the target is one of `inputs` or cannot be written.
+    /// If the target is one of `inputs`, cannot be written, or is named as an archive or another binary
+    /// format. A stream is refused if standard output leads into one of `inputs`.
     pub fn create(
         target: impl Into<Target>,
         inputs: &[PathBuf],
         monitor: &Monitor,
     ) -> Result<Self, Error> {
-        match target.into() {
-            Target::Stream(stream) => Ok(Self::new(stream, None, None)),
+        let target = target.into();
+        target.refuse_other_containers()?;
+        match target {
+            Target::Stream(stream) => match paths::behind_standard_output(inputs) {
+                Some(input) => Err(Error::WouldOverwrite(input.to_owned())),
+                None => Ok(Self::new(stream, None, None)),
+            },
             Target::File(path) if paths::is_special(&path) => {
                 let device = File::options().write(true).open(&path).map_err(named(&path))?;
                 Ok(Self::new(Box::new(BufWriter::new(device)), Some(&path), None))

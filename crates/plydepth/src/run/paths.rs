@@ -86,6 +86,13 @@ impl Footprint {
     }
 }
 
+/// The input that a shell has made standard output too, as `>>` does.
+pub fn behind_standard_output(inputs: &[PathBuf]) -> Option<&PathBuf> {
+    let is_plain = |output: &Handle| output.as_file().metadata().is_ok_and(|file| file.is_file());
+    let output = Footprint(Handle::stdout().ok().filter(is_plain).into_iter().collect());
+    inputs.iter().find(|input| output.contains(input))
+}
+
 /// Opening a pipe could wait for ever, so only plain files get one.
 fn handle(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?

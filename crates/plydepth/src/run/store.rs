@@ -114,7 +114,7 @@ impl Store {
                 self.close()?;
                 return Ok(Earlier::Finished);
             }
-            self.claim.monitor.notice(Notice::Damaged(self.path.clone()));
+            self.claim.keep_copy(&self.path)?;
             // Nothing shows which of a plain file's bytes have changed.
             if sound == length && earlier.finished == Some(length) {
                 file.old = Old::Repaired;
