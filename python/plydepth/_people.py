@@ -1,6 +1,6 @@
 """How people cope with hard decisions: studies, models of players, and puzzles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -57,15 +57,20 @@ class Profile:
 
 def profile(
     files: Files,
-    name: str,
+    name: str | Sequence[str],
     *,
+    journal: File | None = None,
     rating: int | None = None,
     model: File | None = None,
     pool: Pool | None = None,
     **keywords: "Unpack[Batch]",
 ) -> Profile:
-    """What one player should work on, and how to prepare against them."""
-    options = {"player": name, "rating": rating}
+    """What one player should work on, and how to prepare against them.
+
+    Several names are one person's accounts. `journal` keeps the searches of an interrupted call.
+    """
+    first, *others = [name] if isinstance(name, str) else name
+    options = {"player": first, "other_names": others, "rating": rating, "journal": journal}
     job = Job("profile", Batch, keywords, files, options, model=model, pool=pool)
     return Profile(*job.result())
 

@@ -10,6 +10,7 @@ mod forecasts;
 mod fuzz;
 mod games;
 mod help;
+mod identity;
 mod long_runs;
 #[cfg(unix)]
 mod mock_engines;

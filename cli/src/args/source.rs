@@ -53,7 +53,7 @@ impl InputArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Selecting games")]
 struct GameArgs {
-    /// Games of a player whose name has these words; may be repeated
+    /// Games of this player, as you would type the name; may be repeated
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
     /// The colour that this player has

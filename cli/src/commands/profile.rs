@@ -1,4 +1,6 @@
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::Result;
 use plydepth::profile::{ProfileOptions, profile};
 use plydepth::render::json_line;
 
@@ -13,7 +15,7 @@ use crate::console::Console;
 #[command(after_help = "Examples:
   plydepth profile games.pgn --player 'judit polgar' -o polgar.html
   plydepth profile saved.jsonl.zst --player Polgar --color black --since 2005")]
-#[command(mut_arg("player", |player| player.required(true).help("Whose profile it is, as you would type the name")))]
+#[command(mut_arg("player", |player| player.required(true).help("Whose profile it is, as you would type the name; repeat it for several accounts of one person")))]
 pub struct Args {
     /// [default: that of the output's name, or text]
     #[arg(short, long, value_parser = choice::<ProfileFormat>())]
@@ -23,6 +25,9 @@ pub struct Args {
     /// Measure against players of this rating [default: each game's, or else the player's strength]
     #[arg(long, value_name = "R")]
     rating: Option<u16>,
+    /// Keep the searches in this .journal file until the profile is done, so that the same command goes on after an interruption [default: beside the output]
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -43,11 +48,15 @@ enum ProfileFormat {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (source, settings, mut options) =
         (args.input.source()?, args.search.settings()?, ProfileOptions::default());
-    let [player] = &args.input.selection().players[..] else {
-        bail!("a profile is of one --player")
-    };
-    (options.player, options.rating, options.model) =
-        (player.clone(), args.rating, args.model.open()?);
+    options.other_names = args.input.selection().players;
+    options.player = options.other_names.remove(0);
+    options.rating = args.rating;
+    options.model = args.model.open()?;
+    let beside_output = args.output.file().filter(|file| file.is_file() || !file.exists());
+    options.journal = args
+        .journal
+        .clone()
+        .or(beside_output.map(|file| file.with_added_extension("profile.journal")));
     let inputs = [&source.files(), &settings.files(), args.model.model.as_slice()].concat();
     let format = args.output.format(args.format)?;
     let output = args.output.create(&inputs, console)?;

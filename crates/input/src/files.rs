@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -15,8 +16,8 @@ use crate::{InputError, Lines};
 const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
 /// An archive may hold itself.
 const DEEPEST_ARCHIVE: usize = 4;
-/// An archive from a pipe or within another is first copied to a temporary file, up to this size.
-const LARGEST_PIPED_ARCHIVE: u64 = 64 << 30;
+/// A pipe that must be read twice, or an archive within another, is first copied to a temporary file, up to this size.
+const LARGEST_COPY: u64 = 64 << 30;
 /// In the name of an output that is still being written, or was set aside.
 pub const UNFINISHED: &str = ".unfinished";
 
@@ -28,36 +29,26 @@ pub enum Content {
     Analysis,
 }
 
-/// The files that some paths stand for.
-#[derive(Clone, Debug, Default)]
-pub struct Listing {
-    pub files: Vec<PathBuf>,
-    /// Saved analysis in a folder that has games too. It is not read, so that no game counts twice.
-    pub passed_over: Vec<PathBuf>,
-}
-
-impl Listing {
-    /// Of a folder: the files at any depth that are named or start like chess, in the order of their
-    /// names; or, if there is none, its saved analysis.
-    pub fn of(paths: &[PathBuf]) -> Result<Self, InputError> {
-        let mut listing = Self::default();
-        for path in paths {
-            if path == Path::new("-") || !fs::metadata(path).map_err(failure(path))?.is_dir() {
-                listing.files.push(path.clone());
-                continue;
-            }
-            let (read, passed_over) = games_or_else_analysis(walk(path)?, |file| {
-                let is_named = is_named_as_chess(&file.file_name()?.to_string_lossy());
-                is_named.then_some(Content::Games).or_else(|| content_of(file))
-            });
-            if read.is_empty() {
-                return Err(InputError::NothingUsable { file: path.display().to_string() });
-            }
-            listing.files.extend(read);
-            listing.passed_over.extend(passed_over);
+/// The files that some paths stand for. Those of a folder are the files at any depth that are named or
+/// start like chess or saved analysis, in the order of their names.
+pub fn list_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, InputError> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path == Path::new("-") || !fs::metadata(path).map_err(failure(path))?.is_dir() {
+            files.push(path.clone());
+            continue;
         }
-        Ok(listing)
+        let mut found = walk(path)?;
+        found.retain(|file| {
+            is_named_as_chess(&file.file_name().unwrap_or_default().to_string_lossy())
+                || content_of(file).is_some()
+        });
+        if found.is_empty() {
+            return Err(InputError::NothingUsable { file: path.display().to_string() });
+        }
+        files.append(&mut found);
     }
+    Ok(files)
 }
 
 /// Links to folders are not followed, since they may lead in a circle.
@@ -72,22 +63,6 @@ fn walk(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
         files.extend((!entry.path().is_dir()).then(|| entry.into_path()));
     }
     Ok(files)
-}
-
-/// Those to read, and those to pass over.
-fn games_or_else_analysis<T>(
-    all: Vec<T>,
-    content: impl Fn(&T) -> Option<Content>,
-) -> (Vec<T>, Vec<T>) {
-    let (mut games, mut analysis) = (Vec::new(), Vec::new());
-    for one in all {
-        match content(&one) {
-            Some(Content::Games) => games.push(one),
-            Some(Content::Analysis) => analysis.push(one),
-            None => {}
-        }
-    }
-    if games.is_empty() { (analysis, games) } else { (games, analysis) }
 }
 
 /// None if it is no plain file, cannot be read, or holds something else.
@@ -109,7 +84,7 @@ fn is_hidden(path: &str) -> bool {
 
 fn is_working_file(name: &str) -> bool {
     let is_marked = |(_, rest): (&str, &str)| rest.is_empty() || rest.starts_with(['.', '-']);
-    name.split_once(UNFINISHED).is_some_and(is_marked)
+    name.split_once(UNFINISHED).is_some_and(is_marked) || name.rsplit('.').next() == Some("journal")
 }
 
 fn is_named_as_chess(name: &str) -> bool {
@@ -132,6 +107,42 @@ pub struct Streams {
     /// How many more archives lie around those.
     depth: usize,
     next: Option<Lines>,
+    pipes: Pipes,
+    /// An archive may hold both games and saved analysis. Its games are read, unless this is set.
+    pub prefers_analysis: bool,
+    /// Whether such an archive has been opened.
+    pub has_both: bool,
+}
+
+/// Temporary copies of standard input and other pipes, which let them be read again.
+#[derive(Clone, Debug, Default)]
+pub struct Pipes(Vec<(PathBuf, Arc<File>)>);
+
+impl Pipes {
+    /// Reads each of `files` that is no plain file to its end.
+    pub fn copy(files: &[PathBuf]) -> Result<Self, InputError> {
+        let copy = |path: &PathBuf| {
+            let bytes: io::Result<Bytes> = if path == Path::new("-") {
+                Ok(Box::new(io::stdin()))
+            } else {
+                File::open(path).map(|file| Box::new(file) as Bytes)
+            };
+            Ok((path.clone(), bytes.and_then(spool).map_err(failure(path))?.into()))
+        };
+        let pipes = files.iter().filter(|&path| path == Path::new("-") || !path.is_file());
+        pipes.map(copy).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Whether there is a copy of this one.
+    pub fn has(&self, path: &Path) -> bool {
+        self.0.iter().any(|(copied, _)| copied == path)
+    }
+
+    /// Readers of one copy share their place in it, so each must end before the next starts.
+    fn open(&self, path: &Path) -> Option<io::Result<File>> {
+        let (_, copy) = self.0.iter().find(|(copied, _)| copied == path)?;
+        Some(copy.try_clone().and_then(|mut file| file.rewind().map(|()| file)))
+    }
 }
 
 struct OpenArchive {
@@ -147,6 +158,17 @@ impl Streams {
     /// Nothing is opened yet. `-` is standard input.
     pub fn new(files: impl IntoIterator<Item = PathBuf>) -> Self {
         Self { files: files.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Reads these copies in the place of their pipes.
+    pub fn with_pipes(self, pipes: Pipes) -> Self {
+        Self { pipes, ..self }
+    }
+
+    /// Reads these files after the others.
+    pub fn followed_by(mut self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.files.extend(files);
+        self
     }
 
     pub(crate) fn of_bytes(name: &str, bytes: Bytes) -> Result<Self, InputError> {
@@ -174,12 +196,17 @@ impl Streams {
                 continue;
             }
             let Some(path) = self.files.pop_front() else { break };
-            if path == Path::new("-") {
-                self.enter("standard input", Box::new(io::stdin()), None)?;
+            let is_standard = path == Path::new("-");
+            let name =
+                if is_standard { "standard input".to_owned() } else { path.display().to_string() };
+            let copy = self.pipes.open(&path);
+            if is_standard && copy.is_none() {
+                self.enter(&name, Box::new(io::stdin()), None)?;
             } else {
-                let file = File::open(&path).map_err(failure(&path))?;
-                let seekable = path.is_file().then(|| file.try_clone().ok()).flatten();
-                self.enter(&path.display().to_string(), Box::new(file), seekable)?;
+                let can_seek = copy.is_some() || path.is_file();
+                let file = copy.unwrap_or_else(|| File::open(&path)).map_err(failure(&path))?;
+                let seekable = can_seek.then(|| file.try_clone().ok()).flatten();
+                self.enter(&name, Box::new(file), seekable)?;
             }
         }
         Ok(self.next.take())
@@ -205,10 +232,21 @@ impl Streams {
         let file = seekable.map_or_else(|| spool(bytes), Ok).map_err(&failure)?;
         let (mut members, is_whole) = archive::members(&file).map_err(&failure)?;
         members.retain(|member| !is_hidden(&member.name));
-        let (members, _) = games_or_else_analysis(members, |member| {
+        let content = |member: &Member| {
             let by_content = || member_content(&file, member, depth);
             is_named_as_chess(&member.name).then_some(Content::Games).or_else(by_content)
-        });
+        };
+        let (mut games, mut analysis) = (Vec::new(), Vec::new());
+        for member in members {
+            match content(&member) {
+                Some(Content::Games) => games.push(member),
+                Some(Content::Analysis) => analysis.push(member),
+                None => {}
+            }
+        }
+        self.has_both |= !games.is_empty() && !analysis.is_empty();
+        let takes_analysis = games.is_empty() || self.prefers_analysis && !analysis.is_empty();
+        let members = if takes_analysis { analysis } else { games };
         let hides_cut = !is_whole && !members.iter().any(Member::is_cut);
         let (name, members) = (name.to_owned(), members.into());
         self.archives.push(OpenArchive { name, file, members, hides_cut });
@@ -218,10 +256,10 @@ impl Streams {
 
 fn spool(bytes: Bytes) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
-    match io::copy(&mut bytes.take(LARGEST_PIPED_ARCHIVE + 1), &mut file) {
-        Ok(length) if length > LARGEST_PIPED_ARCHIVE => {
-            let limit = LARGEST_PIPED_ARCHIVE >> 30;
-            Err(io::Error::other(format!("over the limit of {limit} GiB; unpack it first")))
+    match io::copy(&mut bytes.take(LARGEST_COPY + 1), &mut file) {
+        Ok(length) if length > LARGEST_COPY => {
+            let limit = LARGEST_COPY >> 30;
+            Err(io::Error::other(format!("over the limit of {limit} GiB; give it as a plain file")))
         }
         Err(error) if !decoding::is_cut(&error) => Err(error),
         _ => Ok(file),

@@ -45,7 +45,7 @@ mod writing;
 pub use date::Date;
 pub use error::{InputError, PositionError, Warning};
 pub use facts::{Speed, is_held_out, surname};
-pub use files::{Content, Listing, Streams, UNFINISHED, content_of};
+pub use files::{Content, Pipes, Streams, UNFINISHED, content_of, list_files};
 pub use game::Game;
 pub use glyphs::Glyph;
 pub use item::Item;

@@ -7,7 +7,7 @@ use crate::moves::{MoveReader, Movetext};
 use crate::prelude::*;
 use crate::tag_pair::LONGEST_TAG;
 use crate::tokens::{LONGEST_COMMENT, Token, Tokens};
-use crate::{Game, InputError, Item, Language, Lines, Position, PositionError};
+use crate::{Game, InputError, Item, Language, Line, Lines, Position, PositionError};
 use crate::{Selection, Tags, Warning, clocks, notation};
 
 const MOST_TAGS: usize = 1000;
@@ -18,6 +18,8 @@ const STANDARD_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq
 pub struct Rules {
     pub language: Language,
     pub selection: Selection,
+    /// Whether games come without their moves, which is much quicker.
+    pub only_tags: bool,
 }
 
 pub struct Pgn {
@@ -152,7 +154,7 @@ impl Pgn {
         }
         reader.preface(&std::mem::take(&mut self.preface));
         // Without tags, only its moves tell where a game ends.
-        if !is_wanted && !tags.is_empty() {
+        if (!is_wanted || rules.only_tags) && !tags.is_empty() {
             reader.only_find_end();
         }
         let Movetext { line, result, is_partial, mut warnings } = reader.read(&mut self.carried)?;
@@ -161,6 +163,7 @@ impl Pgn {
             self.items.clear();
             return Ok(());
         }
+        let line = if rules.only_tags { Some(Line::default()) } else { line };
         let game = line.map(|line| Game { number, tags, start, line, result, is_partial });
         warnings.extend(
             game.as_ref()

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::content::{self, Kind};
-use crate::files::{Listing, Streams};
+use crate::files::{Streams, content_of, list_files};
 use crate::json_games::JsonGames;
 use crate::pgn::{Pgn, Rules};
 use crate::selection::SelectionExt as _;
@@ -108,7 +108,13 @@ impl Reader {
     /// Whether there was another.
     fn begin_next_stream(&mut self) -> Result<bool, InputError> {
         if !self.paths.is_empty() {
-            self.streams = Streams::new(Listing::of(&std::mem::take(&mut self.paths))?.files);
+            let paths = std::mem::take(&mut self.paths);
+            let mut files = list_files(&paths)?;
+            // A reader gives games alone, so saved analysis in a folder is not its business.
+            files.retain(|file| {
+                paths.contains(file) || content_of(file) != Some(crate::Content::Analysis)
+            });
+            self.streams = Streams::new(files);
         }
         let Some(mut lines) = self.streams.next_stream()? else { return Ok(false) };
         lines.forgives_cut = true;
@@ -225,6 +231,16 @@ pub impl Reader {
     /// Games that are not selected are not checked, so they give no warnings.
     fn select(self, selection: Selection) -> Self {
         Self { rules: Rules { selection, ..self.rules }, ..self }
+    }
+
+    /// Games then come without their moves.
+    fn only_tags(self) -> Self {
+        Self { rules: Rules { only_tags: true, ..self.rules }, ..self }
+    }
+
+    /// Numbers the games on from so many. Call it before reading.
+    fn number_after(&mut self, games: u64) {
+        self.games_begun = games;
     }
 
     fn counts(&self) -> Counts {

@@ -18,7 +18,8 @@ use crate::{Date, Speed, Tags};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Selection {
-    /// Each word of an entry must be a word of a player's name, in any case and order.
+    /// Each entry is one person's name as people type it. An exact name wins, the spellings of one
+    /// person are joined, and a name that fits several people is refused.
     pub players: Vec<String>,
     /// The colour that a named player must have.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -201,14 +202,15 @@ pub impl Selection {
             && self.split != Some(Split::HeldOutPlayers)
     }
 
+    /// The players must have been replaced by their spellings in the games.
     fn is_named(&self, tags: &Tags, color: Color) -> bool {
         if self.color.is_some_and(|own| Color::from(own) != color) {
             return false;
         }
         self.players.is_empty()
-            || tags.player(color).map(words).is_some_and(|name| {
-                self.players.iter().any(|wanted| words(wanted).iter().all(|w| name.contains(w)))
-            })
+            || tags
+                .player(color)
+                .is_some_and(|name| self.players.iter().any(|wanted| wanted == name))
     }
 }
 
@@ -264,11 +266,6 @@ serde_plain::derive_deserialize_from_fromstr!(
     TimeControl,
     "a speed such as blitz, or a tag such as 180+2"
 );
-
-fn words(name: &str) -> Vec<String> {
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
-}
 
 /// Depends on a hash of `key` alone, so that a smaller sample is part of a larger one.
 fn is_drawn(share: f64, key: [u64; 3]) -> bool {

@@ -52,8 +52,6 @@ pub enum Error {
     CannotMerge(String),
     #[error("{}: it covers {found} moves, but the book being made covers {expected}", file.display())]
     BookLength { file: PathBuf, found: u32, expected: u32 },
-    #[error("{} is saved analysis and {} is not; give one kind", saved.display(), games.display())]
-    MixedInput { saved: PathBuf, games: PathBuf },
     #[error(
         "the saved analysis was made with {saved}, and {wanted} needs a new search of the games"
     )]

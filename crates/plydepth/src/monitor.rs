@@ -65,8 +65,8 @@ pub enum Notice {
     Caveat(String),
     #[error("only the first {0} positions are compared")]
     Limited(usize),
-    #[error("{}: saved analysis is not read from a folder that has games", .0.display())]
-    PassedOver(PathBuf),
+    #[error("copies of games are left out: {0}")]
+    Copies(u64),
     #[error("{}: the run that wrote it has not finished", .0.display())]
     Unfinished(PathBuf),
     #[error("the output has been edited or damaged since it was finished; it is set aside as {} and written anew", .0.display())]

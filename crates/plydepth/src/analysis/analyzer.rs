@@ -2,6 +2,7 @@ use super::entry::Entry;
 use super::searcher::{DepthSink, Searcher};
 use super::task::{Planner, Task};
 use crate::parallel::{map_in_order, until_error};
+use crate::source::games::Found;
 use crate::{Error, InputError, Item, Monitor, Position, Record, Selection, Settings, Warning};
 
 /// An external engine that fails on so many positions in a row is given up.
@@ -125,7 +126,7 @@ impl Analyzer {
     ) -> Result<(), E> {
         let mut planner = Planner::new(&Selection::default(), self.settings.book.clone(), false);
         until_error(input.into_iter().map(|item| Ok(item?)), |items| {
-            let work = items.flat_map(|item| Work::of(item, &mut planner)).map(Some);
+            let work = items.flat_map(|item| Work::of(item.into(), &mut planner)).map(Some);
             self.run_work(work, |event, _| sink(event))
         })
     }
@@ -161,10 +162,10 @@ impl Analyzer {
 }
 
 impl Work {
-    pub fn of(item: Item, planner: &mut Planner) -> Box<dyn Iterator<Item = Self>> {
-        match item {
+    pub fn of(found: Found, planner: &mut Planner) -> Box<dyn Iterator<Item = Self>> {
+        match found.item {
             Item::Warning(warning) => Box::new(std::iter::once(Self::Warn(warning))),
-            item => Box::new(planner.tasks(item).map(|task| Self::Search(task.into()))),
+            _ => Box::new(planner.tasks(found).map(|task| Self::Search(task.into()))),
         }
     }
 }

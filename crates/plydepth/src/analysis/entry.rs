@@ -88,6 +88,14 @@ pub fn game_of(fragment: &[Entry]) -> Result<(Game, usize), Error> {
     Ok((Game::new(number, first.tags.clone(), first.position()?, line), missing))
 }
 
+/// The game that some entries are of, unless they lack its start or some of its moves.
+pub fn whole_game(entries: &[Entry]) -> Result<Option<Game>, Error> {
+    if fragments(entries).count() > 1 {
+        return Ok(None);
+    }
+    game_of(entries).map(|(game, missing)| (missing == 0).then_some(game))
+}
+
 pub fn read_game(text: &str) -> Result<Game, Error> {
     const NAME: &str = "the game_text of saved analysis";
     let mut items = Reader::from_bytes(NAME, Cursor::new(text.to_owned()))?;

@@ -12,11 +12,10 @@ use super::saved::{Saved, Selector, by_game};
 use super::task::{Planner, Task};
 use crate::parallel::{map_in_order, until_error};
 use crate::review::practical::Prober;
-use crate::source::Input;
-use crate::{
-    Analyzer, Counts, Error, Event, Item, Monitor, Notice, Progress, Reader, Record, Settings,
-    Source,
-};
+use crate::source::copies::SavedCopies;
+use crate::source::games::{Found, Games};
+use crate::source::{Input, Prepared};
+use crate::{Analyzer, Counts, Error, Event, Monitor, Notice, Progress, Record, Settings, Source};
 
 const ITEMS_AHEAD: usize = 16;
 /// While the input is silent, finished records go out so often.
@@ -36,6 +35,7 @@ pub fn analyze(
     monitor: &Monitor,
     sink: impl FnMut(Entry) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    let source = &source.prepare(monitor)?;
     match source.read(monitor)? {
         Input::Saved(saved) => rework(*saved, source, settings, monitor, sink),
         Input::Games(reader) => {
@@ -47,23 +47,31 @@ pub fn analyze(
     }
 }
 
-/// For jobs that sum records up: each selected saved record as it is, or that of each task that
+/// For jobs that sum records up: each selected saved record as it is and once, or that of each task that
 /// `is_wanted`.
 pub fn records(
     input: Input,
-    (source, settings, monitor): (&Source, &Settings, &Monitor),
+    (source, settings, monitor): (&Prepared, &Settings, &Monitor),
     is_wanted: &dyn Fn(&Task) -> bool,
     mut sink: impl FnMut(Record) -> Result<(), Error>,
 ) -> Result<(), Error> {
     monitor.stage("positions", None);
     match input {
-        Input::Saved(mut saved) => {
-            let mut selector = Selector::new(&source.selection);
-            saved.try_for_each(|entry| {
-                let record = monitor.check().and(entry)?.record;
-                monitor.step();
-                if selector.admits(&record) { sink(record) } else { Ok(()) }
-            })
+        Input::Saved(saved) => {
+            let mut selector = Selector::new(source.selection.clone());
+            let mut copies = SavedCopies::default();
+            for game in by_game(saved.renumbered(), true) {
+                let mut game = monitor.check().and(game)?;
+                copies.drop_from(&mut game)?;
+                for Entry { record, .. } in game {
+                    monitor.step();
+                    if selector.admits(&record) {
+                        sink(record)?;
+                    }
+                }
+            }
+            copies.tell(monitor);
+            Ok(())
         }
         Input::Games(reader) => {
             let games = (*reader, Planner::new(&source.selection, None, false));
@@ -74,13 +82,13 @@ pub fn records(
 
 pub fn rework(
     saved: Saved,
-    source: &Source,
+    source: &Prepared,
     settings: &Settings,
     monitor: &Monitor,
     mut sink: impl FnMut(Entry) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (book, mut selector, mut is_first) =
-        (settings.book.as_deref(), Selector::new(&source.selection), true);
+        (settings.book.as_deref(), Selector::new(source.selection.clone()), true);
     monitor.stage("positions", None);
     let games =
         by_game(saved.renumbered(), book.is_some() || !source.selection.takes_whole_games());
@@ -116,7 +124,7 @@ pub fn rework(
 }
 
 fn search_wanted(
-    games: (Reader, Planner),
+    games: (Games, Planner),
     settings: &Settings,
     monitor: &Monitor,
     is_wanted: &dyn Fn(&Task) -> bool,
@@ -145,7 +153,7 @@ impl Totals {
 /// `choose` says what to do about each task, if anything. `sink` gets its entry, or none if an
 /// external engine lost it.
 pub fn search(
-    (reader, mut planner): (Reader, Planner),
+    (reader, mut planner): (Games, Planner),
     analyzer: &mut Analyzer,
     mut choose: impl FnMut(Box<Task>) -> Result<Option<Work>, Error>,
     mut sink: impl FnMut(Option<Entry>) -> Result<(), Error>,
@@ -190,9 +198,9 @@ pub fn search(
 
 /// Reads on a thread of its own, and gives `None` at each tick while that waits for a pipe.
 fn read_ahead(
-    mut reader: Reader,
+    mut reader: Games,
     counts: &Cell<Counts>,
-) -> Result<impl Iterator<Item = Result<Option<Item>, Error>>, Error> {
+) -> Result<impl Iterator<Item = Result<Option<Found>, Error>>, Error> {
     let (sender, items) = mpsc::sync_channel(ITEMS_AHEAD);
     let read = move || {
         let mut goes_on = true;
@@ -205,7 +213,7 @@ fn read_ahead(
     Ok(std::iter::from_fn(move || match items.recv_timeout(TICK) {
         Ok((item, so_far)) => {
             counts.set(so_far);
-            Some(item?.map(Some).map_err(Error::from))
+            Some(item?.map(Some))
         }
         Err(RecvTimeoutError::Timeout) => Some(Ok(None)),
         Err(RecvTimeoutError::Disconnected) => Some(Err(Error::Stopped)),
@@ -214,7 +222,7 @@ fn read_ahead(
 
 /// Reports `share` of all tasks as the total, from a second reading in the background.
 pub fn count_ahead(
-    source: &Source,
+    source: &Prepared,
     planner: &Planner,
     monitor: &Monitor,
     share: impl FnOnce(u64) -> u64 + Send + 'static,

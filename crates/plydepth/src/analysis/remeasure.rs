@@ -3,9 +3,40 @@
 use plydepth_metrics::{Accumulator, Parameters};
 
 use super::method::Method;
+use super::task::Task;
 use crate::{Depth, Error, Record, Settings};
 
 impl Settings {
+    /// The task's saved table and review, if `engine` would give the same with these settings.
+    pub(super) fn reuse(&self, task: &Task, engine: &str) -> Result<Option<Record>, Error> {
+        let Some((saved, Some(then))) = task.saved.as_deref().map(|saved| (saved, &saved.settings))
+        else {
+            return Ok(None);
+        };
+        let now = self.method();
+        let net = self.engine.is_none().then(|| self.loaded_network().short_hash().to_owned());
+        let is_same = (saved.engine.as_str(), &saved.net) == (engine, &net)
+            && saved.fen == task.position.fen()
+            && saved.requested_depth() == self.last_depth()
+            && (then.exact, then.search_revision, then.max_nodes)
+                == (now.exact, now.search_revision, now.max_nodes)
+            && (&then.syzygy, &then.engine_options) == (&now.syzygy, &now.engine_options)
+            && (then.reviewed || !now.reviewed);
+        if !is_same {
+            return Ok(None);
+        }
+        let mut record = Record { repeats: None, forecast: None, practical: None, ..saved.clone() };
+        for row in &mut record.moves {
+            (row.chance, row.book) = (None, None);
+            row.replies.retain(|_| now.reviewed);
+        }
+        record.confirmation.take_if(|_| !now.reviewed);
+        if then.parameters()? != self.measure_parameters() {
+            record.measure_again(&self.measure_parameters(), None)?;
+        }
+        Ok(Some(task.completes(Record { settings: Some(now), ..record })))
+    }
+
     /// Makes `record` what a search with these settings would have given. A setting that was left
     /// alone stays as it was saved.
     pub(crate) fn rework(&self, record: &mut Record) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! Reads saved analysis.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use plydepth_input::prelude::*;
 use plydepth_input::{Lines, Streams};
@@ -9,6 +9,8 @@ use plydepth_input::{Lines, Streams};
 use super::entry::{self, Entry};
 use super::migration::migrate;
 use crate::parallel::{map_in_order, until_error};
+use crate::run::merge::Merged;
+use crate::run::paths;
 use crate::{Book, Centipawns, Error, Item, Monitor, MoveRecord, Record, Selection};
 
 /// The entries of some files, each checked so that later code can rely on its shape.
@@ -19,6 +21,10 @@ pub struct Saved {
     /// If above 1, lines are read ahead in batches and parsed on so many threads.
     threads: usize,
     parsed: VecDeque<Result<Entry, Error>>,
+    /// The shards of a run, which come before the streams.
+    merged: Option<Box<Merged>>,
+    /// A shard alone has only some moves of each game, so most jobs cannot read one.
+    refuses_shards: bool,
 }
 
 impl Saved {
@@ -28,6 +34,27 @@ impl Saved {
 
     pub fn open(path: &Path) -> Self {
         Self::new(Streams::new([path.to_owned()]))
+    }
+
+    /// Reads `files` after `streams`. Those that are shards must make up a whole run.
+    pub fn with_shards_merged(
+        mut streams: Streams,
+        files: Vec<PathBuf>,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let first_entry = |file: &PathBuf| paths::is_plain(file).then(|| Self::open(file).next());
+        let is_shard = |file: &PathBuf| {
+            matches!(first_entry(file), Some(Some(Ok(Entry { shard: Some(_), .. }))))
+        };
+        let has_shards = files.iter().any(is_shard);
+        // A run with fewer positions than shards leaves some of them empty.
+        let belongs = |file: &PathBuf| {
+            has_shards && (is_shard(file) || matches!(first_entry(file), Some(None)))
+        };
+        let (shards, others): (Vec<_>, Vec<_>) = files.into_iter().partition(belongs);
+        let merged = has_shards.then(|| Merged::open(&shards, monitor)).transpose()?.map(Box::new);
+        streams.prefers_analysis = true;
+        Ok(Self { merged, refuses_shards: true, ..Self::new(streams.followed_by(others)) })
     }
 
     pub fn of_lines(lines: Lines) -> Self {
@@ -77,12 +104,12 @@ impl Saved {
     }
 
     /// With the games of later files numbered on from those of earlier ones, as one run over all of
-    /// them would. Shards share their games, so they keep their numbers.
+    /// them would.
     pub fn renumbered(self) -> impl Iterator<Item = Result<Entry, Error>> {
         let (mut last, mut offset) = (None, 0_u64);
         self.map(move |entry| {
             let mut entry = entry?;
-            if let (Some(place), None) = (entry.record.game.zip(entry.record.ply), &entry.shard) {
+            if let Some(place) = entry.record.game.zip(entry.record.ply) {
                 if let Some((game, _)) = last.replace(place).filter(|&earlier| earlier >= place) {
                     offset = offset.saturating_add(game);
                 }
@@ -97,6 +124,20 @@ impl Iterator for Saved {
     type Item = Result<Entry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        if let Some(entry) = self.merged.as_mut().and_then(Iterator::next) {
+            return Some(entry);
+        }
+        Some(match self.next_of_streams()? {
+            Ok(Entry { shard: Some(_), .. }) if self.refuses_shards => Err(Error::CannotMerge(
+                "shards must be plain files, and not in a pipe or an archive".to_owned(),
+            )),
+            entry => entry,
+        })
+    }
+}
+
+impl Saved {
+    fn next_of_streams(&mut self) -> Option<Result<Entry, Error>> {
         if self.threads < 2 {
             return self.next_line().transpose().map(|line| line.and_then(parse));
         }
@@ -143,7 +184,7 @@ pub fn items(saved: Saved, selection: &Selection) -> impl Iterator<Item = Result
         }
         _ => Ok(Item::Game(entry::game_of(fragment)?.0)),
     };
-    let mut selector = Selector::new(selection);
+    let mut selector = Selector::new(selection.clone());
     by_game(saved.renumbered(), true).flat_map(move |game| match game {
         Ok(game) if selector.admits_game(&game[0].record) => {
             entry::fragments(&game).map(item).collect()
@@ -154,18 +195,18 @@ pub fn items(saved: Saved, selection: &Selection) -> impl Iterator<Item = Result
 }
 
 /// Applies a selection to saved records, as the reader and the planner do to games.
-pub struct Selector<'a> {
-    selection: &'a Selection,
+pub struct Selector {
+    selection: Selection,
     /// The positions of lists so far, and those of them that met the conditions on games.
     listed: [u64; 2],
 }
 
-impl<'a> Selector<'a> {
-    pub fn new(selection: &'a Selection) -> Self {
+impl Selector {
+    pub fn new(selection: Selection) -> Self {
         Self { selection, listed: [0; 2] }
     }
 
-    fn admits_game(&mut self, record: &Record) -> bool {
+    pub fn admits_game(&mut self, record: &Record) -> bool {
         self.listed[0] += u64::from(record.game.is_none());
         self.selection.admits_game(record.game.unwrap_or(self.listed[0]), &record.tags)
     }
@@ -191,16 +232,15 @@ impl<'a> Selector<'a> {
         let is_cut = is_kept.contains(&true) && is_kept.contains(&false);
         let (mut text, mut novelty) = (game[0].game_text.clone(), None);
         if (is_cut || book.is_some())
-            && entry::fragments(&game).count() == 1
-            && let (whole, 0) = entry::game_of(&game)?
+            && let Some(whole) = entry::whole_game(&game)?
         {
             text = text.or_else(|| is_cut.then(|| whole.pgn_as_read()));
             novelty = book.and_then(|book| book.novelty(&whole));
         }
         let mut is_kept = is_kept.into_iter();
         game.retain(|_| is_kept.next() == Some(true));
-        for Entry { record, game_text, shard } in &mut game {
-            (*game_text, *shard) = (text.take(), None);
+        for Entry { record, game_text, .. } in &mut game {
+            *game_text = text.take();
             if book.is_some() {
                 record.novelty =
                     novelty.is_some() && novelty == record.ply.map(|ply| ply.0 as usize);

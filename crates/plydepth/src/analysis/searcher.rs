@@ -101,9 +101,12 @@ impl Searcher {
     }
 
     pub fn analyse_by_depth(&mut self, task: &Task, on_depth: DepthSink) -> Result<Record, Error> {
-        let Searched { mut record, played_value } = match on_depth {
-            None => self.table(task)?,
-            on_depth => self.search(task, None, on_depth)?,
+        let saved = self.settings.reuse(task, &self.name)?;
+        let is_saved = saved.is_some();
+        let Searched { mut record, played_value } = match (saved, on_depth) {
+            (Some(record), _) => Searched { record, played_value: None },
+            (None, None) => self.table(task)?,
+            (None, on_depth) => self.search(task, None, on_depth)?,
         };
         let (count, seed) = self.settings.repeats.unwrap_or_default();
         let seeds = (0..count).map(|repeat| seed.rotate_left(u32::BITS) ^ u64::from(repeat));
@@ -117,7 +120,7 @@ impl Searcher {
             record.judged = judged.transpose().map_err(failure(task, &self.monitor))?;
             record.settings.iter_mut().for_each(|own| own.judge = Some(judge.description.clone()));
         }
-        if let Some(played) = task.played.filter(|_| self.settings.reviews()) {
+        if let Some(played) = task.played.filter(|_| self.settings.reviews() && !is_saved) {
             record.confirmation =
                 self.confirmer()?.confirm(&task.position, played, &record, played_value);
             self.monitor.check()?;

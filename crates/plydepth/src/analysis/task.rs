@@ -1,11 +1,13 @@
 //! From games to the decisions in them.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use plydepth_input::prelude::*;
 use shakmaty::{Move, Position as _};
 
 use super::entry::Entry;
+use crate::source::games::Found;
 use crate::{Book, Game, Item, Judged, Ply, Position, Record, Selection, Tags};
 
 type Tasks = Box<dyn Iterator<Item = Task>>;
@@ -32,6 +34,8 @@ pub struct Task {
     pub is_game_partial: bool,
     /// As [`Entry::game_text`].
     pub game_text: Option<String>,
+    /// An earlier analysis of it, which spares the search if that was the same.
+    pub saved: Option<Box<Record>>,
 }
 
 impl Task {
@@ -101,19 +105,21 @@ impl Planner {
     }
 
     /// The position before each move of a game. A game with no move gives its start.
-    pub fn tasks(&mut self, item: Item) -> Tasks {
+    pub fn tasks(&mut self, found: impl Into<Found>) -> Tasks {
+        let Found { item, mut records } = found.into();
         match item {
-            Item::Game(game) => self.tasks_of_game(game),
+            Item::Game(game) => self.tasks_of_game(game, records),
             Item::Position(position, tags) => {
                 self.listed += 1;
-                let task = Task { position, tags, ..Task::default() };
+                let task =
+                    Task { position, tags, saved: records.pop().map(Box::new), ..Task::default() };
                 Box::new(self.selection.draws(self.listed, 1).then_some(task).into_iter())
             }
             _ => Box::new(std::iter::empty()),
         }
     }
 
-    fn tasks_of_game(&self, game: Game) -> Tasks {
+    fn tasks_of_game(&self, game: Game, records: Vec<Record>) -> Tasks {
         let plies = game.moves().len().max(1) as u32;
         let first_mover = game.start().chess().turn();
         let sides =
@@ -129,6 +135,8 @@ impl Planner {
             && game.line().annotations.is_empty()
             && game.outcome() == game.tags().result();
         let mut game_text = (self.is_for_pgn || !records_tell_all).then(|| game.pgn_as_read());
+        let mut saved: HashMap<_, _> =
+            records.into_iter().map(|record| (record.ply, Box::new(record))).collect();
         let times = game.thinking_times();
         let (mut position, mut reached) = (game.start().clone(), 0);
         Box::new(wanted.into_iter().map(move |ply| {
@@ -147,6 +155,7 @@ impl Planner {
                 is_novelty: novelty == Some(ply as usize),
                 is_game_partial: game.is_partial(),
                 game_text: game_text.take(),
+                saved: saved.remove(&Some(Ply(ply))),
             }
         }))
     }

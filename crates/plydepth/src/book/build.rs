@@ -3,18 +3,15 @@
 use std::path::PathBuf;
 
 use plydepth_input::prelude::*;
-use plydepth_input::{Annotation, Glyph, Line, surname};
+use plydepth_input::{Annotation, Glyph, Line};
 use plydepth_knowledge::{Builder, Decision, Episode};
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
 use shakmaty::{ByColor, Chess, Color, Position};
 
 use super::coding::{self, move_code};
 use crate::error::require;
+use crate::source::copies::identity;
 use crate::{Book, Date, Error, Game, Item, Monitor, Source};
-
-/// The same players may repeat a game shorter than this within a year, so its day and round count too.
-const REPEATABLE_PLIES: usize = 40;
 
 /// What goes into a book.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -38,6 +35,7 @@ impl Default for BuildOptions {
 /// # Errors
 /// If the source cannot be read, or has no move for a book.
 pub fn build(source: &Source, options: &BuildOptions, monitor: &Monitor) -> Result<Book, Error> {
+    let source = &source.prepare(monitor)?;
     let mut builder = BookBuilder::new(options.moves);
     source.items(monitor, |item| {
         if let Item::Game(game) = item {
@@ -153,23 +151,4 @@ fn verdict(glyph: Glyph) -> Option<f64> {
         Glyph::BLUNDER => -1.0,
         _ => return None,
     })
-}
-
-/// What copies of a game from different databases share. Books store it, so it must never change.
-fn identity(game: &Game) -> u64 {
-    let (tags, mut hash) = (game.tags(), Sha256::new());
-    for color in Color::ALL {
-        hash.update(surname(tags.player(color).unwrap_or_default()) + "\n");
-    }
-    let [year, month, day] = tags.date().map(Date::earliest).unwrap_or_default();
-    hash.update(year.to_le_bytes());
-    if game.moves().len() < REPEATABLE_PLIES {
-        hash.update([month as u8, day as u8]);
-        hash.update(tags.known("Round").unwrap_or_default().trim_start_matches('0'));
-        hash.update(game.outcome().map_or("*", shakmaty::KnownOutcome::as_str));
-    }
-    hash.update(coding::key(game.start().chess()).to_le_bytes());
-    let codes = game.moves().iter().flat_map(|&chess_move| move_code(chess_move).to_le_bytes());
-    hash.update(codes.collect::<Vec<u8>>());
-    hash.finalize().iter().take(8).fold(0, |identity, &byte| identity << 8 | u64::from(byte))
 }

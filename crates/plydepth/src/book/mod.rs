@@ -4,7 +4,7 @@ pub(crate) mod advice;
 mod audit;
 mod best_move;
 pub(crate) mod build;
-mod coding;
+pub(crate) mod coding;
 pub(crate) mod extended;
 mod polyglot;
 

@@ -89,6 +89,7 @@ pub fn crosscheck(
     monitor: &Monitor,
 ) -> Result<Crosscheck, Error> {
     require(settings.engine.is_some(), "the engine to compare with", "given")?;
+    let source = &source.prepare(monitor)?;
     let (mut planner, mut tasks) = (Planner::new(&source.selection, None, false), Vec::new());
     source.items(monitor, |item| {
         tasks.extend(planner.tasks(item).filter(Task::has_choice));

@@ -69,7 +69,7 @@ impl Match {
         sink: impl FnMut(Game) -> Result<(), Error>,
     ) -> Result<Score, Error> {
         let mut positions = Vec::new();
-        openings.items(monitor, |item| {
+        openings.prepare(monitor)?.items(monitor, |item| {
             match item {
                 Item::Position(position, _) => positions.push(position),
                 // From its FEN alone, as the saved games will show it.

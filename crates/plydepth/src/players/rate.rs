@@ -12,6 +12,7 @@ use super::exclusions::PositionCounts;
 use super::formula::Formula;
 use super::sampling::{Purpose, Sampling, check_scale};
 use crate::error::require;
+use crate::source::names::Names;
 use crate::study::table::{StudyTable, Value};
 use crate::{Error, Model, Monitor, Pool, Settings, Source};
 
@@ -67,7 +68,18 @@ pub fn rate(
     };
     monitor.caveats(choices.caveats(model));
     let mut people = BTreeMap::<&str, Vec<&Choice<_>>>::new();
-    choices.all.iter().for_each(|choice| people.entry(&choice.person).or_default().push(choice));
+    let mut names = Names::default();
+    // The people of a test have no spellings, only labels.
+    choices
+        .all
+        .iter()
+        .filter(|_| sampling.responses.is_none())
+        .for_each(|choice| names.add(&choice.person));
+    let fullest = names.fullest();
+    for choice in &choices.all {
+        let name = fullest.get(&*choice.person).map_or(&*choice.person, String::as_str);
+        people.entry(name).or_default().push(choice);
+    }
     let row = |(name, own): (&str, Vec<&Choice<Arc<dyn Prospect>>>)| {
         let taken: Vec<_> =
             own.iter().map(|choice| (choice.game, &*choice.item, choice.taken)).collect();

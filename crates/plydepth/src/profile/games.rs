@@ -1,17 +1,20 @@
 //! Gathers one player's games, with the record of each of their moves.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use plydepth_input::prelude::*;
 use shakmaty::{Color, Position as _};
 
-use super::names::Names;
+use super::journal::Journal;
 use crate::analysis::analyzer::Work;
 use crate::analysis::entry::{self, Entry};
-use crate::analysis::saved::{Selector, by_game};
+use crate::analysis::saved::{Saved, Selector, by_game};
 use crate::analysis::task::Planner;
-use crate::source::Input;
-use crate::{Analyzer, Error, Event, Game, Item, Monitor, Notice, Record, Settings, Source, Tags};
+use crate::source::copies::SavedCopies;
+use crate::source::games::{Found, Games};
+use crate::source::{Input, Prepared};
+use crate::{Analyzer, Error, Event, Game, Item, Monitor, Notice, Record, Settings, Tags};
 
 /// One game of the player's.
 pub struct Played {
@@ -23,110 +26,121 @@ pub struct Played {
     pub records: Vec<Record>,
 }
 
-/// With each spelling of the name.
+/// All records are of one search, and none has seen the move played.
 pub fn gather(
-    source: &Source,
+    source: &Prepared,
     settings: &Settings,
-    name: &str,
+    journal: Option<&Path>,
     monitor: &Monitor,
-) -> Result<(Vec<String>, Vec<Played>), Error> {
-    let (mut names, mut games) = (Names::new(name), Vec::new());
-    // The name has its own rules here, and the colour is that of whoever has the name.
-    let mut selection = source.selection.clone();
-    let color = selection.color.take().map(Color::from);
-    selection.players.clear();
-    let mut sides = |tags: &Tags| -> Vec<Color> {
-        let fits = |&side: &Color| tags.player(side).is_some_and(|name| names.count(name));
-        Color::ALL
-            .into_iter()
-            .filter(fits)
-            .filter(|&side| color.is_none_or(|own| own == side))
-            .collect()
-    };
+) -> Result<Vec<Played>, Error> {
     monitor.stage("games", None);
-    let input = source.clone().select(selection.clone()).read(monitor)?;
-    let is_saved = matches!(input, Input::Saved(_));
-    match input {
-        Input::Games(reader) => {
-            for item in *reader {
-                monitor.check()?;
-                match item? {
-                    Item::Warning(warning) => monitor.notice(Notice::Input(warning)),
-                    Item::Position(position, _) => return Err(Error::NotAGame(position.fen())),
-                    Item::Game(game) => {
-                        monitor.step();
-                        let played = |side| Played {
-                            tags: game.tags().clone(),
-                            side,
-                            game: Some(game.clone()),
-                            records: Vec::new(),
-                        };
-                        games.extend(sides(game.tags()).into_iter().map(played));
-                    }
-                    _ => {}
-                }
-            }
-        }
+    let games = match source.read(monitor)? {
+        Input::Games(games) => *games,
         Input::Saved(saved) => {
-            let mut selector = Selector::new(&selection);
-            for entries in by_game(saved.ahead(settings.thread_count()).renumbered(), true) {
-                let mut entries = selector.select(monitor.check().and(entries)?, None)?;
-                let Some(tags) = entries.first().map(|first| first.record.tags.clone()) else {
-                    continue;
-                };
-                monitor.step();
-                let (sides, mut game) = (sides(&tags), None);
-                if !sides.is_empty() {
-                    game = entry::fragments(&entries).next().map(entry::game_of).transpose()?;
+            match of_saved(saved.ahead(settings.thread_count()), source, monitor) {
+                Err(Error::MixedMethods(..) | Error::SeenMoves(_)) => {
+                    let caveat = "saved tables of another search are searched again";
+                    monitor.caveats([caveat.to_owned()]);
+                    source.read_as_games(monitor)?
                 }
-                for side in sides {
-                    let own = entries.extract_if(.., |entry| entry.record.mover() == side);
-                    let records = own.map(|Entry { record, .. }| record).collect();
-                    let game =
-                        game.clone().filter(|&(_, missing)| missing == 0).map(|(game, _)| game);
-                    games.push(Played { tags: tags.clone(), side, game, records });
-                }
+                games => return games,
             }
         }
+    };
+    search(games, source, settings, journal, monitor)
+}
+
+fn sides<'a>(source: &'a Prepared, tags: &'a Tags) -> impl Iterator<Item = Color> + 'a {
+    Color::ALL.into_iter().filter(|&side| source.selection.is_named(tags, side))
+}
+
+fn of_saved(saved: Saved, source: &Prepared, monitor: &Monitor) -> Result<Vec<Played>, Error> {
+    let mut selector = Selector::new(source.selection.clone());
+    let mut copies = SavedCopies::default();
+    let mut games: Vec<Played> = Vec::new();
+    let mut places = HashMap::new();
+    let mut method = None;
+    for entries in by_game(saved.renumbered(), true) {
+        let mut entries = selector.select(monitor.check().and(entries)?, None)?;
+        let Some(Entry { record: first, .. }) = entries.first() else { continue };
+        let method = method.get_or_insert_with(|| first.search_method());
+        if first.has_seen_the_move() {
+            return Err(Error::SeenMoves(first.search_method()));
+        } else if *method != first.search_method() {
+            return Err(Error::MixedMethods(method.clone(), first.search_method()));
+        }
+        monitor.step();
+        let tags = first.tags.clone();
+        let start = entry::fragments(&entries).next().map(entry::game_of).transpose()?;
+        let game = start.filter(|&(_, missing)| missing == 0).map(|(game, _)| game);
+        let identity = copies.drop_from(&mut entries)?;
+        for side in sides(source, &tags) {
+            let place = *places.entry((identity, side)).or_insert(games.len());
+            if place == games.len() {
+                games.push(Played {
+                    tags: tags.clone(),
+                    side,
+                    game: game.clone(),
+                    records: Vec::new(),
+                });
+            }
+            let moves = entries.extract_if(.., |entry| entry.record.mover() == side);
+            games[place].records.extend(moves.map(|entry| entry.record));
+        }
     }
-    let spellings = names.spellings()?;
-    games.retain(|own| spellings.iter().any(|name| own.tags.player(own.side) == Some(name)));
-    if !is_saved {
-        search(&mut games, Planner::new(&selection, None, false), settings, monitor)?;
-    }
-    Ok((spellings, games))
+    copies.tell(monitor);
+    Ok(games)
 }
 
 fn search(
-    games: &mut [Played],
-    mut planner: Planner,
+    found: Games,
+    source: &Prepared,
     settings: &Settings,
+    journal: Option<&Path>,
     monitor: &Monitor,
-) -> Result<(), Error> {
-    let (mut tasks, mut places) = (Vec::new(), HashMap::new());
-    for (place, Played { side, game, .. }) in games.iter().enumerate() {
-        let Some(game) = game else { continue };
-        places.insert((Some(game.number()), *side), place);
-        let own = planner
-            .tasks(Item::Game(game.clone()))
-            .filter(|task| task.position.chess().turn() == *side);
-        tasks
-            .extend(own.filter(|task| task.played.is_some()).map(|task| Work::Search(task.into())));
-    }
-    monitor.stage("positions", Some(tasks.len()));
-    Analyzer::with_monitor(settings.clone(), monitor)?.run_work(
-        tasks.into_iter().map(Some),
-        |event, _| {
-            match event {
-                Event::Record(record) => {
-                    games[places[&(record.game, record.mover())]].records.push(*record);
-                }
-                Event::Failed(fault) => monitor.notice(Notice::Lost(fault)),
-                Event::Restarted(fault) => monitor.notice(Notice::Restarted(fault)),
-                Event::Warning(_) => {}
+) -> Result<Vec<Played>, Error> {
+    let mut planner = Planner::new(&source.selection, None, false);
+    let mut games = Vec::new();
+    let mut tasks = Vec::new();
+    let mut places = HashMap::new();
+    for found in found {
+        let Found { item, records } = monitor.check().and(found)?;
+        let game = match item {
+            Item::Game(game) => game,
+            Item::Position(position, _) => return Err(Error::NotAGame(position.fen())),
+            Item::Warning(warning) => {
+                monitor.notice(Notice::Input(warning));
+                continue;
             }
-            monitor.step();
-            Ok(())
-        },
-    )
+            _ => continue,
+        };
+        monitor.step();
+        for side in sides(source, game.tags()) {
+            places.insert((Some(game.number()), side), games.len());
+            let tags = game.tags().clone();
+            games.push(Played { tags, side, game: Some(game.clone()), records: Vec::new() });
+        }
+        tasks.extend(planner.tasks(Found { item: Item::Game(game), records }).filter(|task| {
+            task.played.is_some()
+                && source.selection.is_named(&task.tags, task.position.chess().turn())
+        }));
+    }
+
+    let mut journal = journal.map(|path| Journal::open(path, &mut tasks, monitor)).transpose()?;
+    monitor.stage("positions", Some(tasks.len()));
+    let work = tasks.into_iter().map(|task| Some(Work::Search(task.into())));
+    Analyzer::with_monitor(settings.clone(), monitor)?.run_work(work, |event, _| {
+        match event {
+            Event::Record(record) => {
+                journal.iter_mut().try_for_each(|journal| journal.keep(&record))?;
+                games[places[&(record.game, record.mover())]].records.push(*record);
+            }
+            Event::Failed(fault) => monitor.notice(Notice::Lost(fault)),
+            Event::Restarted(fault) => monitor.notice(Notice::Restarted(fault)),
+            Event::Warning(_) => {}
+        }
+        monitor.step();
+        Ok::<(), Error>(())
+    })?;
+    Ok(games)
 }

@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use plydepth_input::prelude::*;
+use plydepth_input::{Content, content_of};
 use plydepth_metrics::statistics::Estimate;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
@@ -9,6 +11,7 @@ use super::findings::{self, Finding, Pace, Period, Tally};
 use super::games::{Played, gather};
 use super::repertoire::{Opening, opening};
 use super::tally::{Slip, Step};
+use crate::error::require;
 use crate::parallel::map_in_order;
 use crate::{Conditions, Error, Model, Monitor, Pool, Record, Settings, Source};
 
@@ -23,6 +26,11 @@ const USUAL_RATING: u16 = 1500;
 pub struct ProfileOptions {
     /// As people type it: in any order and case, with or without accents, perhaps with initials.
     pub player: String,
+    /// The same person's other accounts.
+    pub other_names: Vec<String>,
+    /// A file ending in `.journal` that keeps the searches until the profile is done, so
+    /// that an interrupted one goes on from them.
+    pub journal: Option<PathBuf>,
     /// Whom to measure against; by default the rating in each game, or else the player's strength.
     pub rating: Option<u16>,
     /// By default the embedded one of each game's pool.
@@ -78,7 +86,32 @@ pub fn profile(
     monitor: &Monitor,
 ) -> Result<Profile, Error> {
     let settings = &Settings { spares_decided: true, ..settings.clone() };
-    let (names, mut games) = gather(source, settings, &options.player, monitor)?;
+    // The ending keeps a file of saved analysis from being taken for one, and removed.
+    let is_named_so = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "journal");
+    require(options.journal.iter().all(is_named_so), "a journal", "a file that ends in .journal")?;
+    let mut selection = source.wanted.clone();
+    selection.players =
+        [&options.player].into_iter().chain(&options.other_names).cloned().collect();
+    let source = source.clone().select(selection).prepare(monitor)?.each_game_once();
+    let games = gather(&source, settings, options.journal.as_deref(), monitor)?;
+    let profile = sum_up(source.selection.players, games, settings, options, monitor)?;
+    // The profile is done, so a journal that cannot be removed is no reason to fail.
+    let _ =
+        options.journal.iter().filter(|file| is_a_journal(file)).try_for_each(std::fs::remove_file);
+    Ok(profile)
+}
+
+fn is_a_journal(file: &Path) -> bool {
+    content_of(file) == Some(Content::Analysis)
+}
+
+fn sum_up(
+    names: Vec<String>,
+    mut games: Vec<Played>,
+    settings: &Settings,
+    options: &ProfileOptions,
+    monitor: &Monitor,
+) -> Result<Profile, Error> {
     let time = |own: &Played| {
         own.tags.date().map(|date| (date.earliest(), own.tags.get("UTCTime").map(str::to_owned)))
     };

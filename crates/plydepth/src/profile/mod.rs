@@ -3,7 +3,7 @@
 pub(crate) mod findings;
 mod games;
 mod job;
-mod names;
+mod journal;
 mod repertoire;
 mod tally;
 mod topic;

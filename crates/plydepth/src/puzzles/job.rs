@@ -54,6 +54,7 @@ pub fn find(
     monitor: &Monitor,
     mut sink: impl FnMut(Puzzle) -> Result<(), Error>,
 ) -> Result<usize, Error> {
+    let source = &source.prepare(monitor)?.each_game_once();
     let (mut candidates, mut posed, mut depth) =
         (Vec::new(), HashSet::new(), settings.last_depth());
     let is_wanted = |task: &Task| {

@@ -70,6 +70,7 @@ pub fn rate(
     monitor: &Monitor,
     mut sink: impl FnMut(RatedPuzzle) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    let source = &source.prepare(monitor)?;
     let no_list = || {
         Error::TooLittle(format!(
             "{}: expected puzzles: lichess's CSV, a CSV with the columns FEN and Solution, or EPD with pv",
@@ -80,7 +81,7 @@ pub fn rate(
     let raters = (0..settings.thread_count()).map(|_| Rater::new(settings, monitor));
     let mut raters = raters.collect::<Result<Vec<_>, _>>()?;
     let (mut planner, mut count) = (Planner::new(&source.selection, None, false), 0);
-    let posed = reader.by_ref().map(|item| match item? {
+    let posed = reader.by_ref().map(|item| match item?.item {
         Item::Warning(warning) => {
             monitor.notice(Notice::Input(warning));
             Ok(None)
@@ -99,7 +100,7 @@ pub fn rate(
                 format!("{}, puzzle {count} ({}): {cause}", source.name(), task.position.fen())
             };
             let read = match read.map_err(fault) {
-                Err(fault) if source.is_strict() => return Err(Error::TooLittle(fault)),
+                Err(fault) if source.source.strict => return Err(Error::TooLittle(fault)),
                 read => read.map_err(|fault| monitor.caveats([fault + "; it gets no rating"])),
             };
             Ok(Some((task.position, task.tags, read.unwrap_or_default())))

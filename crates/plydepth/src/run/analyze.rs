@@ -17,8 +17,9 @@ use crate::analysis::job;
 use crate::analysis::task::{Planner, Task};
 use crate::error::require;
 use crate::render::writer::Renderer;
-use crate::source::Input;
-use crate::{Analyzer, Error, Format, Monitor, Reader, Settings, Source};
+use crate::source::games::Games;
+use crate::source::{Input, Prepared};
+use crate::{Analyzer, Error, Format, Monitor, Settings, Source};
 
 /// How an analysis is written.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -66,6 +67,7 @@ pub fn analyze_to(
     };
     let format = format.unwrap_or(Format::Text);
 
+    let source = source.prepare(monitor)?;
     let (input, file) = (source.read(monitor)?, claim.zip(file));
     let plain = |file: Option<(Claim, PathBuf)>| match file {
         Some((claim, name)) => Output::staged(claim, &name),
@@ -112,7 +114,7 @@ fn resumed_format(claim: &Claim) -> Option<Format> {
 }
 
 pub struct Run<'a> {
-    pub source: &'a Source,
+    pub source: &'a Prepared,
     pub settings: &'a Settings,
     pub options: RunOptions,
     pub format: Format,
@@ -144,7 +146,7 @@ impl Run<'_> {
     /// `is_wanted` is asked about each selected position.
     pub fn search(
         &self,
-        reader: Reader,
+        reader: Games,
         destination: Destination,
         is_wanted: &dyn Fn(&Task) -> bool,
     ) -> Result<Ending, Error> {
@@ -164,7 +166,7 @@ impl Run<'_> {
                 let (identity, is_compressed) =
                     (self.identity(&provenance), framed::is_compressed(&name));
                 let (store, earlier) =
-                    Store::open(claim, &identity, &source.files(), is_compressed, resume)?;
+                    Store::open(claim, &identity, &source.source.files(), is_compressed, resume)?;
                 (Sink::Store(store.into()), earlier, name)
             }
         };
@@ -214,8 +216,8 @@ impl Run<'_> {
             provenance,
             format: self.format,
             shard: self.options.shard.map(|shard| shard.to_string()),
-            language: self.source.language,
-            selection: &self.source.selection,
+            language: self.source.source.language,
+            selection: &self.source.source.wanted,
             study: self.study.as_ref(),
         }
     }

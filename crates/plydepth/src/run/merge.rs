@@ -38,58 +38,87 @@ pub fn merge(
     let target = target.into();
     let named = if format.is_some() { None } else { target.checked_format()? };
     let mut output = Output::create(target, files, monitor)?;
-    let mut shards = BTreeMap::new();
-    for path in files {
-        let Some(survey) = survey(path, monitor)? else { continue };
-        let ShardMark { part, parts, .. } = survey.last;
-        if let Some((_, first)) = shards.first_key_value() {
-            survey.check_against(first)?;
-        }
-        if let Some(twin) = shards.insert(part, survey) {
-            let (one, other) = (twin.path.display(), path.display());
-            return refuse(format!("shard {part}/{parts} is repeated: {one} and {other}"));
-        }
-    }
-    let Some(ShardMark { parts, format: asked, run: Some((positions, _)), .. }) =
-        shards.values().next().map(|survey| survey.last.clone())
-    else {
-        return refuse("every file is empty".to_owned());
-    };
-    // With fewer positions than shards, the last shards are empty files.
-    let is_missing = |&part: &u32| {
-        !shards.contains_key(&part) && (u64::from(part) <= positions || part as usize > files.len())
-    };
-    if let Some(part) = (1..=parts).find(is_missing) {
-        return refuse(format!("shard {part}/{parts} is missing or empty"));
-    }
-    if files.len() > parts as usize {
-        return refuse(format!("there are {} files for {parts} shards", files.len()));
-    }
-
-    let asked: Format =
-        asked.parse().or_else(|_| refuse(format!("there is no format {asked:?}")))?;
+    let merged = Merged::open(files, monitor)?;
+    let asked: Format = merged
+        .format
+        .parse()
+        .or_else(|_| refuse(format!("there is no format {:?}", merged.format)))?;
     let mut renderer =
         Renderer::new(format.or(named.filter(|_| asked == Format::Text)).unwrap_or(asked));
-    let mut readers: Vec<Saved> = shards.values().map(|shard| Saved::open(shard.path)).collect();
-    let mut spool = (readers.len() > MOST_OPEN_SHARDS).then(Spool::new).transpose()?;
-    if let Some(spool) = &mut spool {
-        for reader in readers.drain(..) {
-            spool.add_shard(reader.map(|entry| monitor.check().and(entry)))?;
-        }
-    }
-    monitor.stage("positions", Some(positions as usize));
-    for turn in (0..shards.len()).cycle().take(positions as usize) {
-        let next = match &mut spool {
-            Some(spool) => spool.next_of(turn)?.map(Ok),
-            None => readers[turn].next(),
-        };
-        let Some(entry) = next else {
-            return refuse(format!("shard {}/{parts} lacks positions", turn + 1));
-        };
-        output.write(renderer.add(&Entry { shard: None, ..monitor.check().and(entry)? })?)?;
+    monitor.stage("positions", Some(merged.turns.len()));
+    for entry in merged {
+        output.write(renderer.add(&monitor.check().and(entry)?)?)?;
         monitor.step();
     }
     output.finish_with(renderer.finish()?)
+}
+
+/// The entries of all shards of a run, in that run's order.
+pub struct Merged {
+    /// The one that the shards were made for.
+    format: String,
+    readers: Vec<Saved>,
+    /// In the place of the readers, if they would be too many.
+    spool: Option<Spool>,
+    shards: usize,
+    turns: std::ops::Range<usize>,
+}
+
+impl Merged {
+    pub fn open(files: &[PathBuf], monitor: &Monitor) -> Result<Self, Error> {
+        let mut shards = BTreeMap::new();
+        for path in files {
+            let Some(survey) = survey(path, monitor)? else { continue };
+            let ShardMark { part, parts, .. } = survey.last;
+            if let Some((_, first)) = shards.first_key_value() {
+                survey.check_against(first)?;
+            }
+            if let Some(twin) = shards.insert(part, survey) {
+                let (one, other) = (twin.path.display(), path.display());
+                return refuse(format!("shard {part}/{parts} is repeated: {one} and {other}"));
+            }
+        }
+        let Some(ShardMark { parts, format, run: Some((positions, _)), .. }) =
+            shards.values().next().map(|survey| survey.last.clone())
+        else {
+            return refuse("every file is empty".to_owned());
+        };
+        // With fewer positions than shards, the last shards are empty files.
+        let is_missing = |&part: &u32| {
+            !shards.contains_key(&part)
+                && (u64::from(part) <= positions || part as usize > files.len())
+        };
+        if let Some(part) = (1..=parts).find(is_missing) {
+            return refuse(format!("shard {part}/{parts} is missing or empty"));
+        }
+        if files.len() > parts as usize {
+            return refuse(format!("there are {} files for {parts} shards", files.len()));
+        }
+
+        let mut readers: Vec<Saved> =
+            shards.values().map(|shard| Saved::open(shard.path)).collect();
+        let mut spool = (readers.len() > MOST_OPEN_SHARDS).then(Spool::new).transpose()?;
+        if let Some(spool) = &mut spool {
+            for reader in readers.drain(..) {
+                spool.add_shard(reader.map(|entry| monitor.check().and(entry)))?;
+            }
+        }
+        Ok(Self { format, readers, spool, shards: shards.len(), turns: 0..positions as usize })
+    }
+}
+
+impl Iterator for Merged {
+    type Item = Result<Entry, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let shard = self.turns.next()? % self.shards;
+        let next = match &mut self.spool {
+            Some(spool) => spool.next_of(shard).map_err(Error::from).transpose(),
+            None => self.readers[shard].next(),
+        };
+        let entry = next.unwrap_or_else(|| refuse(format!("shard {} lacks positions", shard + 1)));
+        Some(entry.map(|entry| Entry { shard: None, ..entry }))
+    }
 }
 
 fn refuse<T>(reason: String) -> Result<T, Error> {

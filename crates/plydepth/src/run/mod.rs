@@ -12,7 +12,7 @@ mod claim;
 mod framed;
 mod identity;
 pub(crate) mod manifest;
-mod merge;
+pub(crate) mod merge;
 mod output;
 pub(crate) mod paths;
 mod replay;

@@ -11,7 +11,7 @@ use crate::analysis::task::Planner;
 use crate::error::named;
 use crate::render::study::{REPORT, file_names, study_files};
 use crate::source::Input;
-use crate::study::job::{Study, StudyOptions, collect};
+use crate::study::job::{Study, StudyOptions, collect, prepare};
 use crate::{Error, Format, Monitor, Settings, Source};
 
 /// Where the analysis of games is kept, within the folder.
@@ -31,20 +31,16 @@ pub fn study_to(
     monitor: &Monitor,
 ) -> Result<Study, Error> {
     let analysis = folder.join(ANALYSIS);
+    let source = source.without_output(&analysis);
     let inputs = [source.files(), settings.files()].concat();
-    // If the saved search is the input, it is not written.
-    let source = &if claim::check(&analysis, &inputs).is_ok() {
-        source.without_output(&analysis)
-    } else {
-        source.clone()
-    };
     std::fs::create_dir_all(folder).map_err(named(folder))?;
     file_names().try_for_each(|name| claim::check(&folder.join(name), &inputs))?;
     let report = Output::create(folder.join(REPORT), &inputs, monitor)?;
 
+    let source = &prepare(&source, options, monitor)?;
     let study = match source.read(monitor)? {
         saved @ Input::Saved(_) => collect(source, settings, options, monitor, |_| Ok(saved))?,
-        Input::Games(mut reader) => collect(source, settings, options, monitor, |is_wanted| {
+        Input::Games(reader) => collect(source, settings, options, monitor, |is_wanted| {
             let run = Run {
                 source,
                 settings: &settings.clone().blind(true),
@@ -60,7 +56,7 @@ pub fn study_to(
             };
             let destination =
                 Destination::File(Claim::new(&analysis, &inputs, monitor)?, analysis.clone());
-            let ending = run.search(std::mem::take(&mut reader), destination, is_wanted)?;
+            let ending = run.search(*reader, destination, is_wanted)?;
             if ending == Ending::WasFinished {
                 // The study also counts the positions that it leaves out.
                 let (mut planner, items) =

@@ -1,8 +1,10 @@
 //! Whose moves are counted together.
 
+use std::collections::HashMap;
 use std::str::FromStr;
 
-use crate::{Pool, Selection, Tags};
+use crate::source::names::Names;
+use crate::{Error, Pool, Selection, Tags};
 use plydepth_input::Speed;
 use plydepth_input::prelude::*;
 use shakmaty::Color;
@@ -16,7 +18,7 @@ const BAND_WIDTH: u16 = 200;
 pub enum GroupRule {
     /// `2200`: games whose players are both near this rating.
     Milepost(u16),
-    /// `player:NAME`: the moves of a player whose name has these words.
+    /// `player:NAME`: the moves of the player who is meant by this name.
     Player(String),
     /// `event:TEXT`: events whose name has this text.
     Event(String),
@@ -63,6 +65,9 @@ pub struct Grouping {
     /// How far both players may be from a milepost.
     pub tolerance: u16,
     pub pools_time_controls: bool,
+    /// For each name of a rule, its spellings; and for each spelling, the fullest of that person.
+    spellings: HashMap<String, Vec<String>>,
+    fullest: HashMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,6 +109,26 @@ impl Group {
 }
 
 impl Grouping {
+    /// A player whom the games lack only has no group.
+    pub fn new(
+        rules: &[GroupRule],
+        tolerance: u16,
+        pools_time_controls: bool,
+        names: &Names,
+    ) -> Result<Self, Error> {
+        let mut spellings = HashMap::new();
+        for rule in rules {
+            let GroupRule::Player(name) = rule else { continue };
+            match names.spellings(name) {
+                Err(Error::NoSuchPlayer { .. }) => {}
+                found => _ = spellings.insert(name.clone(), found?),
+            }
+        }
+        let fullest =
+            if rules.contains(&GroupRule::EachPlayer) { names.fullest() } else { HashMap::new() };
+        Ok(Self { rules: rules.to_vec(), tolerance, pools_time_controls, spellings, fullest })
+    }
+
     pub fn wants(&self, tags: &Tags, mover: Color) -> bool {
         self.rules.iter().any(|rule| self.name(rule, tags, mover).is_some())
     }
@@ -128,9 +153,12 @@ impl Grouping {
         match rule {
             GroupRule::Milepost(post) => milepost(*post),
             GroupRule::Player(name) => {
-                let mut selection = Selection::default();
-                selection.players.push(name.clone());
-                selection.is_named(tags, mover).then(|| named(Some(name)))
+                let player = tags.player(mover)?;
+                self.spellings
+                    .get(name)?
+                    .iter()
+                    .any(|spelling| spelling == player)
+                    .then(|| named(Some(name)))
             }
             GroupRule::Event(name) => {
                 let mut selection = Selection::default();
@@ -146,7 +174,10 @@ impl Grouping {
                 let band = tags.rating(mover).map(|own| Name::Band(own - own % BAND_WIDTH));
                 nearest.and_then(milepost).or(band).or_else(|| Some(named(Some("unrated"))))
             }
-            GroupRule::EachPlayer => Some(named(tags.player(mover))),
+            GroupRule::EachPlayer => {
+                let fullest = tags.player(mover).and_then(|name| self.fullest.get(name));
+                Some(named(fullest.map(String::as_str)))
+            }
             GroupRule::EachValueOf(name) => Some(named(tags.known(name))),
         }
     }

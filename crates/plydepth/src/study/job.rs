@@ -9,7 +9,7 @@ use super::{auc, blitz, correlations, ties};
 use crate::analysis::job::records;
 use crate::analysis::task::Task;
 use crate::players::exclusions::{Exclusions, PositionCounts, Screen};
-use crate::source::Input;
+use crate::source::{Input, Prepared};
 use crate::{Depth, Error, Monitor, Settings, Source, Tags};
 
 /// The tables by bin, for the first of the measures.
@@ -94,23 +94,33 @@ pub fn study(
     options: &StudyOptions,
     monitor: &Monitor,
 ) -> Result<Study, Error> {
+    let source = &prepare(source, options, monitor)?;
     collect(source, settings, options, monitor, |_| source.read(monitor))
+}
+
+pub fn prepare(
+    source: &Source,
+    options: &StudyOptions,
+    monitor: &Monitor,
+) -> Result<Prepared, Error> {
+    let is_of_players =
+        |rule: &GroupRule| matches!(rule, GroupRule::Player(_) | GroupRule::EachPlayer);
+    Ok(source
+        .prepare_with_names(options.groups.iter().any(is_of_players), monitor)?
+        .each_game_once())
 }
 
 /// `input` is told which positions are worth searching, in case it searches them itself.
 pub fn collect(
-    source: &Source,
+    source: &Prepared,
     settings: &Settings,
     options: &StudyOptions,
     monitor: &Monitor,
     input: impl FnOnce(&dyn Fn(&Task) -> bool) -> Result<Input, Error>,
 ) -> Result<Study, Error> {
     let StudyOptions { tolerance, cut_to_depth, exclusions, .. } = *options;
-    let grouping = Grouping {
-        rules: options.groups.clone(),
-        tolerance,
-        pools_time_controls: exclusions.pool_time_controls,
-    };
+    let grouping =
+        Grouping::new(&options.groups, tolerance, exclusions.pool_time_controls, &source.names)?;
     let wants = |tags: &Tags, mover| grouping.wants(tags, mover);
     let screen = Screen::new(exclusions, &wants, "in no group");
     let is_wanted = |task: &Task| screen.may_admit(task);

@@ -55,6 +55,7 @@ pub fn tune(
     options: &TuneOptions,
     monitor: &Monitor,
 ) -> Result<Tuned, Error> {
+    let source = &source.prepare(monitor)?.each_game_once();
     let (TuneOptions { positions, depth, rounds }, seed) = (*options, source.selection.seed);
     let mut sample = Sample::new(positions, seed);
     source.items(monitor, |item| {

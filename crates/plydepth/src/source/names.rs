@@ -1,6 +1,6 @@
 //! A name as people type it, among names as databases spell them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::Error;
 
@@ -55,16 +55,65 @@ fn may_be_the_same(one: &str, other: &str) -> bool {
                 || are_among(&other_words, &one_words, is_like))
 }
 
-/// The names that may be meant, with their games.
-pub struct Names {
+/// Groups spellings into people, each with the fullest spelling first. One that fits several people
+/// stands alone.
+fn people(mut names: Vec<&String>) -> Vec<Vec<&String>> {
+    names.sort_by_cached_key(|name| std::cmp::Reverse(words(name).concat().len()));
+    let mut people: Vec<Vec<&String>> = Vec::new();
+    for name in names {
+        let mut alike = people.iter_mut().filter(|person| may_be_the_same(person[0], name));
+        match (alike.next(), alike.next()) {
+            (Some(person), None) => person.push(name),
+            _ => people.push(vec![name]),
+        }
+    }
+    people
+}
+
+/// Every name of some games, with the number of its games.
+#[derive(Clone, Debug, Default)]
+pub struct Names(BTreeMap<String, usize>);
+
+impl Names {
+    pub fn add(&mut self, name: &str) {
+        match self.0.get_mut(name) {
+            Some(games) => *games += 1,
+            None => _ = self.0.insert(name.to_owned(), 1),
+        }
+    }
+
+    /// The spellings of the one player who is meant, the fullest first.
+    pub fn spellings(&self, typed: &str) -> Result<Vec<String>, Error> {
+        let mut lookup = Lookup::new(typed);
+        self.0.iter().for_each(|(name, &games)| lookup.consider(name, games));
+        lookup.spellings()
+    }
+
+    /// For each spelling, the fullest one of the same person. Only names of one surname are compared.
+    pub fn fullest(&self) -> HashMap<String, String> {
+        let mut families = BTreeMap::<String, Vec<&String>>::new();
+        for name in self.0.keys() {
+            let surname = name.split_once(',').map(|(surname, _)| words(surname).concat());
+            families.entry(surname.unwrap_or_else(|| name.to_lowercase())).or_default().push(name);
+        }
+        let mut fullest = HashMap::new();
+        for person in families.into_values().flat_map(people) {
+            fullest.extend(person.iter().map(|&name| (name.clone(), person[0].clone())));
+        }
+        fullest
+    }
+}
+
+/// The names that may be meant by one that was typed, with their games.
+struct Lookup {
     typed: String,
     words: Vec<String>,
     /// Also those that only share a word with it, which show whether an initial is ambiguous.
     games: BTreeMap<String, usize>,
 }
 
-impl Names {
-    pub fn new(typed: &str) -> Self {
+impl Lookup {
+    fn new(typed: &str) -> Self {
         Self { typed: typed.trim().to_owned(), words: words(typed), games: BTreeMap::new() }
     }
 
@@ -86,27 +135,15 @@ impl Names {
         }
     }
 
-    /// Counts a game of this name, and says whether it may be the player's.
-    pub fn count(&mut self, name: &str) -> bool {
+    fn consider(&mut self, name: &str, games: usize) {
         let may_be = self.distance(name).is_some() || may_be_the_same(name, &self.typed);
         if may_be || words(name).iter().any(|word| word.len() > 2 && self.words.contains(word)) {
-            *self.games.entry(name.to_owned()).or_default() += 1;
+            self.games.insert(name.to_owned(), games);
         }
-        may_be
     }
 
-    /// The spellings of the one player who is meant, the fullest first.
-    pub fn spellings(&self) -> Result<Vec<String>, Error> {
-        let mut names: Vec<&String> = self.games.keys().collect();
-        names.sort_by_key(|name| std::cmp::Reverse(words(name).concat().len()));
-        let mut people: Vec<Vec<&String>> = Vec::new();
-        for name in names {
-            let mut alike = people.iter_mut().filter(|own| may_be_the_same(own[0], name));
-            match (alike.next(), alike.next()) {
-                (Some(person), None) => person.push(name),
-                _ => people.push(vec![name]),
-            }
-        }
+    fn spellings(&self) -> Result<Vec<String>, Error> {
+        let mut people = people(self.games.keys().collect());
         // The sum puts one whose full name fits before one who only has a fitting initial.
         let distance = |person: &[&String]| {
             let nearest = person.iter().filter_map(|name| self.distance(name)).min()?;
@@ -148,16 +185,23 @@ mod tests {
         "bob_2",
     ];
 
+    fn all() -> Names {
+        let mut names = Names::default();
+        ALL.into_iter().for_each(|name| names.add(name));
+        names
+    }
+
     fn meant(typed: &str) -> String {
-        let mut names = Names::new(typed);
-        let kept = ALL.map(|name| names.count(name).then_some(name));
-        match names.spellings() {
-            Ok(found) => {
-                assert!(found.iter().all(|name| kept.contains(&Some(name))), "{found:?}");
-                found.join("; ")
-            }
-            Err(error) => error.to_string(),
-        }
+        all().spellings(typed).map_or_else(|error| error.to_string(), |found| found.join("; "))
+    }
+
+    #[test]
+    fn spellings_are_joined_unless_they_fit_two_people() {
+        let fullest = all().fullest();
+        assert_eq!(
+            ["Polgar,Ju", "Huebner,R", "Polgar,S", "bob_2"].map(|name| &fullest[name]),
+            ["Polgar, Judit", "Hübner, Robert", "Polgar,S", "bob_2"]
+        );
     }
 
     #[test]
