@@ -7,6 +7,7 @@ mod marks;
 mod praise;
 mod puzzles;
 mod reliability;
+mod scale;
 mod sparring;
 mod streaming;
 mod tactics;
@@ -35,6 +36,8 @@ enum Check {
     },
     /// Forecasts of moves, mistakes, times and results beside what people did
     Forecasts(forecasts::Arguments),
+    /// The line from chess.com's ratings to those of the online model
+    Scale(scale::Arguments),
     /// The sparring partner's errors beside those of people, in the same positions
     Sparring(sparring::Arguments),
     /// Our ? and ?? beside what the peer finds
@@ -61,6 +64,7 @@ fn main() -> Result<()> {
         Some(Check::Streaming(arguments)) => streaming::run(&arguments)?,
         Some(Check::PuzzleAgreement { sample, judge }) => puzzles::agreement(&sample, &judge)?,
         Some(Check::Forecasts(arguments)) => forecasts::run(&arguments)?,
+        Some(Check::Scale(arguments)) => scale::run(&arguments)?,
         Some(Check::Sparring(arguments)) => sparring::run(&arguments)?,
         Some(Check::Marks(arguments)) => marks::run(&arguments)?,
         Some(Check::Praise(arguments)) => praise::agreement(&arguments)?,

@@ -8,6 +8,7 @@ pub fn for_error(error: &Error) -> &'static str {
         Error::Ending { .. } => "; --help lists its formats, and .zst compresses",
         Error::CannotResume { .. } => "; run without --resume to start again",
         Error::PositionsLost { .. } => "; `analyze -o FILE --resume` tries those again",
+        Error::SavedModel(_) => "; give it with --model, or choose another with --pool",
         Error::MixedPools(..) => "; choose with --pool",
         Error::MixedSpeeds(..) => "; choose with --time-control, or give --pool-time-controls",
         Error::TooFewChoices { .. } => "; see --hold-out",

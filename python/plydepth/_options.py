@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 File = str | PathLike[str]
 Files = File | Iterable[File]
-Pool = Literal["over-the-board", "online"]
+Pool = Literal["over-the-board", "online", "chess.com"]
 
 
 class Progress(NamedTuple):

@@ -155,7 +155,7 @@ impl Arguments {
     /// The one in a file, or else the embedded one of a pool.
     pub fn model(&self) -> PyResult<Option<Model>> {
         self.model.iter().try_for_each(|file| require_file(file))?;
-        let unknown = |_| refusal("a pool is over-the-board or online");
+        let unknown = |_| refusal("a pool is over-the-board, online or chess.com");
         let pool: Option<Pool> =
             self.pool.as_deref().map(str::parse).transpose().map_err(unknown)?;
         Ok(self
@@ -211,8 +211,7 @@ impl Arguments {
         match (&self.rating, self.model()?) {
             (None, None) => Ok(settings),
             (None, Some(_)) => Err(refusal("a model or a pool needs a rating")),
-            (Some(Rating::Fixed(rating)), model) => Ok(settings
-                .forecast(model.unwrap_or_else(|| Model::embedded(Pool::default())), *rating)),
+            (Some(Rating::Fixed(rating)), model) => Ok(settings.forecast_rating(model, *rating)),
             (Some(Rating::Named(name)), model) if name == "own" => {
                 Ok(settings.forecast_own_rating(model))
             }

@@ -203,3 +203,40 @@ fn a_fit_learns_times_and_results_and_shows_what_each_part_adds() {
         write(folder.path(), "cut", &read(&model).replacen("\"plain\": [", "\"plain\": [1,", 1));
     run(&[&flags[..], &["--model", &cut]].concat()).complains(1, &["do not fit each other"]);
 }
+
+#[test]
+fn a_rating_is_of_the_games_own_pool_and_people_are_told_which() {
+    let blunder = |site| format!("[Site \"{site}\"][TimeControl \"300\"] 1. e4 e5 2. Nf3 Qh4 *");
+    let mut chances = Vec::new();
+    for (site, pool, place) in [
+        ("Oslo", "over-the-board", "over the board"),
+        ("https://lichess.org/abcdefgh", "online", "online"),
+        ("Chess.com", "chess.com", "on chess.com"),
+    ] {
+        let shown = |format| {
+            run_on(&blunder(site), &["analyze", "-", "--plies=4", "--rating=1200", format]).out
+        };
+        let record: serde_json::Value = serde_json::from_str(&shown("-fjsonl")).unwrap();
+        assert_eq!(record["forecast"]["pool"], pool);
+        chances.push(record["forecast"]["expected_loss"].as_f64());
+        for format in ["-ftext", "-fpgn", "-fhtml"] {
+            let text = shown(format).split_whitespace().collect::<Vec<_>>().join(" ");
+            assert!(text.contains(&format!("rated 1200 {place}")), "{format} {site}");
+        }
+    }
+    assert!(chances[2] < chances[1], "1200 is stronger on chess.com: {chances:?}");
+}
+
+#[test]
+fn what_was_said_of_the_players_stays_when_another_rating_is_given() {
+    let analyze = |input: &str, flags: &[&str]| {
+        run_on(input, &[&["analyze", "-", "-d3", "-fjsonl"], flags].concat())
+    };
+    let said = ["--pool=online", "--speed=bullet", "--opponent-rating=2100"];
+    let saved = analyze("1. e4 *", &[&said[..], &["--rating=1500"]].concat()).out;
+    let direct = analyze("1. e4 *", &[&said[..], &["--rating=1900"]].concat()).out;
+    assert!(direct.contains("bullet") && analyze(&saved, &["--rating=1900"]).out == direct);
+
+    let saved = analyze("1. e4 *", &["--rating=1500", "--model=tests/formats/model-2.json"]).out;
+    analyze(&saved, &["--rating=1900"]).complains(1, &["not embedded", "--model"]);
+}

@@ -14,7 +14,7 @@ pub struct ModelArgs {
     /// Use this model from `fit`, instead of an embedded one
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
-    /// Which ratings are meant
+    /// Which ratings are meant [default: each game's; else over-the-board]
     #[arg(long, value_name = "POOL", value_parser = choice::<Pool>())]
     pub pool: Option<Pool>,
 }
@@ -60,9 +60,7 @@ impl ForecastArgs {
         Ok(match (self.rating, self.model.open()?) {
             (None, _) => settings,
             (Some(Rating(None)), model) => settings.forecast_own_rating(model),
-            (Some(Rating(Some(rating))), model) => {
-                settings.forecast(model.unwrap_or_else(|| Model::embedded(Pool::default())), rating)
-            }
+            (Some(Rating(Some(rating))), model) => settings.forecast_rating(model, rating),
         })
     }
 }

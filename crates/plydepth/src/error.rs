@@ -60,6 +60,8 @@ pub enum Error {
         "the saved tables ({0}) depend on the moves played, which would bias the result; search the games again"
     )]
     SeenMoves(String),
+    #[error("the saved forecasts are by the model {0}, which is not embedded")]
+    SavedModel(String),
     #[error("the analysis is of two kinds, which cannot be compared: {0}; and {1}")]
     MixedMethods(String, String),
     #[error("there are both {0} and {1} games, in which a rating means different things")]

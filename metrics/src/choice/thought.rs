@@ -97,6 +97,11 @@ impl ThoughtModel {
         Some(Self { coverage, sight, weights })
     }
 
+    /// The same model for ratings on another scale, on which its least and greatest are these.
+    pub fn with_ratings(self, ratings: [f64; 2]) -> Self {
+        Self { coverage: Coverage { ratings, ..self.coverage }, ..self }
+    }
+
     /// What it was fitted on.
     pub fn coverage(&self) -> Coverage {
         self.coverage

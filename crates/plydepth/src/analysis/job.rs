@@ -96,7 +96,8 @@ pub fn rework(
         games.map(|game| monitor.check().and(game).and_then(|game| selector.select(game, book)));
     let work = |prober: &mut Prober, mut entry: Entry| {
         settings.rework(&mut entry.record)?;
-        prober.annotate(&mut entry.record, settings, monitor).map(|()| entry)
+        let settings = settings.with_saved_players(&entry.record)?;
+        prober.annotate(&mut entry.record, &settings, monitor).map(|()| entry)
     };
     let mut deliver = |entry: Result<Entry, Error>| {
         let entry = entry?;

@@ -24,6 +24,9 @@ pub struct Method {
     /// Its checksum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// Of that model, if it is an embedded one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool: Option<crate::Pool>,
     /// Those that the forecasts took for given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conditions: Option<String>,

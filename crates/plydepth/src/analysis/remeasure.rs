@@ -1,10 +1,13 @@
 //! A saved record under other settings, without a new search.
 
+use std::borrow::Cow;
+
 use plydepth_metrics::{Accumulator, Parameters};
 
 use super::method::Method;
 use super::task::Task;
-use crate::{Depth, Error, Record, Settings};
+use crate::players::forecast::Forecasting;
+use crate::{Depth, Error, Model, Record, Settings};
 
 impl Settings {
     /// The task's saved table and review, if `engine` would give the same with these settings.
@@ -40,6 +43,38 @@ impl Settings {
     /// Makes `record` what a search with these settings would have given. A setting that was left
     /// alone stays as it was saved.
     pub(crate) fn rework(&self, record: &mut Record) -> Result<(), Error> {
+        self.with_saved_players(record)?.rework_as_given(record)
+    }
+
+    /// With the model and the conditions of the record's forecast, where these settings ask for a
+    /// forecast and leave those alone.
+    pub(crate) fn with_saved_players(&self, record: &Record) -> Result<Cow<'_, Self>, Error> {
+        let saved = record.settings.as_ref().filter(|saved| saved.rating.is_some());
+        let Some((saved, forecasting)) = saved.zip(self.forecasting.as_ref()) else {
+            return Ok(Cow::Borrowed(self));
+        };
+        // Up to revision 7 an embedded model was named by its checksum alone, as any other is.
+        let of_old = record.forecast.as_ref().filter(|_| record.search_revision() < 8);
+        let model = match (&forecasting.model, &saved.model) {
+            (None, Some(checksum)) => {
+                match saved.pool.or(of_old.and_then(|forecast| forecast.pool)) {
+                    Some(pool) => Some(Model::embedded(pool)),
+                    None if record.search_revision() < 8 => None,
+                    None => return Err(Error::SavedModel(checksum.clone())),
+                }
+            }
+            (given, _) => given.clone(),
+        };
+        Ok(Cow::Owned(Self {
+            forecasting: Some(Forecasting { model, ..*forecasting }),
+            conditions: self
+                .conditions
+                .or_described(saved.conditions.as_deref().unwrap_or_default()),
+            ..self.clone()
+        }))
+    }
+
+    fn rework_as_given(&self, record: &mut Record) -> Result<(), Error> {
         let (before, wanted) = (record.method(), self.method());
         if let Some(parameters) = &self.parameters {
             record.measure_again(parameters, None)?;
@@ -75,9 +110,11 @@ impl Settings {
             };
             let keeps_players = wanted.rating.is_none() || players(&wanted) == players(&saved);
             let [rating, model, conditions] = players(if keeps_players { &saved } else { &wanted });
+            let pool = if keeps_players { saved.pool } else { wanted.pool };
             let practical = wanted.practical || keeps_players && saved.practical;
             let kept = record.practical.take().filter(|_| keeps_players);
-            record.settings = Some(Method { book, rating, model, conditions, practical, ..saved });
+            record.settings =
+                Some(Method { book, rating, model, pool, conditions, practical, ..saved });
             self.annotate(record, &record.position()?);
             record.practical = kept;
         }

@@ -173,6 +173,11 @@ impl Settings {
         Self { forecasting: Some(Forecasting { model: Some(model), rating: Some(rating) }), ..self }
     }
 
+    /// As [`Self::forecast`]. Without a model, each game gets the embedded one of its pool.
+    pub fn forecast_rating(self, model: Option<Model>, rating: u16) -> Self {
+        Self { forecasting: Some(Forecasting { model, rating: Some(rating) }), ..self }
+    }
+
     /// As [`Self::forecast`], at the rating that the game's tags give the player to move. Without a
     /// model, each game gets the embedded one of its pool.
     pub fn forecast_own_rating(self, model: Option<Model>) -> Self {
@@ -223,6 +228,7 @@ impl Settings {
             rating: forecasting
                 .map(|own| own.rating.map_or("own".to_owned(), |rating| rating.to_string())),
             model: forecasting.and_then(|own| own.model.as_ref()).map(Model::checksum),
+            pool: forecasting.and_then(|forecasting| forecasting.model.as_ref()?.embedded_pool()),
             conditions: forecasting.and(self.conditions.described()),
             engine_options: self.engine.iter().flat_map(ExternalEngine::options).collect(),
             search_revision: Some(REVISION)

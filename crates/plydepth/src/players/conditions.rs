@@ -20,9 +20,20 @@ impl Conditions {
     pub(super) fn speed_in(&self, tags: &Tags, pool: Pool) -> Speed {
         let is_unsaid = tags.known("TimeControl").is_none() && !tags.is_online();
         self.speed.unwrap_or(match tags.speed() {
-            Speed::Classical if is_unsaid && pool == Pool::Online => Speed::Blitz,
+            Speed::Classical if is_unsaid && pool.is_online() => Speed::Blitz,
             own => own,
         })
+    }
+
+    /// Takes those that are not given from what [`Self::described`] once wrote.
+    pub(crate) fn or_described(mut self, described: &str) -> Self {
+        for part in described.split(", ") {
+            let after = |name| part.strip_prefix(name).unwrap_or_default();
+            self.speed = self.speed.or(part.parse().ok());
+            self.clock = self.clock.or(after("clock ").parse().ok());
+            self.opponent_rating = self.opponent_rating.or(after("opponent ").parse().ok());
+        }
+        self
     }
 
     /// Those that are given, in a few words.

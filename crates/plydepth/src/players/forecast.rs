@@ -227,7 +227,7 @@ pub struct Forecasting {
 impl Forecasting {
     /// Each way in which the model does not suit records like this one.
     pub fn caveats(&self, record: &Record) -> Vec<String> {
-        let model = self.model.as_ref().unwrap_or(Model::built_in(Pool::default()));
+        let model = self.model.as_ref().unwrap_or(Model::built_in(Pool::of(&record.tags)));
         let of_rating = self.rating.and_then(|own| model.caveat_at(own, None));
         model.caveat(record).into_iter().chain(of_rating).collect()
     }

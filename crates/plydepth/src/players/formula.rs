@@ -42,6 +42,19 @@ pub struct Thought {
     pub outcome: Option<OutcomeModel>,
 }
 
+impl Thought {
+    /// The same people, as they are rated in a pool that has a scale of its own.
+    pub fn in_pool(&self, pool: Pool) -> Self {
+        let moved = |ratings: [f64; 2]| ratings.map(|rating| pool.scale().undo(rating).round());
+        let by_speed = self.ratings_by_speed.iter().map(|(&speed, &range)| (speed, moved(range)));
+        Self {
+            choice: self.choice.clone().with_ratings(moved(self.choice.coverage().ratings)),
+            ratings_by_speed: by_speed.collect(),
+            ..self.clone()
+        }
+    }
+}
+
 impl Formula {
     pub fn format_version(&self) -> u32 {
         if matches!(self, Self::Mixture(_)) { 1 } else { 2 }

@@ -34,11 +34,12 @@ pub fn appeals(
     let situation = Situation {
         board: Board::from(position.chess()),
         recent: latest_first.map_while(squares).take(RECENT_MOVES).collect(),
-        setting: Setting { is_online: pool == Pool::Online, speed: speed.haste() },
+        setting: Setting { is_online: pool.is_online(), speed: speed.haste() },
     };
     let logits =
         Intuition::new(plydepth_nets::INTUITION, InstructionSet::best())?.logits(&situation);
-    let [at_zero, at_thousand] = [0.0, 1000.0].map(|rating| situation.setting.level(rating));
+    let [at_zero, at_thousand] =
+        [0.0, 1000.0].map(|rating| situation.setting.level(pool.scale().apply(rating) as f32));
     let appeal = |uci: &str| {
         let wanted = situation.board.import(position.read_move(uci).ok()?)?;
         let (_, logit) = logits.iter().find(|&&(own, _)| own == wanted)?;

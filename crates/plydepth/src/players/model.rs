@@ -1,5 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use plydepth_input::Lines;
 use plydepth_metrics::choice::Coverage;
@@ -24,13 +24,16 @@ pub struct Origin {
     pub choices: usize,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, Serialize)]
 struct Contents {
     format_version: u32,
     #[serde(flatten)]
     origin: Origin,
     #[serde(flatten)]
     formula: Formula,
+    /// Every record of a run names it.
+    #[serde(skip)]
+    checksum: OnceLock<String>,
 }
 
 /// How players of each rating choose their moves.
@@ -55,7 +58,7 @@ pub struct Model {
 
 impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
-        self.contents == other.contents
+        self.origin() == other.origin() && self.formula() == other.formula()
     }
 }
 
@@ -66,11 +69,24 @@ impl Model {
     }
 
     pub(crate) fn built_in(pool: Pool) -> &'static Self {
-        static BOTH: LazyLock<[Model; 2]> = LazyLock::new(|| {
+        static ALL: LazyLock<[Model; 3]> = LazyLock::new(|| {
             let texts = [plydepth_nets::OVER_THE_BOARD_MODEL, plydepth_nets::ONLINE_MODEL];
-            texts.map(|text| Model::parse(text).expect("the embedded models are whole"))
+            let [over_the_board, online] =
+                texts.map(|text| Model::parse(text).expect("the embedded models are whole"));
+            let Formula::Thought(thought) = online.formula() else {
+                unreachable!("the embedded models are of format 2")
+            };
+            let origin = Origin { pool: Some(Pool::ChessCom), ..online.origin().clone() };
+            let chess_com =
+                Model::new(origin, Formula::Thought(thought.in_pool(Pool::ChessCom).into()));
+            [over_the_board, online, chess_com]
         });
-        &BOTH[pool as usize]
+        &ALL[pool as usize]
+    }
+
+    /// Its pool, if it is one that comes with plydepth.
+    pub(crate) fn embedded_pool(&self) -> Option<Pool> {
+        Arc::ptr_eq(&self.contents, &Self::built_in(self.pool()).contents).then(|| self.pool())
     }
 
     /// Reads one that `plydepth fit` wrote.
@@ -114,7 +130,12 @@ impl Model {
     }
 
     pub(super) fn new(origin: Origin, formula: Formula) -> Self {
-        let contents = Contents { format_version: formula.format_version(), origin, formula };
+        let contents = Contents {
+            format_version: formula.format_version(),
+            origin,
+            formula,
+            checksum: OnceLock::new(),
+        };
         Self { contents: contents.into(), file: None }
     }
 
@@ -144,7 +165,8 @@ impl Model {
     }
 
     pub(crate) fn checksum(&self) -> String {
-        format!("{:08x}", crc32fast::hash(self.to_json().as_bytes()))
+        let of_file = || format!("{:08x}", crc32fast::hash(self.to_json().as_bytes()));
+        self.contents.checksum.get_or_init(of_file).clone()
     }
 
     pub(crate) fn caveat_for(&self, tables: &str) -> Option<String> {

@@ -18,6 +18,7 @@ const USUAL_GAME: [f64; 4] = [3600.0, 800.0, 280.0, 80.0];
 
 pub struct Moment {
     pub decision: Decision,
+    pub pool: Pool,
     pub speed: Speed,
     /// In seconds.
     pub clock: Option<f64>,
@@ -47,6 +48,7 @@ impl Moment {
         Some(Self {
             decision: Decision::new(&rows, depths, |option| appeals[option], &conditions)
                 .described(phase, |option| traits[option]),
+            pool,
             speed,
             clock,
             increment: record.tags.increment(),

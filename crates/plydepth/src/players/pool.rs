@@ -3,8 +3,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::Tags;
 
-/// Ratings of different pools cannot be compared. It parses from, and displays as, "over-the-board"
-/// or "online".
+/// The lichess rating of people who play as those of each rating on chess.com do. The `scale` benchmark
+/// fits it.
+const CHESS_COM: Scale = Scale { at_zero: 600.0, slope: 0.8 };
+
+/// A straight line from one pool's ratings to another's.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    at_zero: f64,
+    pub slope: f64,
+}
+
+impl Scale {
+    pub fn apply(self, rating: f64) -> f64 {
+        self.at_zero + self.slope * rating
+    }
+
+    pub fn undo(self, rating: f64) -> f64 {
+        (rating - self.at_zero) / self.slope
+    }
+}
+
+/// Ratings of different pools cannot be compared. It parses from, and displays as, "over-the-board",
+/// "online" or "chess.com".
 #[derive(
     Clone,
     Copy,
@@ -27,12 +48,40 @@ pub enum Pool {
     /// FIDE's ratings, and their like.
     #[default]
     OverTheBoard,
-    /// Those of chess servers.
+    /// Those of lichess, which stand for other servers too.
     Online,
+    /// Those of chess.com, which are lower.
+    #[serde(rename = "chess.com")]
+    #[strum(serialize = "chess.com")]
+    ChessCom,
 }
 
 impl Pool {
     pub(crate) fn of(tags: &Tags) -> Self {
-        if tags.is_online() { Self::Online } else { Self::OverTheBoard }
+        if tags.is_chess_com() {
+            Self::ChessCom
+        } else if tags.is_online() {
+            Self::Online
+        } else {
+            Self::OverTheBoard
+        }
+    }
+
+    pub(crate) fn is_online(self) -> bool {
+        self != Self::OverTheBoard
+    }
+
+    /// As it follows "rated 1500".
+    pub(crate) fn place(self) -> &'static str {
+        match self {
+            Self::OverTheBoard => "over the board",
+            Self::Online => "online",
+            Self::ChessCom => "on chess.com",
+        }
+    }
+
+    /// How its ratings become those that the embedded networks and models were fitted to.
+    pub(super) fn scale(self) -> Scale {
+        if self == Self::ChessCom { CHESS_COM } else { Scale { at_zero: 0.0, slope: 1.0 } }
     }
 }

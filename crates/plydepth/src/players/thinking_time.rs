@@ -41,7 +41,7 @@ fn inputs(moment: &Moment, rating: f64, chances: &[f64]) -> Option<([f64; INPUTS
         moment.pieces.into(),
         pressure(moment.speed, moment.clock),
         moment.increment / allowance,
-        rating,
+        moment.pool.scale().apply(rating),
     ];
     Some((inputs, allowance))
 }

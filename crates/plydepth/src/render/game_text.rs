@@ -10,7 +10,9 @@ const INDENT: usize = 8;
 const MEASURES: &str = "hazard  complexity  difficulty  discrimination";
 
 pub fn heading(record: &Record) -> String {
-    let method = printable(&record.method());
+    let pool = record.forecast.as_ref().and_then(|forecast| forecast.pool);
+    let pool = pool.map(|pool| format!(", {pool} ratings")).unwrap_or_default();
+    let method = printable(&record.method()) + &pool;
     let measures =
         format!("{MEASURES}{}", if record.has_forecasts() { "  finds  errs" } else { "" });
     let Some(game) = record.game else {

@@ -46,7 +46,9 @@ fn annotated_fragment(entries: &[Entry]) -> Result<String, Error> {
     annotations.sort_by_key(|&(place, _)| place);
     let mut tags = game.tags().clone();
     tags.set("Result", game.outcome().map_or("*", shakmaty::KnownOutcome::as_str));
-    tags.set("Plydepth", &first.method());
+    let pool = entries.iter().find_map(|entry| entry.record.forecast.as_ref()?.pool);
+    let pool = pool.map(|pool| format!(", {pool} ratings")).unwrap_or_default();
+    tags.set("Plydepth", &(first.method() + &pool));
     Ok(Game::new(1, tags, game.start().clone(), Line { annotations, ..line }).pgn())
 }
 

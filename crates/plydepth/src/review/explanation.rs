@@ -182,9 +182,10 @@ fn share(contest: &Contest, verdict: &Verdict, deed: &str) -> Option<String> {
         99.5.. => "Over 99%".to_owned(),
         percent => format!("About {percent:.0}%"),
     };
-    let is_out = contest.forecasted().forecast.as_ref().is_some_and(|own| own.extrapolated);
+    let forecast = contest.forecasted().forecast.as_ref()?;
+    let place = forecast.pool.unwrap_or_default().place();
     Some(format!(
-        "{share} of players rated {rating} {deed}{}.",
-        if is_out { " (extrapolated)" } else { "" }
+        "{share} of players rated {rating} {place} {deed}{}.",
+        if forecast.extrapolated { " (extrapolated)" } else { "" }
     ))
 }

@@ -187,7 +187,9 @@ mod tests {
 
     fn all() -> Names {
         let mut names = Names::default();
-        ALL.into_iter().for_each(|name| names.add(name));
+        for name in ALL {
+            names.add(name);
+        }
         names
     }
 

@@ -99,7 +99,7 @@ impl Group {
     }
 
     pub fn setting(&self) -> String {
-        let place = if self.pool == Pool::Online { "online " } else { "" };
+        let place = if self.pool.is_online() { format!("{} ", self.pool) } else { String::new() };
         format!("{place}{}", self.speed.map_or("pooled", Into::into))
     }
 

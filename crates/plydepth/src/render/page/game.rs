@@ -133,7 +133,7 @@ fn position(
         "difficulty": record.measures.map(|measures| rounded(measures.difficulty)),
         "complexity": record.measures.map(|measures| rounded(measures.complexity)),
         "forecast": forecast.forecast.as_ref().map(|own| json!({
-            "rating": own.rating, "extrapolated": own.extrapolated, "best": rounded(own.chance_of_best),
+            "rating": own.rating, "place": own.pool.unwrap_or_default().place(), "extrapolated": own.extrapolated, "best": rounded(own.chance_of_best),
             "mistake": rounded(own.chance_of_mistake), "blunder": rounded(own.chance_of_blunder),
         })),
         "moves": forecast.moves.iter().map(row).collect::<Vec<_>>(),

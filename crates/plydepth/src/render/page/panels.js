@@ -82,7 +82,7 @@ function duration(seconds) {
 function summary({ why, moves, forecast }) {
   if (why) return why;
   if (moves.length < 2) return moves.length ? `The only legal move is ${moves[0].san}.` : "There is no legal move.";
-  return `The best move is ${moves[0].san} (${pawns(moves[0].value)}). Players rated ${forecast.rating} find it ${percent(forecast.best)} of the time.`;
+  return `The best move is ${moves[0].san} (${pawns(moves[0].value)}). Players rated ${forecast.rating} ${forecast.place} find it ${percent(forecast.best)} of the time.`;
 }
 
 function ofTry(move, { forecast }) {
@@ -90,7 +90,7 @@ function ofTry(move, { forecast }) {
   const reply = move.line[1] ? ` The reply is ${move.line[1].san}.` : "";
   return [
     html("span", { class: move.sound ? "right" : "wrong" }, `${move.san} is ${move.sound ? "sound" : "an error"}:`),
-    ` ${pawns(move.value)}${cost}. ${percent(move.chance)} of players rated ${forecast.rating} choose it.${reply}`,
+    ` ${pawns(move.value)}${cost}. ${percent(move.chance)} of players rated ${forecast.rating} ${forecast.place} choose it.${reply}`,
   ];
 }
 
@@ -127,7 +127,7 @@ function showPosition(game, position, { line, tried, current }, follow) {
 
   const measures = position.hazard !== null && [
     `${position.hard ? "A hard" : "An easy"} position: hazard ${position.hazard.toFixed(2)}.`,
-    `At ${forecast.rating}, ${percent(forecast.mistake)} make a mistake or worse${forecast.extrapolated ? " (extrapolated)" : ""}.`,
+    `At ${forecast.rating} ${forecast.place}, ${percent(forecast.mistake)} make a mistake or worse${forecast.extrapolated ? " (extrapolated)" : ""}.`,
     `Difficulty ${position.difficulty.toFixed(2)}, complexity ${position.complexity.toFixed(2)}.`,
   ].join(" ");
   const times = [position.seconds !== null && `The move took ${duration(position.seconds)}.`, position.clock !== null && `The clock stood at ${duration(position.clock)}.`];
