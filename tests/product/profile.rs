@@ -18,7 +18,7 @@ fn games(count: usize) -> String {
 }
 
 fn profile(input: &str, flags: &[&str]) -> Value {
-    let flags = [&["profile", "-", "--player=anna muller", "-d4", "-fjson"], flags].concat();
+    let flags = [&["profile", "-", "--player=anna muller", "-fjson"], flags].concat();
     serde_json::from_str(&run_on(input, &flags).out).unwrap()
 }
 
@@ -77,8 +77,26 @@ fn a_habit_far_beyond_the_rating_leads_the_findings_and_saved_analysis_gives_the
         hanging["text"].as_str().unwrap().starts_with("15 mistakes") && hanging["errors"][0] == 0
     );
     assert_eq!(found["mistakes"][0]["made"], 15);
-    let saved = run_on(&games, &["analyze", "-", "-d4", "-fjsonl"]).clean();
-    assert!(profile(&saved, &[]) == found && profile(&saved, &["-t1"]) == found);
+    let saved = run_on(&games, &["analyze", "-", "-fjsonl"]).clean();
+    let again = profile(&saved, &[]);
+    assert!(again["errors"] == found["errors"] && again["findings"] == found["findings"]);
+    assert!(profile(&saved, &["-t1"]) == again);
+
+    let shallow = profile(&games, &["-d2"]);
+    assert_eq!((&shallow["findings"], &shallow["mistakes"][0]["made"]), (&json!([]), &json!(15)));
+    assert!(shallow["strength"].is_null() && shallow["mistakes"][0]["expected"].is_null());
+    let mixed =
+        run_on(&games.replace("Rival", "Other"), &["analyze", "-", "-d2", "-fjsonl"]).out + &saved;
+    let mixed = profile(&mixed, &[]);
+    assert_eq!((&mixed["method"], &mixed["mistakes"][0]["made"]), (&found["method"], &json!(30)));
+}
+
+#[test]
+fn ratings_of_two_pools_are_not_averaged() {
+    let online = "[White \"Anna Muller\"][Site \"lichess.org\"][WhiteElo \"2400\"] 1. d4 *";
+    let found = profile(&(games(1) + online), &["-d2"]);
+    assert_eq!((&found["rating"], &found["pool"]), (&json!(1800), &json!("over-the-board")));
+    assert!(found["caveats"].to_string().contains("1 of the games are of another pool"));
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub struct Tally {
     pub moves: usize,
     /// By the player.
     pub made: usize,
-    /// From players of the rating, in the same positions.
+    /// From players of the rating, in the same positions. Not a number if the tables are too shallow to tell.
     pub expected: f64,
     /// The one over the other; none if hardly any is expected.
     pub ratio: Option<Estimate>,

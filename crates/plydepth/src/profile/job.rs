@@ -7,6 +7,7 @@ use plydepth_metrics::statistics::Estimate;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
+use super::Topic;
 use super::findings::{self, Finding, Pace, Period, Tally};
 use super::games::{Played, gather};
 use super::repertoire::{Opening, opening};
@@ -50,7 +51,7 @@ pub struct Profile {
     pub games: usize,
     /// The player's wins, draws and losses.
     pub results: [usize; 3],
-    /// The mean of those that the player is measured against.
+    /// The mean of those that the player is measured against, in the games of [`Self::pool`].
     pub rating: u16,
     /// That of most of the games.
     pub pool: Pool,
@@ -141,16 +142,25 @@ fn sum_up(
         .likeliest_rating(&by_rating)
         .filter(|_| by_rating.len() >= FEWEST_MOVES_FOR_STRENGTH);
     let unrated = games.iter().filter(|own| known(own).is_none()).count();
-    let fallback = strength.map_or(USUAL_RATING, |own| own.value as u16);
+    let depth = games
+        .iter()
+        .flat_map(|game| &game.records)
+        .next()
+        .map_or(0, |record| record.requested_depth().get() as usize);
+    let model_depth = model.coverage().depths;
+    let fallback = strength
+        .filter(|_| depth >= model_depth)
+        .map_or(USUAL_RATING, |strength| strength.value as u16);
     if unrated > 0 && fallback != USUAL_RATING {
         let at_strength = |own: &Played| known(own).is_none().then(|| (model_of(own), fallback));
         all.retain(|step| known(&games[step.game]).is_some());
         all.extend(steps(&games, at_strength, settings, monitor)?);
         all.sort_by_key(|step| step.game);
     }
-    let rating =
-        (games.iter().map(|own| usize::from(known(own).unwrap_or(fallback))).sum::<usize>()
-            / games.len()) as u16;
+    let in_pool = || games.iter().filter(|game| model_of(game).pool() == pool);
+    let ratings = in_pool().map(|game| usize::from(known(game).unwrap_or(fallback)));
+    let rating = (ratings.sum::<usize>() / in_pool().count()) as u16;
+    let elsewhere = games.len() - in_pool().count();
 
     let (mistakes, errors) = (
         findings::tallies(&all),
@@ -169,6 +179,9 @@ fn sum_up(
         (unrated > 0).then(|| {
             format!("{unrated} of the games give no rating, and are measured against {fallback}.")
         }),
+        (elsewhere > 0).then(|| {
+            format!("{elsewhere} of the games are of another pool. They are measured against its ratings, and are no part of the rating or the strength.")
+        }),
         model
             .caveat_at(rating, Some(speed))
             .map(|caveat| format!("The expected figures are extrapolated: {caveat}.")),
@@ -182,9 +195,10 @@ fn sum_up(
     let result = |own: &Played| {
         Some(own.tags.result()?.winner().map_or(1, |winner| if winner == own.side { 0 } else { 2 }))
     };
-    Ok(Profile {
+    let first = records().next();
+    let profile = Profile {
         names,
-        method: records().next().map(Record::method).unwrap_or_default(),
+        method: first.map(Record::method).unwrap_or_default(),
         games: games.len(),
         results: [0, 1, 2]
             .map(|wanted| games.iter().filter(|own| result(own) == Some(wanted)).count()),
@@ -203,7 +217,33 @@ fn sum_up(
         trend,
         repertoire,
         errors,
+    };
+    Ok(if depth < model_depth {
+        profile.without_expectations(depth, model_depth)
+    } else {
+        profile.with_caveat(first.and_then(|record| model.caveat(record)))
     })
+}
+
+impl Profile {
+    /// Shallower tables than the model's hide mistakes, so the player would seem to make far more than expected.
+    fn without_expectations(mut self, depth: usize, model_depth: usize) -> Self {
+        self.mistakes.retain(|tally| tally.group != Topic::Deep.group());
+        for tally in &mut self.mistakes {
+            tally.expected = f64::NAN;
+            tally.ratio = None;
+        }
+        self.caveats.push(format!(
+            "Tables of depth {depth} cannot tell what is to be expected of a rating, so there is no strength and no finding. That takes depth {model_depth}."
+        ));
+        Self { strength: None, findings: Vec::new(), time: Vec::new(), trend: Vec::new(), ..self }
+    }
+
+    fn with_caveat(mut self, caveat: Option<String>) -> Self {
+        self.caveats
+            .extend(caveat.map(|caveat| format!("The expected figures are less sure: {caveat}.")));
+        self
+    }
 }
 
 fn commonest<T: Ord + Copy>(all: impl Iterator<Item = T>) -> Option<T> {

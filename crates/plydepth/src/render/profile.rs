@@ -45,7 +45,7 @@ impl Profile {
         let counts = |own: &Tally| {
             [
                 Value::Count(own.made),
-                Value::Number(Some(own.expected), 1),
+                Value::Number(Some(own.expected).filter(|count| !count.is_nan()), 1),
                 Value::Estimate(own.ratio, 2),
             ]
         };
