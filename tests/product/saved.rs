@@ -159,3 +159,20 @@ fn the_outputs_name_chooses_the_format() {
             == read(&path(folder.path(), "a.pgn"))
     );
 }
+
+#[test]
+fn a_run_on_saved_analysis_is_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [saved, output] = ["saved.jsonl", "output.jsonl"].map(|name| path(folder.path(), name));
+    analyze(&[OPERA], &["-d3", "-o", &saved]);
+    let flags = ["--rating=1500", "--practical", "-o", &output];
+    analyze(&[&saved], &flags);
+    let whole = read(&output);
+    // Only a run that keeps the first record can end with this number of nodes.
+    let marked = whole.replacen("\"nodes\":", "\"nodes\":999", 1);
+    fs::write(&output, &marked[..marked.len() / 2]).unwrap();
+    analyze(&[&saved], &[&flags[..], &["--resume"]].concat());
+    assert!(read(&output) == marked);
+    run(&["analyze", &saved, "--rating=1600", "-o", &output, "--resume"])
+        .complains(1, &["cannot resume"]);
+}

@@ -8,7 +8,7 @@ use plydepth_input::prelude::*;
 
 use super::analyzer::Work;
 use super::entry::Entry;
-use super::saved::{Saved, Selector, by_game};
+use super::saved::{Selector, by_game};
 use super::task::{Planner, Task};
 use crate::parallel::{map_in_order, until_error};
 use crate::review::practical::Prober;
@@ -37,7 +37,9 @@ pub fn analyze(
 ) -> Result<(), Error> {
     let source = &source.prepare(monitor)?;
     match source.read(monitor)? {
-        Input::Saved(saved) => rework(*saved, source, settings, monitor, sink),
+        Input::Saved(saved) => {
+            rework(saved.renumbered(), std::iter::empty(), (source, settings, monitor), sink)
+        }
         Input::Games(reader) => {
             let planner = Planner::new(&source.selection, settings.book.clone(), false);
             monitor.stage("positions", None);
@@ -80,21 +82,26 @@ pub fn records(
     }
 }
 
+/// `done` has the first results, from an earlier run with the same input and settings.
 pub fn rework(
-    saved: Saved,
-    source: &Prepared,
-    settings: &Settings,
-    monitor: &Monitor,
+    saved: impl Iterator<Item = Result<Entry, Error>>,
+    done: impl Iterator<Item = Entry>,
+    (source, settings, monitor): (&Prepared, &Settings, &Monitor),
     mut sink: impl FnMut(Entry) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (book, mut selector, mut is_first) =
         (settings.book.as_deref(), Selector::new(source.selection.clone()), true);
     monitor.stage("positions", None);
-    let games =
-        by_game(saved.renumbered(), book.is_some() || !source.selection.takes_whole_games());
+    let games = by_game(saved, book.is_some() || !source.selection.takes_whole_games());
     let selected =
         games.map(|game| monitor.check().and(game).and_then(|game| selector.select(game, book)));
-    let work = |prober: &mut Prober, mut entry: Entry| {
+    let mut done = done.fuse();
+    let with_earlier = |entry: Entry| (entry, done.next());
+    let work = |prober: &mut Prober, (mut entry, earlier): (Entry, Option<Entry>)| {
+        let place = |entry: &Entry| (entry.record.game, entry.record.ply, entry.record.fen.clone());
+        if let Some(earlier) = earlier.filter(|earlier| place(earlier) == place(&entry)) {
+            return Ok(earlier);
+        }
         settings.rework(&mut entry.record)?;
         let settings = settings.with_saved_players(&entry.record)?;
         prober.annotate(&mut entry.record, &settings, monitor).map(|()| entry)
@@ -110,11 +117,12 @@ pub fn rework(
     until_error(selected, |games| {
         let mut probers: Vec<Prober> =
             (0..settings.thread_count()).map(|_| Prober::default()).collect();
+        let mut entries = games.flatten().map(with_earlier);
         // Without a search, each record goes out at once, even while a pipe is silent.
         if settings.practical {
-            map_in_order(&mut probers, games.flatten().map(Some), monitor, work, &mut deliver)
+            map_in_order(&mut probers, entries.map(Some), monitor, work, &mut deliver)
         } else {
-            games.flatten().try_for_each(|entry| deliver(work(&mut probers[0], entry)))
+            entries.try_for_each(|entry| deliver(work(&mut probers[0], entry)))
         }
     })?;
     if is_first {

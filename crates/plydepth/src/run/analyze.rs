@@ -14,6 +14,7 @@ use super::shard::{Census, Marker, Shard};
 use super::store::{self, Earlier, Store};
 use crate::analysis::entry::Entry;
 use crate::analysis::job;
+use crate::analysis::saved::Saved;
 use crate::analysis::task::{Planner, Task};
 use crate::error::require;
 use crate::render::writer::Renderer;
@@ -76,11 +77,16 @@ pub fn analyze_to(
     match input {
         Input::Saved(saved) => {
             require(options.shard.is_none(), "the input of a shard", "games, not saved analysis")?;
-            let (mut output, mut renderer) = (plain(file)?, Renderer::new(format));
-            job::rework(*saved, &source, settings, monitor, |entry| {
-                output.write(renderer.add(&entry)?)
-            })?;
-            output.finish_with(renderer.finish()?)
+            let run =
+                Run { source: &source, settings, options: *options, format, monitor, study: None };
+            // Rendering alone is quicker than keeping what it takes to resume it.
+            let destination = match file {
+                Some((claim, name)) if options.resume || settings.practical => {
+                    Destination::File(claim, name)
+                }
+                file => Destination::Stream(plain(file)?),
+            };
+            run.rework(*saved, destination)
         }
         Input::Games(reader) => {
             let is_for_people = matches!(format, Format::Html | Format::Pgn);
@@ -150,26 +156,11 @@ impl Run<'_> {
         destination: Destination,
         is_wanted: &dyn Fn(&Task) -> bool,
     ) -> Result<Ending, Error> {
-        let Self {
-            source,
-            settings,
-            options: RunOptions { resume, shard, .. },
-            format,
-            monitor,
-            ..
-        } = *self;
+        let Self { source, settings, options: RunOptions { shard, .. }, format, monitor, .. } =
+            *self;
         let mut analyzer = Analyzer::with_monitor(settings.clone(), monitor)?;
         let provenance = Provenance::of(&analyzer.blank_record()?);
-        let (mut sink, earlier, name) = match destination {
-            Destination::Stream(output) => (Sink::Stream(output), Earlier::none(), PathBuf::new()),
-            Destination::File(claim, name) => {
-                let (identity, is_compressed) =
-                    (self.identity(&provenance), framed::is_compressed(&name));
-                let (store, earlier) =
-                    Store::open(claim, &identity, &source.source.files(), is_compressed, resume)?;
-                (Sink::Store(store.into()), earlier, name)
-            }
-        };
+        let (mut sink, earlier, name) = self.open(destination, &provenance)?;
         let Earlier::Entries(saved, is_sure) = earlier else { return Ok(Ending::WasFinished) };
         let mut replay = Replay::new(saved, is_sure, provenance, name);
 
@@ -208,6 +199,45 @@ impl Run<'_> {
                 Err(error)
             }
             Err(error) => sink.finish(&renderer.finish()?, false).and(Err(error)),
+        }
+    }
+
+    fn rework(&self, saved: Saved, destination: Destination) -> Result<(), Error> {
+        let Self { source, settings, format, monitor, .. } = *self;
+        let mut saved = saved.renumbered().peekable();
+        let Some(Ok(Entry { record: first, .. })) = saved.peek() else {
+            // There is only an error to give.
+            return job::rework(saved, std::iter::empty(), (source, settings, monitor), |_| Ok(()));
+        };
+        let mut first = first.clone();
+        settings.rework(&mut first)?;
+        let (mut sink, earlier, _) = self.open(destination, &Provenance::of(&first))?;
+        let Earlier::Entries(done, _) = earlier else { return Ok(()) };
+        let mut renderer = Renderer::new(format);
+        job::rework(saved, done, (source, settings, monitor), |entry| {
+            sink.write(&entry, &mut renderer)
+        })?;
+        sink.finish(&renderer.finish()?, true)
+    }
+
+    /// Also returns what an earlier run left, and the output's name.
+    fn open(
+        &self,
+        destination: Destination,
+        provenance: &Provenance,
+    ) -> Result<(Sink, Earlier, PathBuf), Error> {
+        match destination {
+            Destination::Stream(output) => {
+                Ok((Sink::Stream(output), Earlier::none(), PathBuf::new()))
+            }
+            Destination::File(claim, name) => {
+                let identity = self.identity(provenance);
+                let inputs = self.source.source.files();
+                let is_compressed = framed::is_compressed(&name);
+                let (store, earlier) =
+                    Store::open(claim, &identity, &inputs, is_compressed, self.options.resume)?;
+                Ok((Sink::Store(store.into()), earlier, name))
+            }
         }
     }
 
