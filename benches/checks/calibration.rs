@@ -2,6 +2,7 @@ use anyhow::Result;
 use plydepth::{Centipawns, Depth, Position, Settings};
 use plydepth_benches::sample::{Decision, Sample, analyse};
 use plydepth_input::prelude::*;
+use plydepth_metrics::optimise::minimise_value;
 use plydepth_metrics::statistics::mean;
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position as _};
@@ -31,7 +32,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let held_out_values = values(&settings, &held_out)?;
     weigh_a_pawn(&settings, &held_out, &held_out_values)?;
 
-    let fitting = outcomes(&training, &values(&settings, &training)?);
+    let training_values = values(&settings, &training)?;
+    let fitting = outcomes(&training, &training_values);
     let error = |scale: f64| {
         fitting
             .iter()
@@ -45,6 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .min_by(|&one, &other| error(one).total_cmp(&error(other)))
         .unwrap_or_default();
     println!("least-squares scale on training games: {fitted}");
+
+    fit_result_chances(&training, &training_values);
 
     println!("| lead | held-out positions | embedded curve | scored |\n|---|---|---|---|");
     let for_leader = |(value, points): Outcome| {
@@ -64,6 +68,34 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The constants of the ordered logit behind `UCI_ShowWDL`, by maximum likelihood.
+fn fit_result_chances(decisions: &[Decision], values: &[Centipawns]) {
+    let example = |(decision, value): (&Decision, &Centipawns)| {
+        let (value, points) = *outcomes(std::slice::from_ref(decision), &[*value]).first()?;
+        let pieces = decision.position.chess().board().occupied().count();
+        Some(((pieces - 2) as f64 / 30.0, f64::from(value.0.clamp(-1000, 1000)), points))
+    };
+    let examples: Vec<_> = decisions.iter().zip(values).filter_map(example).collect();
+    // The constants are in pawns here, which makes them about 1.
+    let log_loss = |constants: &[f64]| {
+        let of_game = |&(fullness, value, points): &(f64, f64, f64)| {
+            let [margin, scale] = [0, 2]
+                .map(|at| 100.0 * (constants[at] + (constants[at + 1] - constants[at]) * fullness));
+            let [win, loss] =
+                [value, -value].map(|lead| 1.0 / (1.0 + ((margin - lead) / scale).exp()));
+            -[loss, 1.0 - win - loss, win][(2.0 * points) as usize].max(1e-9).ln()
+        };
+        mean(&examples.iter().map(of_game).collect::<Vec<_>>())
+    };
+    let fitted = minimise_value(vec![1.0; 4], log_loss);
+    let shown: Vec<f64> = fitted.iter().map(|pawns| (100.0 * pawns).round()).collect();
+    println!(
+        "margins {:?} and scales {:?}, from bare kings to a full board",
+        &shown[..2],
+        &shown[2..]
+    );
 }
 
 fn values(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Centipawns>> {
