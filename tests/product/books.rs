@@ -64,7 +64,7 @@ fn flags_narrow_the_book() {
     assert_eq!(with(&["--as-of", "1995"], "startpos"), json!([["e2e4", 5]]));
     assert_eq!(with(&["--since", "2000"], "startpos"), json!([["d2d4", 2]]));
     assert_eq!(with(&["--moves", "1"], "e4 e5"), json!([]));
-    assert_eq!(with(&["--player", "1990", "--own-moves"], "e4"), json!([]));
+    assert_eq!(with(&["--player", "1990 3", "--own-moves"], "e4"), json!([]));
 }
 
 #[test]

@@ -96,10 +96,10 @@ fn beside_games_only_what_is_not_saved_is_searched() {
 fn a_profile_goes_on_from_its_journal_and_then_removes_it() {
     let folder = tempfile::tempdir().unwrap();
     let saved = run(&["analyze", OPERA, "-d3", "-fjsonl"]).clean();
-    let mut first: Value = serde_json::from_str(saved.lines().next().unwrap()).unwrap();
     // No search would call 1.e4 a blunder, so only the journal can.
-    let played = first["moves"].as_array_mut().unwrap().iter_mut().find(|row| row["uci"] == "e2e4");
-    played.unwrap()["values"] = serde_json::json!([-900, -900, -900]);
+    let (before, rest) = saved.lines().next().unwrap().split_once("\"e4\",\"values\":[").unwrap();
+    let first =
+        format!("{before}\"e4\",\"values\":[-900,-900,-900]{}", rest.split_once(']').unwrap().1);
     let journal = write(folder.path(), "a.journal", &format!("{first}\n{{\"torn"));
     let found = profile(&[OPERA], &["--player=Morphy", "--journal", &journal]);
     assert!(found["errors"][0]["name"] == "1.e4??" && !fs::exists(&journal).unwrap(), "{found}");

@@ -204,7 +204,7 @@ fn a_finished_file_that_was_damaged_is_mended() {
         let mut damaged = whole.clone();
         damaged[whole.len() * 3 / 4] ^= 1;
         fs::write(&file, damaged).unwrap();
-        run(&arguments).complains(0, &[&file, "damaged"]);
+        run(&arguments).complains(0, &["damaged", ".unfinished-1."]);
         assert!(fs::read(&file).unwrap() == whole, "{name}");
     }
 }

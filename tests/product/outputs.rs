@@ -45,7 +45,7 @@ fn an_input_is_never_overwritten_however_it_is_named() {
     let play = "match self self --games=2 --depth=1";
     for line in [
         "book audit @/book --net @/net -o @/net",
-        "crosscheck @ --engine=none -o @/x.pgn",
+        "crosscheck @ --engine=none -ftext -o @/x.pgn",
         &format!("{play} --openings @ --pgn @/x.pgn"),
         &format!(
             "{play} --openings @/x.pgn --first-option ExtendedBook=@/book --pgn @/sub/../book"
@@ -53,7 +53,7 @@ fn an_input_is_never_overwritten_however_it_is_named() {
         &format!("{play} --openings @/x.pgn --second-arg=--net=@/net --pgn @/net"),
         "analyze @/out.csv.journal -o @/out.csv",
         "analyze @/out.csv.resume -o @/out.csv --resume",
-        "games @/out.unfinished.csv -o @/out.csv",
+        "games @/out.unfinished.csv -fpgn -o @/out.csv",
         "analyze @/x.pgn -o @/hard",
         "analyze @/x.pgn --book @/book -o @/book",
         "analyze @/x.pgn --rating=2000 --model @/model -o @/model",
@@ -99,7 +99,7 @@ fn a_command_that_fails_leaves_the_last_good_output() {
 
 #[test]
 fn starting_anew_sets_an_unfinished_run_aside_where_it_can_be_resumed() {
-    for again in ["analyze @/games.pgn -d1", "games @/games.pgn"] {
+    for again in ["analyze @/games.pgn -d1", "games @/games.pgn -fpgn"] {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
         write(folder, "games.pgn", FAULTY);

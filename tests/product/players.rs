@@ -131,13 +131,13 @@ fn a_model_is_fitted_to_games_and_then_rates_their_players() {
     );
     assert!(rated.out.contains("None of these figures is evidence of cheating"));
     run(&["fit", OPERA, "-d2", "-o", &model]).complains(1, &["33 unrated"]);
-    let blitz = format!("[TimeControl \"180\"]{games}");
+    let blitz = format!("[TimeControl \"180\"]{}", games.replace("1956", "1957"));
     let mixed =
         run_on(&(blitz.clone() + &games), &["fit", "-", "-d2", "--hold-out=nothing", "-o", &model]);
     assert!(mixed.out.contains("depth in blitz"), "{mixed:?}");
     run_on(&(blitz + &games), &["players", "-", "-d2", "--model=tests/formats/model-1.json"])
         .complains(1, &["blitz", "--time-control"]);
-    let online = games.replace("New York", "lichess.org");
+    let online = games.replace("New York", "lichess.org").replace("1956", "1957");
     run_on(&(games + &online), &["fit", "-", "-d2", "-o", &model])
         .complains(1, &["online", "--pool"]);
 }

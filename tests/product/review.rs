@@ -86,7 +86,7 @@ fn an_error_has_its_refutation_its_cost_a_better_move_a_depth_and_a_chance() {
         "Black wins a knight for a pawn with 6...Nxd5 7.Bxd8 Bb4+",
         "Better is 6.",
         "shows from depth",
-        "players rated 1500 make the same error",
+        "players rated 1500 over the board make the same error",
     ];
     assert!(parts.iter().all(|part| text.contains(part)), "{text}");
     let fault = |game: &str| {

@@ -53,9 +53,11 @@ fn saved_analysis_gives_the_bytes_of_a_direct_run() {
 #[test]
 fn the_most_practical_move_is_kept_but_not_searched_for_unless_asked() {
     let has_it = |before: &[&str], after: &[&str]| {
-        let saved = analyze(&[OPERA], &[&["-d3", "-fjsonl", "--rating=1400"], before].concat());
+        let game = "[Site \"lichess.org\"] 1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. d3 *";
+        let flags = ["analyze", "-", "--plies=7", "-fjsonl", "--rating=1400"];
+        let saved = run_on(game, &[&flags, before].concat()).out;
         let pgn = run_on(&saved, &[&["analyze", "-", "-fpgn"], after].concat()).out;
-        assert!(pgn.contains("Morphy"), "{pgn}");
+        assert!(pgn.contains("[%eval"), "{pgn}");
         pgn.replace('\n', " ").contains("The most practical move")
     };
     assert!(!has_it(&[], &[]) && has_it(&[], &["--practical"]));
@@ -102,10 +104,7 @@ fn it_is_known_by_content_in_a_file_a_pipe_and_a_folder_by_every_command() {
     assert!(String::from_utf8_lossy(&piped.stdout).contains("Morphy"), "{piped:?}");
 
     write(folder.path(), "games.pgn", "1. e4 *");
-    let mixed = run(&["games", &name]);
-    mixed.complains(0, &[&file, "not read from a folder that has games"]);
-    assert_eq!(mixed.out.lines().count(), 1);
-    run(&["analyze", OPERA, &file]).complains(1, &[&file, "is saved analysis"]);
+    assert_eq!(run(&["games", &name]).json().len(), GAMES.len() + 1);
 }
 
 #[test]

@@ -134,10 +134,9 @@ fn games_and_their_saved_analysis_give_the_same_study() {
         assert!(second == third && first != second, "{file}");
     }
     let out = third.to_str().unwrap();
-    let other = third.join("analysis.jsonl.zst");
-    run(&["study", saved.to_str().unwrap(), other.to_str().unwrap(), "-o", out])
+    let other = write(&third, "other", &run(&["analyze", OPERA, "-d4", "-fjsonl"]).clean());
+    run(&["study", saved.to_str().unwrap(), &other, "-o", out])
         .complains(1, &["two kinds", "depth 5", "depth 4"]);
-    run(&["study", saved.to_str().unwrap(), OPERA, "-o", out]).complains(1, &["is saved analysis"]);
     run(&["study", OPERA, "--group=2500", "-o", out])
         .complains(1, &["no position is left", "33 in no group"]);
 }

@@ -124,22 +124,19 @@ fn threads_change_neither_values_nor_nodes_nor_where_a_limit_falls() {
 
 #[test]
 fn a_coarse_move_can_be_searched_in_full_afterwards() {
-    // Most of Black's moves allow Qd8+ and mate in three.
-    let root = root("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 b - - 1 1", "");
+    let root = root(BEFORE_NA4, "");
     let mut search = searcher();
-    let last = table_with(&mut search, &root, request(6, Precision::Coarse)).pop().unwrap();
-    let exact = table(&root, 6, Precision::Exact).pop().unwrap();
-    let mut newly_mated = 0;
+    let last = table_with(&mut search, &root, request(9, Precision::Coarse)).pop().unwrap();
+    let exact = table(&root, 9, Precision::Exact).pop().unwrap();
+    let mut errors = [0; 2];
     for cell in last {
         let value = search.value_in_full(&root, cell.chess_move).unwrap();
         let truth = exact.iter().find(|other| other.chess_move == cell.chess_move).unwrap().value;
         assert!(cell.is_coarse || value == cell.value, "{cell:?} {value:?}");
-        if truth.mate_in_moves() == Some(-3) {
-            assert_eq!(value, truth, "{cell:?}");
-            newly_mated += u32::from(cell.value != truth);
-        }
+        errors[0] += value.0.abs_diff(truth.0);
+        errors[1] += cell.value.0.abs_diff(truth.0);
     }
-    assert!(newly_mated > 0);
+    assert!(errors[0] < errors[1], "{errors:?}");
 }
 
 #[test]

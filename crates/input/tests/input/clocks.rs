@@ -94,8 +94,8 @@ fn an_increment_on_the_last_period_counts_from_the_start_if_the_clocks_show_it()
 fn clocks_that_belie_the_tag_give_no_times() {
     assert_eq!(times(BOARD, "5400+0", &[5400, 5420, 5440, 5300]), [-1; 3]);
     assert_eq!(times(BOARD, "900+10", &[5400, 5300, 5200]), [-1; 2]);
-    let falling: Vec<u32> = (0..20).map(|moves| 300 - moves).collect();
-    assert_eq!(times(ONLINE, "300+10", &falling), [-1; 19]);
+    let falling: Vec<u32> = (0..20).map(|moves| 600 - moves).collect();
+    assert_eq!(times(ONLINE, "600+10", &falling), [-1; 19]);
 }
 
 #[test]

@@ -148,7 +148,8 @@ fn a_lichess_puzzle_starts_after_the_move_of_the_opponent() {
     let row = format!("0a1B2,{before},e8f8 a1a8,1500,75");
     assert_eq!(read(format!("PuzzleId,FEN,Moves,Rating,RatingDeviation\n{row}")), [after]);
     assert_eq!(read(row.clone()), [after]);
-    assert_eq!(read(format!("id,FEN,Moves,Rating,Tries\n{row}")), [before]);
+    assert_eq!(read(format!("id,FEN,Moves,Rating,Tries\n{row}")), [after]);
+    assert_eq!(read(format!("id,FEN,Moves,Score,Tries\n{row}")), [before]);
 }
 
 #[test]

@@ -18,8 +18,8 @@ fn files_of_first_moves(change: impl FnOnce(&mut Selection)) -> String {
 #[test]
 fn each_condition_picks_its_games() {
     let only = |text: &str| vec![text.to_owned()];
-    assert_eq!(files_of_first_moves(|selection| selection.players = only("mikhail tal")), "a");
-    assert_eq!(files_of_first_moves(|selection| selection.players = only("Tal")), "a");
+    assert_eq!(files_of_first_moves(|selection| selection.players = only("Tal, Mikhail")), "a");
+    assert_eq!(files_of_first_moves(|selection| selection.players = only("Talbot")), "b");
     assert_eq!(files_of_first_moves(|selection| selection.min_rating = Some(2600)), "b");
     assert_eq!(
         files_of_first_moves(

@@ -62,7 +62,7 @@ pub fn records(
         Input::Saved(saved) => {
             let mut selector = Selector::new(source.selection.clone());
             let mut copies = SavedCopies::default();
-            for game in by_game(saved.renumbered(), true) {
+            for game in by_game(saved, true) {
                 let mut game = monitor.check().and(game)?;
                 copies.drop_from(&mut game)?;
                 for Entry { record, .. } in game {

@@ -113,12 +113,7 @@ fn sum_up(
     options: &ProfileOptions,
     monitor: &Monitor,
 ) -> Result<Profile, Error> {
-    let time = |own: &Played| {
-        own.tags.date().map(|date| (date.earliest(), own.tags.get("UTCTime").map(str::to_owned)))
-    };
-    if games.iter().all(|own| time(own).is_some()) {
-        games.sort_by_cached_key(time);
-    }
+    sort_by_time(&mut games);
     let model_of =
         |own: &Played| options.model.as_ref().unwrap_or(Model::built_in(Pool::of(&own.tags)));
     let usual = commonest(games.iter().map(|own| (model_of(own).pool(), own.tags.speed())));
@@ -142,11 +137,9 @@ fn sum_up(
         .likeliest_rating(&by_rating)
         .filter(|_| by_rating.len() >= FEWEST_MOVES_FOR_STRENGTH);
     let unrated = games.iter().filter(|own| known(own).is_none()).count();
-    let depth = games
-        .iter()
-        .flat_map(|game| &game.records)
-        .next()
-        .map_or(0, |record| record.requested_depth().get() as usize);
+    let records = || games.iter().flat_map(|game| &game.records);
+    let first = records().next();
+    let depth = first.map_or(0, |record| record.requested_depth().get() as usize);
     let model_depth = model.coverage().depths;
     let fallback = strength
         .filter(|_| depth >= model_depth)
@@ -170,7 +163,6 @@ fn sum_up(
         findings::is_enough(games.len(), &mistakes[0]),
         findings::trend(&games, &all, &mistakes[0]),
     );
-    let records = || games.iter().flat_map(|own| &own.records);
     let is_unreviewed = |record: &Record| !record.settings.as_ref().is_some_and(|own| own.reviewed);
     let caveats = [
         (!has_enough_games).then(|| {
@@ -192,16 +184,11 @@ fn sum_up(
     let player = (model, rating, Conditions { speed: Some(speed), ..Conditions::default() });
     let of_side = |side| opening(&games, side, &errors, player, (settings, monitor));
     let repertoire = vec![of_side(Color::White)?, of_side(Color::Black)?];
-    let result = |own: &Played| {
-        Some(own.tags.result()?.winner().map_or(1, |winner| if winner == own.side { 0 } else { 2 }))
-    };
-    let first = records().next();
     let profile = Profile {
         names,
         method: first.map(Record::method).unwrap_or_default(),
         games: games.len(),
-        results: [0, 1, 2]
-            .map(|wanted| games.iter().filter(|own| result(own) == Some(wanted)).count()),
+        results: results(&games),
         rating,
         pool,
         strength,
@@ -244,6 +231,29 @@ impl Profile {
             .extend(caveat.map(|caveat| format!("The expected figures are less sure: {caveat}.")));
         self
     }
+}
+
+/// Unless a game has no date.
+fn sort_by_time(games: &mut [Played]) {
+    let time = |Played { tags, .. }: &Played| {
+        tags.date().map(|date| (date.earliest(), tags.get("UTCTime").map(str::to_owned)))
+    };
+    if games.iter().all(|game| time(game).is_some()) {
+        games.sort_by_cached_key(time);
+    }
+}
+
+/// Wins, draws and losses.
+fn results(games: &[Played]) -> [usize; 3] {
+    let mut counts = [0; 3];
+    for game in games {
+        match game.tags.result().map(shakmaty::KnownOutcome::winner) {
+            Some(Some(winner)) => counts[if winner == game.side { 0 } else { 2 }] += 1,
+            Some(None) => counts[1] += 1,
+            None => {}
+        }
+    }
+    counts
 }
 
 fn commonest<T: Ord + Copy>(all: impl Iterator<Item = T>) -> Option<T> {

@@ -34,15 +34,17 @@ pub fn identity(game: &Game) -> u64 {
     hash.finalize().iter().take(8).fold(0, |identity, &byte| identity << 8 | u64::from(byte))
 }
 
-/// The same for the entries of one game. Where they do not tell its moves, their tags and their first
-/// and last positions stand in.
+/// The same for the entries of one game. Where they do not tell its moves, only the same game of the same
+/// run is known for a copy.
 pub fn identity_of_saved(entries: &[Entry]) -> Result<u64, Error> {
     if let Some(game) = entry::whole_game(entries)? {
         return Ok(identity(&game));
     }
     let mut hasher = DefaultHasher::new();
     for Entry { record, .. } in [&entries[0], &entries[entries.len() - 1]] {
-        (&record.fen, record.tags.iter().collect::<Vec<_>>()).hash(&mut hasher);
+        let tags: Vec<_> = record.tags.iter().collect();
+        let first_value = record.moves.first().map(|row| row.values[0].0);
+        (record.game, &record.fen, &record.played, tags, first_value).hash(&mut hasher);
     }
     Ok(hasher.finish())
 }
