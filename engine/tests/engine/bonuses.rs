@@ -82,12 +82,22 @@ proptest! {
         sizes in prop::collection::vec(-50..=50, 256),
     ) {
         let root = Root::after((&start, &moves));
-        let all = think(&mut player(), &root, 1, Limits { lines: 256, ..Limits::default() });
-        // A capture's value depends a little on its window, through pruning in quiescence.
-        prop_assume!(!all.is_empty() && root.board().occupied().count() < 20);
+        // Where quiescence has moves to prune, a value depends a little on its window.
+        let ends_quietly = |&chess_move: &Move| {
+            let after = root.board().after(chess_move);
+            let is_quiet = |&reply: &Move| {
+                let reply = after.export(reply);
+                !reply.is_capture() && !reply.is_promotion()
+            };
+            !after.in_check() && after.legal_moves().iter().all(is_quiet)
+        };
+        let moves: Vec<_> = root.board().legal_moves().into_iter().filter(ends_quietly).collect();
+        prop_assume!(moves.len() > 1);
+        let among = Limits { moves, ..Limits::default() };
+        let all = think(&mut player(), &root, 1, Limits { lines: 256, ..among.clone() });
         let bonuses: Vec<_> = all.iter().map(|line| line.0).zip(sizes).collect();
         let merit = |place: usize| all[place].1 + bonuses[place].1;
-        let chosen = think(&mut player(), &root, 1, with(&bonuses))[0].0;
+        let chosen = think(&mut player(), &root, 1, Limits { bonuses: bonuses.clone(), ..among })[0].0;
         let place = all.iter().position(|line| line.0 == chosen).unwrap();
         prop_assert_eq!(Some(merit(place)), (0..all.len()).map(merit).max());
     }
