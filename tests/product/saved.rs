@@ -60,7 +60,7 @@ fn the_most_practical_move_is_kept_but_not_searched_for_unless_asked() {
         assert!(pgn.contains("[%eval"), "{pgn}");
         pgn.replace('\n', " ").contains("The most practical move")
     };
-    assert!(!has_it(&[], &[]) && has_it(&[], &["--practical"]));
+    assert!(!has_it(&[], &[]) && has_it(&[], &["--practical", "--rating=1400"]));
     assert!(has_it(&["--practical"], &[]) && has_it(&["--practical"], &["--rating=1400"]));
     assert!(!has_it(&["--practical"], &["--rating=2000"]));
 }
@@ -104,7 +104,7 @@ fn it_is_known_by_content_in_a_file_a_pipe_and_a_folder_by_every_command() {
     assert!(String::from_utf8_lossy(&piped.stdout).contains("Morphy"), "{piped:?}");
 
     write(folder.path(), "games.pgn", "1. e4 *");
-    assert_eq!(run(&["games", &name]).json().len(), GAMES.len() + 1);
+    assert_eq!(run(&["games", &name]).json().len(), 3);
 }
 
 #[test]

@@ -88,15 +88,14 @@ fn planted_choices_give_their_known_tables() {
 #[test]
 fn mistakes_are_those_of_the_judge_and_count_only_where_there_is_one() {
     let folder = tempfile::tempdir().unwrap();
-    let tags = rated(2200, "Open");
     let judged = |table, lost: f64, games| {
         let opinion = json!({ "by": "a judge", "points_lost": lost });
-        planted(&tags, table, games, games)
+        planted(&rated(2200, &format!("Open {games}")), table, games, games)
             .replace("\"nodes\"", &format!("\"judged\":{opinion},\"nodes\""))
     };
     let parts = [(EASY, 9.9, 90), (EASY, 10.0, 10), (HARD, 0.0, 20), (HARD, 40.0, 30)];
     let saved = parts.map(|(table, lost, games)| judged(table, lost, games)).concat()
-        + &planted(&tags, HARD, 0, 20);
+        + &planted(&rated(2200, "Open"), HARD, 0, 20);
     run_on(&saved, &["study", "-", "-o", folder.path().to_str().unwrap()]).clean();
     let of = |file, key: (&str, &str), column| cell(folder.path(), file, &[key], column);
     let first = ["mistakes", "total"].map(|column| of("hazard.csv", ("bin", "1"), column) as u32);
