@@ -1,7 +1,7 @@
 use plydepth_engine::Centipawns;
 
 /// The advantage at which the odds are e to 1. The `calibration` benchmark fits it.
-const SCALE: f64 = 88.0;
+const SCALE: f64 = 106.0;
 
 /// The points, from 0 to 1, that masters score on average from a position of this value to
 /// plydepth's own engine; a draw counts half.
@@ -27,8 +27,8 @@ impl ResultChances {
     /// An ordered logit. Its margin, the value at which half of all games are won, and its scale are
     /// each a straight line from bare kings to a full board. The `calibration` benchmark fits them.
     pub fn of(value: Centipawns, pieces: usize) -> Self {
-        const MARGINS: [f64; 2] = [200.0, 60.0];
-        const SCALES: [f64; 2] = [60.0, 110.0];
+        const MARGINS: [f64; 2] = [144.0, 84.0];
+        const SCALES: [f64; 2] = [66.0, 84.0];
         let fullness = (pieces.min(32) - 2) as f64 / 30.0;
         let [margin, scale] = [MARGINS, SCALES].map(|[bare, full]| bare + (full - bare) * fullness);
         let chance = |lead: i32| 1.0 / (1.0 + libm::exp((margin - f64::from(lead)) / scale));
