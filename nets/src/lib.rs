@@ -3,7 +3,7 @@
 /// The network file.
 pub static DEFAULT: &[u8] = include_bytes!("../default.nnue");
 /// Its SHA-256, which a test checks.
-pub const DEFAULT_SHA256: &str = "207fe0f67a13eaadf609cf587cb22f2ec70e63a7d7f0bb9a552cc03b12a27315";
+pub const DEFAULT_SHA256: &str = "1f4da010dc152f6e2bff2d911a1146dbf9f17dde148149f88765095a0663512c";
 /// The weights of the search's policy.
 pub static POLICY: &[u8] = include_bytes!("../policy.bin");
 /// The network of intuition.

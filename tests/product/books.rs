@@ -137,7 +137,7 @@ fn polyglot_keys_and_castling_are_the_standard_ones() {
 #[test]
 fn the_three_steps_come_in_order() {
     let folder = tempfile::tempdir().unwrap();
-    let pgn = games(3000, 2020, "1. b3") + &games(150, 2020, "1. e4 e5 2. Nf3 Nc6 3. Nc3");
+    let pgn = games(3000, 2020, "1. b3") + &games(150, 2020, "1. e4 e5 2. Nf3 Nc6 3. d4");
     let book = build(folder.path(), "my  book", &pgn, &[]);
     let flank =
         build(folder.path(), "flank", &(games(3, 2020, "1. a3") + &games(1, 2020, "1. h3")), &[]);
@@ -167,8 +167,8 @@ fn the_three_steps_come_in_order() {
     assert_eq!(probe(&book, "startpos")[0]["automatic"], true);
 
     let guided = bestmove(&["e4 e5 Nf3 Nc6", "--book", &book]);
-    assert_eq!([&guided["best"], &guided["reason"]], ["b1c3", "search_with_bonuses"]);
-    assert_ne!(bestmove(&["e4 e5 Nf3 Nc6"])["best"], "b1c3");
+    assert_eq!([&guided["best"], &guided["reason"]], ["d2d4", "search_with_bonuses"]);
+    assert_ne!(bestmove(&["e4 e5 Nf3 Nc6"])["best"], "d2d4");
 
     let options =
         format!("setoption name ExtendedBook value {book}\nsetoption name BookFile value {bin}\n");
@@ -182,7 +182,7 @@ fn the_three_steps_come_in_order() {
     assert!(unsearched.contains("b2b3: automatic") && unsearched.contains("\nbestmove b2b3"));
     assert!(uci("go depth 5 searchmoves c2c4").contains("bestmove c2c4"));
     assert!(
-        uci("position startpos moves e2e4 e7e5 g1f3 b8c6\ngo depth 8").contains("bestmove b1c3")
+        uci("position startpos moves e2e4 e7e5 g1f3 b8c6\ngo depth 8").contains("bestmove d2d4")
     );
 }
 

@@ -1,4 +1,4 @@
-//! What users wrote against the first release, and the files that it left them.
+//! What users wrote against each release, and the files that it left them.
 
 use std::fs;
 use std::path::Path;
@@ -111,4 +111,18 @@ fn its_measures_are_corrected_under_their_own_parameters_and_so_are_repeats() {
             [&read, &right].map(|own| own["repeats"][name]["mean"].as_f64().unwrap());
         assert!((found - expected).abs() < 1e-12, "{name}: {found} instead of {expected}");
     }
+}
+
+#[test]
+fn a_network_of_format_2_gives_the_values_that_it_gave() {
+    let commands = "setoption name EvalFile value tests/formats/network-2.nnue
+        position fen r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R w KQ - 0 9
+        eval
+        position fen 8/8/4kpp1/3p1b2/p6P/2B5/6P1/6K1 b - - 2 47
+        eval
+        quit
+";
+    let said = run_on(commands, &["uci"]).clean();
+    let values: Vec<_> = said.lines().filter_map(|line| line.split(' ').nth(2)).collect();
+    assert_eq!(values, ["-0.40", "-2.41"]);
 }

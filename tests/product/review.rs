@@ -181,6 +181,7 @@ fn the_csv_has_the_games_facts() {
 fn a_rare_find_is_praised_though_its_rivals_are_only_inaccuracies() {
     let game =
         from("r2q1rk1/pp1nbppp/4pnb1/3p4/5BPN/2NP3P/PP2PPB1/R2Q1RK1 b - - 2 14", "14... Nxg4");
+    let game = format!("[BlackElo \"1200\"]\n{game}");
     assert!(said(&game, &[]).contains("14...Nxg4!! is clearly the best move"));
 }
 

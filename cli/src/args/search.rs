@@ -27,7 +27,7 @@ impl NetArgs {
 
 #[derive(clap::Args)]
 pub struct SearchArgs {
-    /// The table's last column, in plies [default: 12]
+    /// The table's last column, in plies [default: 11]
     #[arg(short, long, value_name = "D")]
     depth: Option<Depth>,
     /// Give each search's own value: no move is searched less deeply, and no change is averaged; slower

@@ -76,7 +76,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The depth unless another is set.
-    pub const DEFAULT_DEPTH: Depth = Depth::clamped(12);
+    pub const DEFAULT_DEPTH: Depth = Depth::clamped(11);
     /// Enough for Stockfish to see further than a table of the default depth.
     pub const DEFAULT_JUDGE_NODES: u64 = 100_000;
 
@@ -266,10 +266,10 @@ impl Settings {
     }
 
     pub(crate) fn most_nodes(&self) -> u64 {
-        const AT_DEFAULT_DEPTH: u64 = 6_000_000;
-        let further = self.last_depth().get().saturating_sub(Self::DEFAULT_DEPTH.get());
+        const UP_TO_DEPTH_12: u64 = 6_000_000;
+        let further = self.last_depth().get().saturating_sub(12);
         let doublings = further + 2 * u32::from(self.precision == Precision::Exact);
-        self.max_nodes.unwrap_or(AT_DEFAULT_DEPTH.saturating_mul(1 << doublings))
+        self.max_nodes.unwrap_or(UP_TO_DEPTH_12.saturating_mul(1 << doublings))
     }
 
     pub(crate) fn measure_parameters(&self) -> Parameters {
