@@ -319,8 +319,10 @@ fn root_moves(root: &Root, limits: &Limits, tablebases: Option<&Tablebases>) -> 
         nodes: 0,
     };
     let mut moves: Vec<RootMove> = legal.into_iter().map(unsearched).collect();
-    // Only the quickest way to a capture or pawn move is sure to make progress.
-    if moves.iter().all(|own| own.known.is_some()) {
+    // Only the quickest way to a capture or pawn move is sure to make progress, so a known win
+    // is not put aside for a move whose outcome is open.
+    let has_win = moves.iter().any(|own| own.known > Some(0));
+    if has_win || moves.iter().all(|own| own.known.is_some()) {
         moves.sort_by_key(|own| Reverse(own.known));
         let least = moves.iter().take(limits.lines.max(1)).map(|own| own.known).min().flatten();
         moves.retain(|own| own.known >= least);
