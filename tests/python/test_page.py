@@ -168,7 +168,7 @@ class Pages:
     def test_a_list_of_positions_has_a_page_too(self):
         fens = '6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8; c0 "easy";\n7k/5Q2/6K1/8/8/8/8/8 b - -\n'
         self.open(self.make("list.html", fens, "analyze", "--rating=2000"), "#1")
-        self.assertIn("Players rated 2000 find it", self.find("#verdict").text)
+        self.assertIn("Players rated 2000 over the board find it", self.find("#verdict").text)
         self.assertRegex(self.find(".notes").text, "bm Ra8.*c0 easy")
         self.browser.execute_script("location.hash = '#2'")
         self.assertIn("no legal move", self.find("#verdict").text)
