@@ -2,6 +2,7 @@
 #![allow(clippy::needless_range_loop, reason = "indexed loops of fixed length stay in registers")]
 
 use bytemuck::cast;
+use plydepth_engine::intuition::layers::dot;
 use plydepth_engine::nnue::kernel::Kernel;
 
 pub const COLUMNS: usize = 32;
@@ -26,18 +27,7 @@ pub fn multiply_add<K: Kernel>(kernel: K, factor: f32, values: Vector, sums: Vec
 
 #[inline(always)]
 pub fn sum_of_squares(vectors: &[Vector]) -> f32 {
-    let mut sums = [0.0; COLUMNS];
-    for vector in vectors {
-        for lane in 0..COLUMNS {
-            sums[lane] += vector[lane] * vector[lane];
-        }
-    }
-    for half in [16, 8, 4, 2, 1] {
-        for lane in 0..half {
-            sums[lane] += sums[half + lane];
-        }
-    }
-    sums[0]
+    dot(vectors.as_flattened(), vectors.as_flattened())
 }
 
 /// Adds to each weight's gradient its input times its neuron's slope, for every sample. `inputs` has
