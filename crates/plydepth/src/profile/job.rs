@@ -1,8 +1,7 @@
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use plydepth_input::prelude::*;
-use plydepth_input::{Content, content_of};
 use plydepth_metrics::statistics::Estimate;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
@@ -10,6 +9,7 @@ use shakmaty::Color;
 use super::Topic;
 use super::findings::{self, Finding, Pace, Period, Tally};
 use super::games::{Played, gather};
+use super::journal::is_a_journal;
 use super::repertoire::{Opening, opening};
 use super::tally::{Slip, Step};
 use crate::error::require;
@@ -100,10 +100,6 @@ pub fn profile(
     let _ =
         options.journal.iter().filter(|file| is_a_journal(file)).try_for_each(std::fs::remove_file);
     Ok(profile)
-}
-
-fn is_a_journal(file: &Path) -> bool {
-    content_of(file) == Some(Content::Analysis)
 }
 
 fn sum_up(

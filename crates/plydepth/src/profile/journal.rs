@@ -15,6 +15,10 @@ use crate::render::json_line;
 use crate::run::paths;
 use crate::{Error, Monitor, Ply, Record};
 
+pub fn is_a_journal(file: &Path) -> bool {
+    content_of(file) == Some(Content::Analysis)
+}
+
 /// A line of saved analysis for each position. Records are only ever added.
 pub struct Journal {
     path: PathBuf,
@@ -27,7 +31,7 @@ impl Journal {
     /// Hands the tasks what an earlier run has left of them.
     pub fn open(path: &Path, tasks: &mut [Task], monitor: &Monitor) -> Result<Self, Error> {
         let has_records = paths::has_bytes(path);
-        if has_records && content_of(path) != Some(Content::Analysis) {
+        if has_records && !is_a_journal(path) {
             return Err(Error::CannotResume {
                 file: path.to_owned(),
                 reason: "it is no journal".to_owned(),
