@@ -16,7 +16,6 @@ const END: &str = "[%plydepth end]";
 const BEST_LINE: &str = "[%plydepth best]";
 const BEST_LINE_PLIES: usize = 8;
 
-/// The Seven Tag Roster in its order, each with what stands for unknown.
 /// `entries` are of one game, or the one of a listed position.
 pub fn annotated(entries: &[Entry]) -> Result<String, Error> {
     entry::fragments(entries).map(annotated_fragment).collect()
