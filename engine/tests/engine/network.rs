@@ -3,7 +3,7 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::Zeroable;
 use plydepth_engine::nnue::head::{Head, float, integer};
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, Portable};
-use plydepth_engine::nnue::{Evaluator, Network, NetworkError, Psqt, Response, Weights};
+use plydepth_engine::nnue::{Evaluator, Network, NetworkError, Psqt, Response, RowBits, Weights};
 use plydepth_engine::{Board, with_kernel};
 use proptest::prelude::*;
 use shakmaty::{Chess, Position};
@@ -159,12 +159,37 @@ fn another_network_of_stockfish_is_refused_with_the_name_of_the_right_one() {
 
 #[test]
 fn the_file_round_trips_and_names_its_version() {
-    for (network, file) in NETWORKS.iter().zip(&*FILES) {
+    // The embedded network is packed, which the next test is about.
+    for (network, file) in NETWORKS.iter().zip(&*FILES).skip(1) {
         let mut bytes = network.weights().to_bytes();
         assert!(bytes == *file);
-        bytes[8] = 4;
-        assert_eq!(Weights::from_bytes(&bytes), Err(NetworkError::Version(4)));
+        bytes[8] = 5;
+        assert_eq!(Weights::from_bytes(&bytes), Err(NetworkError::Version(5)));
     }
+}
+
+#[test]
+fn packed_rows_are_near_the_exact_ones_and_their_errors_cancel() {
+    let mut exact = NETWORKS[4].weights().clone();
+    exact.pieces.iter_mut().for_each(|weight| *weight = *weight * 11 + *weight % 3);
+    exact.relations[..3].copy_from_slice(&[127, -128, 126]);
+    let rows = 3 * 768 + 51_904;
+    for (bits, levels) in [(RowBits::Eight, 127), (RowBits::Four, 7)] {
+        let file = exact.to_packed_bytes(&vec![bits; rows]).unwrap();
+        let packed = Weights::from_bytes(&file).unwrap();
+        let errors =
+            || packed.pieces.iter().zip(&*exact.pieces).map(|(one, other)| i32::from(one - other));
+        let step = 222 / levels + 1;
+        let count = packed.pieces.len() as i32;
+        assert!(errors().map(i32::abs).sum::<i32>() < count * step / 3, "{bits:?}");
+        assert!(errors().sum::<i32>().abs() < count * step / 30, "{bits:?}");
+        assert!(packed.relations[0] > 100 && packed.relations[1] < -100);
+        assert_eq!(packed.relations == exact.relations, bits == RowBits::Eight);
+        let Weights { pieces, relations, .. } = exact.clone();
+        assert!(Weights { pieces, relations, ..packed } == exact);
+    }
+    assert_eq!(exact.to_packed_bytes(&[RowBits::Four]), None);
+    assert_eq!(NETWORKS[2].weights().to_packed_bytes(&vec![RowBits::Four; rows]), None);
 }
 
 #[test]

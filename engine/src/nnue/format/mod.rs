@@ -2,9 +2,12 @@
 
 mod fields;
 mod native;
+mod packed;
 mod stockfish;
 
+pub use self::packed::RowBits;
 use super::Weights;
+use super::head::Head;
 
 /// No network that can be read is larger.
 pub const LARGEST_FILE: usize = 256 << 20;
@@ -45,6 +48,14 @@ impl Weights {
 
     /// The file in our format, in the version that has this kind of head.
     pub fn to_bytes(&self) -> Vec<u8> {
-        native::write(self)
+        native::write(self, None)
+    }
+
+    /// A smaller file, whose rows are rounded. `bits` has an entry for each row of pieces, and then
+    /// for each row of relations. Only a network with the head of format 3 has such a file.
+    pub fn to_packed_bytes(&self, bits: &[RowBits]) -> Option<Vec<u8>> {
+        let rows = (self.pieces.len() + self.relations.len()) / self.width;
+        let fits = matches!(self.head, Head::Integer(_)) && bits.len() == rows;
+        fits.then(|| native::write(self, Some(bits)))
     }
 }

@@ -4,6 +4,7 @@ use bytemuck::cast_slice;
 
 use super::NetworkError;
 use super::fields::{Fields, require};
+use super::packed::{self, RowBits};
 use crate::nnue::features::{OUTPUT_BUCKETS, PIECE_SQUARES, king_bucket_count};
 use crate::nnue::head::{Head, float, integer};
 use crate::nnue::kernel::LANES;
@@ -13,7 +14,8 @@ pub const MAGIC: &[u8; 8] = b"PLYDNNUE";
 const SHALLOW: i32 = 1;
 const FLOAT: i32 = 2;
 const INTEGER: i32 = 3;
-pub const LATEST: i32 = INTEGER;
+const PACKED: i32 = 4;
+pub const LATEST: i32 = PACKED;
 
 const MAX_SCALE: i32 = 10_000;
 /// Keeps every sum of a head in floating point finite.
@@ -26,7 +28,7 @@ pub fn read(bytes: &[u8]) -> Result<Weights, NetworkError> {
     let (width_step, outputs_per_neuron) = match version {
         SHALLOW => (LANES, 2),
         FLOAT => (4 * LANES, float::FIRST),
-        INTEGER => (4 * LANES, integer::NEURONS),
+        INTEGER | PACKED => (4 * LANES, integer::NEURONS),
         other => return Err(NetworkError::Version(other)),
     };
     let checksum: u32 = fields.one()?;
@@ -45,13 +47,17 @@ pub fn read(bytes: &[u8]) -> Result<Weights, NetworkError> {
     let head = read_head(&mut fields, version)?;
     let relation_rows = head.relation_set().rows();
     let piece_rows = king_bucket_count(&king_buckets) * PIECE_SQUARES;
-    let relations = fields.table(relation_rows * width)?;
-    let pieces = fields.table(piece_rows * width)?;
+    let (relations, pieces) = if version == PACKED {
+        let relations = packed::read(&mut fields, relation_rows, width, |weight| weight as i8)?;
+        (relations, packed::read(&mut fields, piece_rows, width, |weight| weight)?)
+    } else {
+        (fields.table(relation_rows * width)?, fields.table(piece_rows * width)?)
+    };
     let biases = fields.many(width)?;
     let outputs: Vec<i16> = fields.many(OUTPUT_BUCKETS * outputs_per_neuron * width)?;
     let fits_a_byte = |&weight: &i16| i8::try_from(weight).is_ok();
     require(outputs.iter().all(fits_a_byte), "an output weight is too large")?;
-    let psqt = if version == INTEGER && !fields.0.is_empty() {
+    let psqt = if version >= INTEGER && !fields.0.is_empty() {
         Some(Psqt { relations: fields.table(relation_rows)?, pieces: fields.table(piece_rows)? })
     } else {
         None
@@ -73,19 +79,34 @@ fn read_head(fields: &mut Fields, version: i32) -> Result<Head, NetworkError> {
     }
 }
 
-pub fn write(weights: &Weights) -> Vec<u8> {
+/// With `bits` for each row of pieces and then of relations, the rows are packed.
+pub fn write(weights: &Weights, bits: Option<&[RowBits]>) -> Vec<u8> {
     let (version, head): (i32, &[u8]) = match &weights.head {
         Head::Shallow(biases) => (SHALLOW, cast_slice(biases)),
         Head::Float(layers) => (FLOAT, cast_slice(layers)),
-        Head::Integer(layers) => (INTEGER, cast_slice(layers)),
+        Head::Integer(layers) => {
+            (if bits.is_some() { PACKED } else { INTEGER }, cast_slice(layers))
+        }
     };
+    let mut rows = Vec::new();
+    if let Some(bits) = bits {
+        let (of_pieces, of_relations) = bits.split_at(weights.pieces.len() / weights.width);
+        for (row, &bits) in weights.relations.chunks(weights.width).zip(of_relations) {
+            packed::write(&mut rows, row, bits);
+        }
+        for (row, &bits) in weights.pieces.chunks(weights.width).zip(of_pieces) {
+            packed::write(&mut rows, row, bits);
+        }
+    } else {
+        rows.extend_from_slice(cast_slice(&weights.relations));
+        rows.extend_from_slice(cast_slice(&weights.pieces));
+    }
     let mut body = [
         &(weights.width as u32).to_le_bytes()[..],
         &weights.scale.to_le_bytes(),
         &weights.king_buckets,
         head,
-        cast_slice(&weights.relations),
-        cast_slice(&weights.pieces),
+        &rows,
         cast_slice(&weights.biases),
         cast_slice(&weights.outputs),
     ]
