@@ -13,12 +13,13 @@ use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::policy::Policy;
 use plydepth_metrics::regression::Regression;
-use plydepth_trainer::distillation::{Recipe, Training};
+use plydepth_trainer::distillation::{self, Recipe, Training};
 use plydepth_trainer::games::Games;
 use plydepth_trainer::puzzle_rating::Examples;
-use plydepth_trainer::{intuition, policy, write_file};
+use plydepth_trainer::{Error, intuition, policy, write_file};
 
 const BATCHES_PER_CHECKPOINT: usize = 2500;
+const SHARDS_FOR_PACKING: usize = 1000;
 const ROUNDS_PER_CHECKPOINT: usize = 10;
 /// Of each file's held-out games, about so many judge the network of intuition.
 const JUDGED_GAMES: usize = 800;
@@ -27,6 +28,12 @@ const JUDGED_GAMES: usize = 800;
 enum Command {
     /// Train the evaluation on a teacher's values, on all cores; goes on from its checkpoint if there is one
     Train(Train),
+    /// Write walks to standard output, for the optional trainer in crates/trainer/gpu
+    Feed(Feed),
+    /// Make a trained network smaller and quicker
+    Pack(Pack),
+    /// Write any network with plain rows, as the trainer in crates/trainer/gpu reads them
+    Unpack(Unpack),
     /// Train the search's policy on the quiet moves of strong players
     Policy(Imitate),
     /// Train the network of intuition on rated games; goes on from its checkpoint if there is one
@@ -84,7 +91,7 @@ struct Train {
     #[arg(long)]
     from: Option<PathBuf>,
     /// The neurons of each side's accumulator: a multiple of 128
-    #[arg(long, default_value_t = 256)]
+    #[arg(long, default_value_t = 512)]
     width: usize,
     /// How many million samples to show, repeats included
     #[arg(long)]
@@ -101,6 +108,44 @@ struct Train {
     /// Chooses the samples; give each run that goes on from a network a new one
     #[arg(long)]
     seed: u64,
+    /// The network file to write
+    #[arg(short, long)]
+    output: PathBuf,
+}
+
+#[derive(Args)]
+struct Feed {
+    /// PGN files, whose positions the walks start from
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// The network that steers the walks; a narrow one is quickest
+    #[arg(long)]
+    guide: PathBuf,
+    #[arg(long)]
+    seed: u64,
+}
+
+#[derive(Args)]
+struct Pack {
+    /// PGN files, whose positions show which rows are rare
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    #[arg(long)]
+    from: PathBuf,
+    /// The largest size of the file
+    #[arg(long, default_value_t = 24_000_000)]
+    bytes: usize,
+    /// The network file to write
+    #[arg(short, long)]
+    output: PathBuf,
+}
+
+#[derive(Args)]
+struct Unpack {
+    network: PathBuf,
+    /// Widen it to so many neurons a side
+    #[arg(long)]
+    width: Option<usize>,
     /// The network file to write
     #[arg(short, long)]
     output: PathBuf,
@@ -123,11 +168,9 @@ fn train(args: &Train) -> Result<()> {
     let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
     let mut training = Training::new(recipe, &games.train, &teacher)?;
     if let Some(file) = &args.from {
-        ensure!(
-            training.start_from(read_network(file)?.weights()),
-            "{} is of another shape",
-            file.display()
-        );
+        training
+            .start_from(read_network(file)?.weights())
+            .with_context(|| file.display().to_string())?;
     }
     let checkpoint = args.output.with_added_extension("checkpoint");
     if let Ok(saved) = std::fs::read(&checkpoint) {
@@ -146,6 +189,27 @@ fn train(args: &Train) -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn feed(args: &Feed) -> Result<()> {
+    let guide = Arc::new(read_network(&args.guide)?);
+    let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
+    ensure!(!games.train.is_empty(), Error::NoGames);
+    Ok(distillation::feed(&games.train, &guide, args.seed, std::io::stdout())?)
+}
+
+fn pack(args: &Pack) -> Result<()> {
+    let network = Arc::new(read_network(&args.from)?);
+    let games = Games::read(&args.games, |warning| eprintln!("warning: {warning}"))?;
+    let bytes = distillation::pack(&network, &games.train, SHARDS_FOR_PACKING, args.bytes)?;
+    Ok(write_file(&args.output, &bytes)?)
+}
+
+fn unpack(args: &Unpack) -> Result<()> {
+    let network = read_network(&args.network)?;
+    let weights =
+        distillation::widen(network.weights(), args.width.unwrap_or(network.weights().width))?;
+    Ok(write_file(&args.output, &weights.to_bytes())?)
 }
 
 fn imitate(args: &Imitate) -> Result<()> {
@@ -205,6 +269,9 @@ fn rate_puzzles(args: &RatePuzzles) -> Result<()> {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Train(args) => train(&args),
+        Command::Feed(args) => feed(&args),
+        Command::Pack(args) => pack(&args),
+        Command::Unpack(args) => unpack(&args),
         Command::Policy(args) => imitate(&args),
         Command::Intuition(args) => intuit(&args),
         Command::Puzzles(args) => rate_puzzles(&args),

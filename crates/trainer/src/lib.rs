@@ -35,6 +35,10 @@ pub enum Error {
     Output(#[from] plydepth::Error),
     #[error("the teacher must be Stockfish 19's network, or one of ours in format 3")]
     NotATeacher,
+    #[error("the network is too wide, or of another shape than this trainer makes")]
+    OtherShape,
+    #[error("the network cannot be packed into less than {0} bytes")]
+    TooLarge(usize),
     #[error("there is no game to learn from")]
     NoGames,
     #[error("the width must be a multiple of 128 up to {MAX_WIDTH}, not {0}")]

@@ -66,8 +66,7 @@ impl HeadWeights {
         Self { rows, state }
     }
 
-    /// Takes the weights of a network that is at most as wide. The shared set becomes the buckets'
-    /// mean, and further products start with no influence.
+    /// Takes the weights of a network of the same width. The shared set becomes the buckets' mean.
     pub fn start_from(&mut self, network: &Weights, layers: &[Layers]) {
         let rows = self.rows;
         let weights = &mut self.state[..(OUTPUT_BUCKETS + 1) * rows];
@@ -84,9 +83,8 @@ impl HeadWeights {
             for (activation, row) in bucket[SECOND..FIRST].iter_mut().enumerate() {
                 *row = layers.second[activation / 4].map(|four| four[activation % 4].into());
             }
-            let sides = bucket[FIRST..].chunks_mut((rows - FIRST) / 2);
-            for (side, weights) in sides.zip(outputs.chunks(network.width / 2)) {
-                side.iter_mut().zip(weights).for_each(|(to, from)| *to = from.map(f32::from));
+            for (row, weights) in bucket[FIRST..].iter_mut().zip(outputs) {
+                *row = weights.map(f32::from);
             }
             for (row, (weights, shared)) in bucket.iter_mut().zip(&mut *shared).enumerate() {
                 for (weight, shared) in weights.iter_mut().zip(shared) {

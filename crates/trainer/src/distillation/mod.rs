@@ -5,14 +5,18 @@
 
 mod arithmetic;
 mod batch;
+mod feed;
+mod grouping;
 mod head;
 mod loss;
+mod packing;
 mod pass;
 mod recipe;
 mod rows;
 mod shard;
 mod stream;
 mod walk;
+mod widening;
 
 use std::sync::Arc;
 
@@ -21,19 +25,22 @@ use plydepth_engine::memory::Pages;
 use plydepth_engine::nnue::features::{OUTPUT_BUCKETS, relations};
 use plydepth_engine::nnue::head::Head;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel};
-use plydepth_engine::nnue::{MAX_WIDTH, Network, Weights};
+use plydepth_engine::nnue::{Network, Weights};
 use plydepth_engine::{Move, with_kernel};
 use rayon::prelude::*;
 
 use self::arithmetic::{COLUMNS, Vector};
 use self::batch::Batch;
+pub use self::feed::feed;
 use self::head::{HeadWeights, Rounded};
 pub use self::loss::Fit;
+pub use self::packing::pack;
 use self::pass::{Gradients, Pass, Student};
 pub use self::recipe::Recipe;
 use self::recipe::{BIAS, HEAD_RATE, KING_BUCKETS, OUTPUT_SCALE, SHARD};
 use self::rows::{PIECE_ROWS, RowWeights};
 use self::stream::Stream;
+pub use self::widening::widen;
 use crate::Error;
 
 /// How quickly the usual size of each neuron's slopes is forgotten.
@@ -79,9 +86,7 @@ impl<'a> Training<'a> {
             return Err(Error::NotATeacher);
         }
         let width = recipe.width;
-        if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(4 * COLUMNS) {
-            return Err(Error::Width(width));
-        }
+        widening::check_width(width)?;
         let accumulators = 2 * SHARD * recipe.shards();
         let mut rng = fastrand::Rng::with_seed(recipe.seed);
         let head = HeadWeights::random(width, &mut rng);
@@ -120,19 +125,21 @@ impl<'a> Training<'a> {
         })
     }
 
-    /// Starts from a network that this trainer made, unless it is wider or of another shape.
-    #[must_use]
-    pub fn start_from(&mut self, network: &Weights) -> bool {
-        let Head::Integer(layers) = &network.head else { return false };
-        let is_alike = network.width <= self.recipe.width
-            && network.king_buckets == KING_BUCKETS
+    /// Starts from a network that this trainer made.
+    ///
+    /// # Errors
+    /// If it is wider or of another shape.
+    pub fn start_from(&mut self, network: &Weights) -> Result<(), Error> {
+        let network = &widen(network, self.recipe.width)?;
+        let is_alike = network.king_buckets == KING_BUCKETS
             && network.psqt.is_none()
             && network.biases.iter().all(|&bias| bias == BIAS);
-        if is_alike {
-            self.student.rows.start_from(network);
-            self.student.head.start_from(network, layers);
-        }
-        is_alike
+        let (Head::Integer(layers), true) = (&network.head, is_alike) else {
+            return Err(Error::OtherShape);
+        };
+        self.student.rows.start_from(network);
+        self.student.head.start_from(network, layers);
+        Ok(())
     }
 
     pub fn batches_done(&self) -> usize {

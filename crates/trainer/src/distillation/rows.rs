@@ -57,6 +57,16 @@ impl Factor {
     }
 }
 
+/// The rows of each factor.
+pub fn families() -> Vec<Vec<usize>> {
+    let of_pieces = (0..PIECE_ROWS).map(|row| Factor::PieceSquare(row % PIECE_SQUARES));
+    let mut by_factor = BTreeMap::<_, Vec<_>>::new();
+    for (row, factor) in of_pieces.chain(relations::all().map(Factor::of)).enumerate() {
+        by_factor.entry(factor).or_default().push(row);
+    }
+    by_factor.into_values().collect()
+}
+
 /// The running mean of a row's squared gradients, and the total weight of its terms.
 type Variance = [f32; 2];
 
@@ -86,12 +96,7 @@ struct Family<'a> {
 
 impl RowWeights {
     pub fn random(width: usize, rng: &mut fastrand::Rng) -> Self {
-        let of_pieces = (0..PIECE_ROWS).map(|row| Factor::PieceSquare(row % PIECE_SQUARES));
-        let mut by_factor = BTreeMap::<_, Vec<_>>::new();
-        for (row, factor) in of_pieces.chain(relations::all().map(Factor::of)).enumerate() {
-            by_factor.entry(factor).or_default().push(row);
-        }
-        let members: Vec<_> = by_factor.into_values().collect();
+        let members = families();
         let parts = width / COLUMNS;
         let count = ROWS + members.len();
         let mut weights: Pages<Vector> = Pages::zeroed(count * parts);
@@ -111,11 +116,9 @@ impl RowWeights {
         Self { parts, members, slots, factors, weights, momenta, variances: vec![[0.0; 2]; count] }
     }
 
-    /// Takes the weights of a network that is at most as wide. Each factor becomes its rows' mean,
-    /// and further neurons stay random.
+    /// Takes the weights of a network of the same width. Each factor becomes its rows' mean.
     pub fn start_from(&mut self, network: &Weights) {
         let width = self.parts * COLUMNS;
-        let half = network.width / 2;
         let numbers = self.weights.as_flattened_mut();
         for rows in &self.members {
             let factor = self.factors[rows[0]] as usize;
@@ -124,11 +127,10 @@ impl RowWeights {
                     None => f32::from(network.pieces[row * network.width + neuron]) / ONE,
                     Some(row) => f32::from(network.relations[row * network.width + neuron]) / ONE,
                 };
-                let place = neuron / half * width / 2 + neuron % half;
                 let mean = rows.iter().copied().map(stored).sum::<f32>() / rows.len() as f32;
-                numbers[factor * width + place] = mean;
+                numbers[factor * width + neuron] = mean;
                 for &row in rows {
-                    numbers[self.slots[row] as usize * width + place] = stored(row) - mean;
+                    numbers[self.slots[row] as usize * width + neuron] = stored(row) - mean;
                 }
             }
         }

@@ -4,12 +4,12 @@
 //! rows added and taken away, so both passes of training touch only those rows.
 
 use plydepth_engine::nnue::features::{
-    Change, Features, Placement, RelationSet, Rows, View, output_bucket,
+    Change, Features, KingBuckets, Placement, RelationSet, Rows, View, output_bucket,
 };
 use plydepth_engine::nnue::kernel::Kernel;
 use plydepth_engine::types::Color;
 
-use super::recipe::{KING_BUCKETS, SHARD};
+use super::recipe::SHARD;
 use super::rows::PIECE_ROWS;
 use super::walk::{Label, Labelled, Walker};
 
@@ -51,7 +51,7 @@ impl Shard {
         std::array::from_fn(|list| &self.rows[bounds[list] as usize..bounds[list + 1] as usize])
     }
 
-    pub fn label<K: Kernel>(kernel: K, walker: &mut Walker) -> Self {
+    pub fn label<K: Kernel>(kernel: K, walker: &mut Walker, buckets: &KingBuckets) -> Self {
         let mut shard = Self { samples: Vec::with_capacity(SHARD), rows: Vec::new() };
         let mut walk = Vec::new();
         let mut scratch = Scratch::default();
@@ -63,7 +63,7 @@ impl Shard {
             for sample in walk.iter().take(SHARD - shard.samples.len()) {
                 kernel.enter(
                     #[inline(always)]
-                    || shard.add(&walk, sample, &mut scratch),
+                    || shard.add(&walk, sample, buckets, &mut scratch),
                 );
             }
         }
@@ -88,7 +88,13 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn add(&mut self, walk: &[Labelled], sample: &Labelled, scratch: &mut Scratch) {
+    fn add(
+        &mut self,
+        walk: &[Labelled],
+        sample: &Labelled,
+        buckets: &KingBuckets,
+        scratch: &mut Scratch,
+    ) {
         let Scratch { from_parent, from_nothing, rows } = scratch;
         let Labelled { board, parent, label, .. } = sample;
         let placement = Placement::of(board);
@@ -98,9 +104,9 @@ impl Shard {
         }
         let mut accumulators = [Accumulator { base: None, bounds: [0; 5] }; 2];
         for (color, accumulator) in Color::BOTH.into_iter().zip(&mut accumulators) {
-            let view = View::new(&KING_BUCKETS, color, board.king(color));
+            let view = View::new(buckets, color, board.king(color));
             if parent_board
-                .is_some_and(|before| View::new(&KING_BUCKETS, color, before.king(color)) == view)
+                .is_some_and(|before| View::new(buckets, color, before.king(color)) == view)
             {
                 accumulator.base = *parent;
                 rows.see(SET, view, from_parent);

@@ -13,7 +13,7 @@ use plydepth_engine::nnue::kernel::Kernel;
 use rayon::prelude::*;
 
 use super::Recipe;
-use super::recipe::{BATCHES_BETWEEN_SHOWINGS, SHOWINGS};
+use super::recipe::{BATCHES_BETWEEN_SHOWINGS, KING_BUCKETS, SHOWINGS};
 use super::shard::Shard;
 use super::walk::Walker;
 
@@ -58,6 +58,6 @@ impl<'a> Stream<'a> {
         let walker = &self.walkers[rayon::current_thread_index().unwrap_or(0) % self.walkers.len()];
         let walker = &mut walker.lock().unwrap_or_else(PoisonError::into_inner);
         walker.rng = fastrand::Rng::with_seed(seed).fork();
-        Arc::new(Shard::label(kernel, walker))
+        Arc::new(Shard::label(kernel, walker, &KING_BUCKETS))
     }
 }

@@ -11,7 +11,7 @@ use plydepth_engine::nnue::head::{Head, integer};
 use plydepth_engine::nnue::kernel::{InstructionSet, Portable};
 use plydepth_engine::nnue::{Evaluator, Network, Psqt, Weights};
 use plydepth_trainer::Error;
-use plydepth_trainer::distillation::{Recipe, Training};
+use plydepth_trainer::distillation::{Recipe, Training, feed, pack};
 
 use crate::random_games::{moves, positions};
 
@@ -76,9 +76,11 @@ fn a_student_learns_to_count_and_a_wider_one_can_start_from_it() {
     assert!(last_fit.error() < first_fit.error() / 5.0, "{first_fit:?} {last_fit:?}");
 
     let mut wider = training(Recipe { width: 256, ..recipe(1) });
-    assert!(wider.start_from(&student.weights()));
+    wider.start_from(&student.weights()).unwrap();
     assert_eq!(values_of(&mut wider), learned);
-    assert!(!student.start_from(&wider.weights()) && !student.start_from(TEACHER.weights()));
+    for other in [&wider.weights(), TEACHER.weights()] {
+        assert!(matches!(student.start_from(other), Err(Error::OtherShape)));
+    }
 }
 
 #[test]
@@ -108,5 +110,44 @@ fn a_width_that_no_file_can_hold_is_refused_before_any_work() {
     for width in [0, 200, 8192] {
         let refusal = Training::new(Recipe { width, ..recipe(1) }, &GAMES, &TEACHER).err();
         assert!(matches!(refusal, Some(Error::Width(_))), "{width}");
+    }
+}
+
+#[test]
+fn packing_meets_its_size_and_keeps_the_values() {
+    let mut student = training(recipe(20));
+    student.advance(usize::MAX);
+    let network = Arc::new(Network::from(student.weights()));
+    let exact = values(network.clone());
+    let packed = |bytes| pack(&network, &GAMES, 2, bytes);
+    let Err(Error::TooLarge(least)) = packed(0) else { panic!("nothing fits 0 bytes") };
+    let [smallest, middling, largest] = [least, least * 5 / 4, 2 * least].map(|bytes| {
+        let file = packed(bytes).unwrap();
+        assert!(file.len() <= bytes);
+        mean_distance(&values(Network::from_bytes(&file).unwrap().into()), &exact)
+    });
+    // This student's weights fit a byte, so with room for that only the order of its neurons changes.
+    assert!(largest == 0 && middling < smallest, "{smallest} {middling} {largest}");
+}
+
+#[test]
+fn the_feed_has_the_layout_that_the_graphics_card_reads() {
+    const FACTORS: usize = 4 * (16 * 768 + relations::ROWS);
+    const WALKS: usize = 2 * 192;
+    const SAMPLE: usize = 24;
+    const SHARD: usize = WALKS + 2048 * (SAMPLE + 2 * 48);
+    let mut bytes = vec![0; FACTORS + 2 * SHARD];
+    let guide = Network::embedded();
+    let refusal = feed(&GAMES, &guide, 1, bytes.as_mut_slice()).unwrap_err();
+    assert_eq!(refusal.kind(), std::io::ErrorKind::WriteZero);
+    for shard in bytes[FACTORS..].chunks(SHARD) {
+        let walks: Vec<u16> = bytemuck::pod_collect_to_vec(&shard[..WALKS]);
+        assert!(walks.is_sorted() && walks[0] == 0 && walks[191] == 2048);
+        let mut rows = 0;
+        for (place, sample) in (0..2048).zip(shard[WALKS..].chunks(SAMPLE)) {
+            assert_eq!(bytemuck::pod_read_unaligned::<u32>(&sample[..4]), rows);
+            rows += sample[4..12].iter().copied().map(u32::from).sum::<u32>();
+            assert_eq!(sample[14] == u8::MAX, walks.contains(&place));
+        }
     }
 }
