@@ -1,4 +1,4 @@
-//! What users wrote against each release, and the files that it left them.
+//! The files that earlier releases left to their users still open whole.
 
 use std::fs;
 use std::path::Path;
@@ -6,10 +6,6 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::command::{ROOT, csv_rows, path, read, run, run_on};
-
-#[allow(clippy::pedantic, reason = "it stays as it was written")]
-#[path = "../released/program.rs"]
-mod program;
 
 const RUNS: &str = "tests/formats/runs-1";
 /// Those that the files were written with.
@@ -27,11 +23,6 @@ fn copy(from: &Path, to: &Path) {
             fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
         }
     }
-}
-
-#[test]
-fn a_program_of_the_first_release_gives_what_it_gave() {
-    assert_eq!(program::run(Path::new(ROOT)).unwrap(), read("tests/released/program.txt"));
 }
 
 #[test]

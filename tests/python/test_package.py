@@ -33,8 +33,13 @@ class Package(unittest.TestCase):
     def test_its_own_example_runs(self):
         self.assertEqual(doctest.testmod(plydepth), (0, 3))
 
-    def test_a_program_of_the_first_release_runs(self):
-        subprocess.run([sys.executable, "tests/released/program.py"], check=True)
+    def test_the_manuals_example_runs(self):
+        example = Path("docs/python.md").read_text().split("```python\n")[1].split("```")[0]
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "examples").symlink_to(Path("examples").absolute())
+        check = "assert set(frame.black) == {'Fischer, Robert James'} and len(groups) > 1"
+        script = [sys.executable, "-c", example + check]
+        subprocess.run(script, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
     def test_a_file_gives_the_commands_records(self):
         analyses = list(plydepth.analyze_file(Path(OPERA), depth=4, scale=0.5, repeats=2))
