@@ -3,26 +3,24 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-use zip::ZipArchive;
+use zip::read::{ZipFile, read_zipfile_from_stream};
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
-use crate::decoding::{self, Bytes, CutShort, ZIP_START};
+use crate::decoding::{self, Bytes, CutShort};
 
-const STORED: u16 = 0;
-const DEFLATED: u16 = 8;
-const BZIP2: u16 = 12;
-const ZSTD: u16 = 93;
 const ENCRYPTED: &str = "the archive is encrypted; unpack it first";
 
 pub struct Member {
     pub name: String,
     start: u64,
     length: u64,
-    method: u16,
+    method: CompressionMethod,
     /// None if the archive ends within it.
     checksum: Option<u32>,
 }
 
-/// In the order of their names, and whether the archive is whole.
+/// Returns the members in the order of their names, and whether the archive is whole.
 pub fn members(file: &File) -> io::Result<(Vec<Member>, bool)> {
     let archive = ZipArchive::new(BufReader::new(file));
     // The directory that was found may be that of a stored archive within this one.
@@ -41,69 +39,53 @@ fn listed_members(mut archive: ZipArchive<BufReader<&File>>) -> io::Result<Vec<M
         if entry.encrypted() {
             return Err(io::Error::other(ENCRYPTED));
         }
-        #[allow(deprecated, reason = "a local header has only the number")]
-        members.extend(entry.is_file().then(|| Member {
-            name: entry.name().to_owned(),
-            start: entry.data_start(),
-            length: entry.compressed_size(),
-            method: entry.compression().to_u16(),
-            checksum: Some(entry.crc32()),
-        }));
+        members.extend(entry.is_file().then(|| Member::of(&entry, entry.data_start())));
     }
     Ok(members)
 }
 
-/// The directory is at an archive's end, so one that is cut short is read by its local headers.
-fn unlisted_members(file: &File) -> io::Result<Vec<Member>> {
-    let (end, mut file, mut members) = (file.metadata()?.len(), BufReader::new(file), Vec::new());
+/// Lists an archive that is cut short, and so has lost its directory, by its members' own headers.
+fn unlisted_members(mut file: &File) -> io::Result<Vec<Member>> {
+    let end = file.metadata()?.len();
+    let mut members = Vec::new();
     file.rewind()?;
-    let mut header = [0; 30];
-    while file.read_exact(&mut header).is_ok() && header.starts_with(&ZIP_START) {
-        let short = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
-        let long = |at: usize| u32::from(short(at)) | u32::from(short(at + 2)) << 16;
-        let (flags, method, mut name) = (short(6), short(8), Vec::new());
-        if flags & 1 != 0 {
-            return Err(io::Error::other(ENCRYPTED));
-        }
-        file.by_ref().take(short(26).into()).read_to_end(&mut name)?;
-        let start = file.seek(SeekFrom::Current(short(28).into()))?;
-        let has_descriptor = flags & 8 != 0;
-        let whole = if has_descriptor {
-            (method == DEFLATED).then(|| inflate_to_end(&mut file)).flatten()
-        } else {
-            Some((long(18).into(), long(14))).filter(|&(length, _)| start + length <= end)
+    // Both references share one place in the file, which tells where a member's bytes start.
+    let mut headers = file;
+    loop {
+        let entry = match read_zipfile_from_stream(&mut headers) {
+            Ok(Some(entry)) => entry,
+            Err(ZipError::UnsupportedArchive(cause)) => {
+                let refusal =
+                    format!("the archive is cut short, and cannot be read in part: {cause}");
+                return Err(io::Error::other(refusal));
+            }
+            Ok(None) | Err(_) => return Ok(members),
         };
-        let length = whole.map_or(end.saturating_sub(start), |(length, _)| length);
-        let name = String::from_utf8_lossy(&name).into_owned();
-        members.push(Member { name, start, length, method, checksum: whole.map(|(_, sum)| sum) });
-
-        // A descriptor has 12 to 24 bytes.
-        let mut after = Vec::new();
-        file.seek(SeekFrom::Start(start + length))?;
-        file.by_ref().take(28).read_to_end(&mut after)?;
-        let Some(gap) = after.windows(4).position(|bytes| bytes == ZIP_START) else { break };
-        file.seek(SeekFrom::Start(start + length + gap as u64))?;
+        let mut member = Member::of(&entry, file.stream_position()?);
+        member.checksum.take_if(|_| member.start.saturating_add(member.length) > end);
+        members.push(member);
     }
-    Ok(members)
-}
-
-/// The packed length and the checksum, if the stream is whole.
-fn inflate_to_end(file: &mut BufReader<&File>) -> Option<(u64, u32)> {
-    let mut bytes = flate2::CrcReader::new(flate2::bufread::DeflateDecoder::new(file));
-    io::copy(&mut bytes, &mut io::sink()).ok()?;
-    Some((bytes.get_ref().total_in(), bytes.crc().sum()))
 }
 
 impl Member {
+    fn of(entry: &ZipFile<impl Read>, start: u64) -> Self {
+        Self {
+            name: entry.name().to_owned(),
+            start,
+            length: entry.compressed_size(),
+            method: entry.compression(),
+            checksum: Some(entry.crc32()),
+        }
+    }
     pub fn open(&self, archive: &File) -> io::Result<Bytes> {
         let mut file = archive.try_clone()?;
         file.seek(SeekFrom::Start(self.start))?;
         let packed = file.take(self.length);
         let bytes: Bytes = match self.method {
-            STORED => Box::new(packed),
-            DEFLATED => Box::new(flate2::read::DeflateDecoder::new(packed)),
-            BZIP2 => Box::new(bzip2::read::BzDecoder::new(packed)),
-            ZSTD => decoding::unzstd(packed)?,
+            CompressionMethod::STORE => Box::new(packed),
+            CompressionMethod::DEFLATE => Box::new(flate2::read::DeflateDecoder::new(packed)),
+            CompressionMethod::BZIP2 => Box::new(bzip2::read::BzDecoder::new(packed)),
+            CompressionMethod::ZSTD => decoding::unzstd(packed)?,
             _ => return Err(io::Error::other("its zip method is not supported; unpack it first")),
         };
         Ok(match self.checksum {

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use plydepth_input::Reader;
+use zip::CompressionMethod;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::{describe, read};
@@ -30,9 +31,16 @@ fn a_folder_gives_its_chess_files_in_the_order_of_their_names() {
 }
 
 fn zipped<T: AsRef<[u8]>>(files: impl IntoIterator<Item = (&'static str, T)>) -> Vec<u8> {
+    zipped_by(CompressionMethod::Stored, files)
+}
+
+fn zipped_by<T: AsRef<[u8]>>(
+    method: CompressionMethod,
+    files: impl IntoIterator<Item = (&'static str, T)>,
+) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
         archive.write_all(bytes.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -70,7 +78,9 @@ fn a_download_cut_anywhere_gives_its_whole_games_and_a_warning() {
     let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
     gzip.write_all(&text).and_then(|()| bzip2.write_all(&text)).unwrap();
     let zstd = zstd::encode_all(&text[..], 1).unwrap();
-    for bytes in [gzip.finish().unwrap(), bzip2.finish().unwrap(), zstd, zipped([("a", text)])] {
+    let [stored, deflated] = [CompressionMethod::Stored, CompressionMethod::Deflated]
+        .map(|method| zipped_by(method, [("a", &text)]));
+    for bytes in [gzip.finish().unwrap(), bzip2.finish().unwrap(), zstd, stored, deflated] {
         assert_eq!(read(bytes.clone()), vec!["e2e4 e7e5 g1f3"; GAMES]);
         let lengths = std::iter::repeat_with(|| rng.usize(bytes.len() / 2..bytes.len()));
         for length in lengths.take(5).chain([bytes.len() - 3]) {
@@ -89,4 +99,18 @@ fn zstd_with_a_long_window_is_read() {
     bytes[5] = (31 - 10) << 3;
     assert!(zstd::decode_all(&bytes[..]).is_err());
     assert_eq!(read(bytes), ["e2e4"]);
+}
+
+#[test]
+fn a_cut_archive_whose_headers_lack_their_lengths_is_refused_with_the_cause() {
+    let mut archive = ZipWriter::new_stream(Vec::new());
+    archive.start_file("a.pgn", SimpleFileOptions::default()).unwrap();
+    archive.write_all(b"1. e4 *").unwrap();
+    let bytes = archive.finish().unwrap().into_inner();
+    assert_eq!(read(bytes.clone()), ["e2e4"]);
+    let items = read(&bytes[..bytes.len() - 30]);
+    assert!(
+        items.len() == 1 && items[0].contains("cut short, and cannot be read in part"),
+        "{items:?}"
+    );
 }
