@@ -7,7 +7,8 @@ use zip::read::{ZipFile, read_zipfile_from_stream};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use crate::decoding::{self, Bytes, CutShort};
+use crate::compression::{self, CutShort};
+use crate::decoding::Bytes;
 
 const ENCRYPTED: &str = "the archive is encrypted; unpack it first";
 
@@ -85,7 +86,7 @@ impl Member {
             CompressionMethod::STORE => Box::new(packed),
             CompressionMethod::DEFLATE => Box::new(flate2::read::DeflateDecoder::new(packed)),
             CompressionMethod::BZIP2 => Box::new(bzip2::read::BzDecoder::new(packed)),
-            CompressionMethod::ZSTD => decoding::unzstd(packed)?,
+            CompressionMethod::ZSTD => compression::unzstd(packed)?,
             _ => return Err(io::Error::other("its zip method is not supported; unpack it first")),
         };
         Ok(match self.checksum {

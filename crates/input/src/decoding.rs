@@ -1,23 +1,13 @@
 //! From a file's bytes to bytes of text: undoes compression and UTF-16.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub type Bytes = Box<dyn Read + Send>;
 
-pub const ZIP_START: [u8; 4] = *b"PK\x03\x04";
 /// That of `zstd --long=31`, which is the most that it writes.
-const LARGEST_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
-
-/// A stream that fails as every decoder does when its input ends too soon.
-pub struct CutShort;
-
-impl Read for CutShort {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        Err(io::ErrorKind::UnexpectedEof.into())
-    }
-}
+pub const LARGEST_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
 
 pub fn is_cut(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::UnexpectedEof
@@ -32,39 +22,14 @@ pub fn with_its_limit(error: io::Error) -> io::Error {
     io::Error::other(format!("its zstd window is over the limit of {limit} GiB"))
 }
 
-pub fn unzstd(bytes: impl Read + Send + 'static) -> io::Result<Bytes> {
-    let mut decoder = zstd::Decoder::new(bytes)?;
-    decoder.window_log_max(LARGEST_WINDOW_LOG)?;
-    Ok(Box::new(decoder))
-}
-
-/// Undoes gzip, bzip2 or zstd, and passes anything else through.
-fn decompress(bytes: Bytes) -> io::Result<Bytes> {
-    let (start, bytes) = peek(bytes)?;
-    Ok(match start[..] {
-        [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(bytes)),
-        [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(bzip2::read::MultiBzDecoder::new(bytes)),
-        [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => unzstd(bytes)?,
-        [b'P', b'K', 3, 4] | [b'7', b'z', 0xBC, 0xAF] | [0xFD, b'7', b'z', b'X'] => {
-            return Err(io::Error::other("this archive cannot be read here; unpack it first"));
-        }
-        _ => bytes,
-    })
-}
-
 /// Bytes of UTF-8, or of a single-byte encoding. UTF-16 is known by its byte-order mark.
+#[cfg_attr(
+    not(feature = "files"),
+    allow(clippy::unnecessary_wraps, reason = "only decompression fails")
+)]
 pub fn text(bytes: Bytes) -> io::Result<Bytes> {
     // Downloads are sometimes compressed a second time.
-    let bytes = decompress(decompress(bytes)?)?;
+    #[cfg(feature = "files")]
+    let bytes = crate::compression::decompress(bytes).and_then(crate::compression::decompress)?;
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes)))
-}
-
-/// The first four bytes, and a reader that still gives them.
-pub fn peek(mut bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
-    let mut start = Vec::new();
-    match bytes.by_ref().take(4).read_to_end(&mut start) {
-        Err(error) if is_cut(&error) => bytes = Box::new(CutShort),
-        outcome => drop(outcome.map_err(with_its_limit)?),
-    }
-    Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
 }

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use crate::archive::{self, Member};
+use crate::compression::{self, CutShort};
 use crate::content::{self, Kind};
-use crate::decoding::{self, Bytes, CutShort};
-use crate::{InputError, Lines};
+use crate::decoding::{self, Bytes};
+use crate::{InputError, Lines, Reader};
 
 const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
 /// An archive may hold itself.
@@ -219,8 +220,8 @@ impl Streams {
         seekable: Option<File>,
     ) -> Result<(), InputError> {
         let failure = failure(Path::new(name));
-        let (start, bytes) = decoding::peek(bytes).map_err(&failure)?;
-        if start != decoding::ZIP_START {
+        let (start, bytes) = compression::peek(bytes).map_err(&failure)?;
+        if start != compression::ZIP_START {
             self.next = Some(Lines::new(name, bytes)?);
             return Ok(());
         }
@@ -254,6 +255,54 @@ impl Streams {
     }
 }
 
+impl Iterator for Streams {
+    type Item = Result<Lines, InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_stream().transpose()
+    }
+}
+
+impl Reader {
+    /// Reads files, folders and zip archives in turn; `-` is standard input. Games are numbered
+    /// across all of them.
+    pub fn open<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Self {
+        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        let name = match &paths[..] {
+            [] => None,
+            [only] if only == Path::new("-") => Some("standard input".to_owned()),
+            [only] => Some(only.display().to_string()),
+            [first, ..] => Some(format!("{} and the other files", first.display())),
+        };
+        // Folders are listed when reading starts, so that a failure to list one is the first item.
+        let streams = std::iter::once_with(move || files_of_games(&paths)).flat_map(|files| {
+            let failure = match files {
+                Ok(files) => return Box::new(Streams::new(files)) as crate::reader::Texts,
+                Err(failure) => failure,
+            };
+            Box::new(std::iter::once(Err(failure)))
+        });
+        Self::of_texts(name, Box::new(streams))
+    }
+}
+
+/// A reader gives games alone, so it passes over any saved analysis in a folder.
+fn files_of_games(paths: &[PathBuf]) -> Result<Vec<PathBuf>, InputError> {
+    let mut files = list_files(paths)?;
+    files.retain(|file| paths.contains(file) || content_of(file) != Some(Content::Analysis));
+    Ok(files)
+}
+
+impl Lines {
+    /// Opens a text file; `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self, InputError> {
+        if path == Path::new("-") {
+            return Self::new("standard input", io::stdin());
+        }
+        Self::new(&path.display().to_string(), File::open(path).map_err(failure(path))?)
+    }
+}
+
 fn spool(bytes: Bytes) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
     match io::copy(&mut bytes.take(LARGEST_COPY + 1), &mut file) {
@@ -268,8 +317,8 @@ fn spool(bytes: Bytes) -> io::Result<File> {
 
 /// An inner archive that cannot be read counts as games, so that its fault is told.
 fn member_content(archive: &File, member: &Member, depth: usize) -> Option<Content> {
-    let (start, bytes) = member.open(archive).and_then(decoding::peek).ok()?;
+    let (start, bytes) = member.open(archive).and_then(compression::peek).ok()?;
     let mut streams = Streams { depth, ..Streams::default() };
     let content = streams.enter(&member.name, bytes, None).and_then(|()| streams.content());
-    content.unwrap_or((start == decoding::ZIP_START).then_some(Content::Games))
+    content.unwrap_or((start == compression::ZIP_START).then_some(Content::Games))
 }

@@ -8,15 +8,19 @@
     reason = "internal, but for what is re-exported"
 )]
 
+#[cfg(feature = "files")]
 mod archive;
 mod arrivals;
 mod clocks;
+#[cfg(feature = "files")]
+mod compression;
 mod content;
 mod date;
 mod decoding;
 mod draft;
 mod error;
 mod facts;
+#[cfg(feature = "files")]
 mod files;
 mod game;
 mod glyphs;
@@ -45,6 +49,7 @@ mod writing;
 pub use date::Date;
 pub use error::{InputError, PositionError, Warning};
 pub use facts::{Speed, is_held_out, surname};
+#[cfg(feature = "files")]
 pub use files::{Content, Pipes, Streams, UNFINISHED, content_of, list_files};
 pub use game::Game;
 pub use glyphs::Glyph;

@@ -1,8 +1,6 @@
 use std::collections::VecDeque;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
-use std::path::Path;
 
 use crate::decoding::{self, Bytes};
 use crate::{InputError, Warning};
@@ -41,18 +39,6 @@ pub(crate) enum Ending {
 }
 
 impl Lines {
-    /// `-` is standard input.
-    pub fn open(path: &Path) -> Result<Self, InputError> {
-        if path == Path::new("-") {
-            return Self::new("standard input", io::stdin());
-        }
-        let file = path.display().to_string();
-        match File::open(path) {
-            Ok(bytes) => Self::new(&file, bytes),
-            Err(cause) => Err(InputError::Open { file, cause }),
-        }
-    }
-
     pub fn new(name: &str, bytes: impl Read + Send + 'static) -> Result<Self, InputError> {
         let text = decoding::text(Box::new(bytes))
             .map_err(|cause| InputError::Open { file: name.to_owned(), cause })?;

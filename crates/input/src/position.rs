@@ -160,6 +160,16 @@ impl Position {
     }
 }
 
+/// Two positions are equal if their FENs are, and the same moves have led to them.
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.fen() == other.fen()
+            && self.is_chess960() == other.is_chess960()
+            && self.since_base == other.since_base
+            && self.recent == other.recent
+    }
+}
+
 fn causes(refusal: &Refusal) -> String {
     let found = FAULTS.iter().filter(|(fault, _)| refusal.kinds().contains(*fault));
     let causes: Vec<&str> = found.map(|(_, cause)| *cause).collect();

@@ -1,10 +1,8 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
-use std::path::{Path, PathBuf};
 
 use crate::content::{self, Kind};
-use crate::files::{Streams, content_of, list_files};
 use crate::json_games::JsonGames;
 use crate::pgn::{Pgn, Rules};
 use crate::selection::SelectionExt as _;
@@ -22,6 +20,8 @@ pub struct Counts {
     pub unselected: u64,
     pub warnings: u64,
 }
+
+pub(crate) type Texts = Box<dyn Iterator<Item = Result<Lines, InputError>> + Send>;
 
 enum Content {
     Games(Box<Pgn>),
@@ -52,9 +52,8 @@ impl Content {
 /// ```
 #[derive(Default)]
 pub struct Reader {
-    /// As they were given, until reading starts.
-    paths: Vec<PathBuf>,
-    streams: Streams,
+    /// The texts that are still to be read.
+    texts: Option<Texts>,
     current: Option<Content>,
     /// Read from it, and not yet given.
     items: VecDeque<Item>,
@@ -69,17 +68,8 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Reads files, folders and zip archives in turn; `-` is standard input. Games are numbered
-    /// across all of them.
-    pub fn open<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Self {
-        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let input_name = match &paths[..] {
-            [] => None,
-            [only] if only == Path::new("-") => Some("standard input".to_owned()),
-            [only] => Some(only.display().to_string()),
-            [first, ..] => Some(format!("{} and the other files", first.display())),
-        };
-        Self { paths, input_name, ..Self::default() }
+    pub(crate) fn of_texts(input_name: Option<String>, texts: Texts) -> Self {
+        Self { texts: Some(texts), input_name, ..Self::default() }
     }
 
     /// Reads any stream. `name` stands for it in messages.
@@ -87,8 +77,11 @@ impl Reader {
     /// # Errors
     /// If its first lines cannot be read.
     pub fn from_bytes(name: &str, bytes: impl Read + Send + 'static) -> Result<Self, InputError> {
-        let streams = Streams::of_bytes(name, Box::new(bytes))?;
-        let mut reader = Self { streams, input_name: Some(name.to_owned()), ..Self::default() };
+        #[cfg(feature = "files")]
+        let texts = crate::Streams::of_bytes(name, Box::new(bytes))?;
+        #[cfg(not(feature = "files"))]
+        let texts = std::iter::once(Lines::new(name, bytes));
+        let mut reader = Self::of_texts(Some(name.to_owned()), Box::new(texts));
         reader.begin_next_stream()?;
         Ok(reader)
     }
@@ -107,16 +100,8 @@ impl Reader {
 
     /// Whether there was another.
     fn begin_next_stream(&mut self) -> Result<bool, InputError> {
-        if !self.paths.is_empty() {
-            let paths = std::mem::take(&mut self.paths);
-            let mut files = list_files(&paths)?;
-            // A reader gives games alone, so saved analysis in a folder is not its business.
-            files.retain(|file| {
-                paths.contains(file) || content_of(file) != Some(crate::Content::Analysis)
-            });
-            self.streams = Streams::new(files);
-        }
-        let Some(mut lines) = self.streams.next_stream()? else { return Ok(false) };
+        let next = self.texts.as_mut().and_then(Iterator::next);
+        let Some(mut lines) = next.transpose()? else { return Ok(false) };
         lines.forgives_cut = true;
         self.began = Some((lines.name().to_owned(), self.counts.usable()));
         self.current = Some(match content::peek(&mut lines)? {
@@ -224,8 +209,11 @@ impl Reader {
 #[easy_ext::ext(ReaderExt)]
 pub impl Reader {
     /// Reads these streams in the place of the paths that it was opened with.
-    fn with_streams(self, streams: Streams) -> Self {
-        Self { paths: Vec::new(), streams, ..self }
+    fn with_streams(
+        self,
+        streams: impl Iterator<Item = Result<Lines, InputError>> + Send + 'static,
+    ) -> Self {
+        Self { texts: Some(Box::new(streams)), ..self }
     }
 
     /// Games that are not selected are not checked, so they give no warnings.

@@ -1,4 +1,4 @@
-use crate::header::Settings;
+use crate::knowledge::Settings;
 use crate::knowledge::{Contents, SUMMARISED_FROM};
 use crate::{Ageing, Decision, Episode, Formula, Knowledge, Tally};
 

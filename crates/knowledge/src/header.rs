@@ -3,15 +3,8 @@
 use bytemuck::{Pod, Zeroable, cast_slice};
 use memmap2::Mmap;
 
-use crate::{Ageing, Decision, Episode, Tally};
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Settings {
-    /// That of the stored tallies.
-    pub ageing: Ageing,
-    pub label: u64,
-}
+use crate::knowledge::Settings;
+use crate::{Decision, Episode, Tally};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

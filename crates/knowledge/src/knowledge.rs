@@ -1,5 +1,5 @@
-use crate::header::{Mapped, Settings};
 use crate::{Ageing, Decision, Episode, Tally};
+use bytemuck::{Pod, Zeroable};
 
 /// A situation with so many decisions has its tallies stored; the others are summed when asked for.
 pub(crate) const SUMMARISED_FROM: usize = 12;
@@ -15,7 +15,8 @@ pub struct Knowledge {
 #[derive(Debug)]
 pub(crate) enum Contents {
     Owned(Vec<Episode>, Vec<Decision>, Vec<Tally>),
-    Mapped(Mapped),
+    #[cfg(feature = "files")]
+    Mapped(crate::header::Mapped),
 }
 
 impl Knowledge {
@@ -26,6 +27,7 @@ impl Knowledge {
     pub(crate) fn tables(&self) -> (&[Episode], &[Decision], &[Tally]) {
         match &self.contents {
             Contents::Owned(episodes, decisions, summaries) => (episodes, decisions, summaries),
+            #[cfg(feature = "files")]
             Contents::Mapped(mapped) => mapped.tables(),
         }
     }
@@ -73,6 +75,7 @@ impl Knowledge {
     pub fn checksum(&self) -> Option<u32> {
         match &self.contents {
             Contents::Owned(..) => None,
+            #[cfg(feature = "files")]
             Contents::Mapped(mapped) => Some(mapped.checksum()),
         }
     }
@@ -98,4 +101,12 @@ fn run_of<T>(sorted: &[T], key: u64, key_of: impl Fn(&T) -> u64) -> &[T] {
     };
     let from_first = &near[near.partition_point(|item| key_of(item) < key)..];
     &from_first[..from_first.iter().take_while(|item| key_of(item) == key).count()]
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Settings {
+    /// That of the stored tallies.
+    pub ageing: Ageing,
+    pub label: u64,
 }

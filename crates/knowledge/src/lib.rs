@@ -25,14 +25,17 @@
 
 mod builder;
 mod episode;
+#[cfg(feature = "files")]
 mod file;
 mod formula;
+#[cfg(feature = "files")]
 mod header;
 mod knowledge;
 mod tally;
 
 pub use builder::Builder;
 pub use episode::{Decision, Episode};
+#[cfg(feature = "files")]
 pub use file::Error;
 pub use formula::{Factor, Formula};
 pub use knowledge::Knowledge;
