@@ -53,22 +53,22 @@ pub struct Case {
 
 impl Case {
     fn of(record: Record, without: Option<&str>) -> Option<Self> {
-        let mover = Color::from_white(record.fen.contains(" w "));
-        let (tags, chance) = (&record.tags, record.played_move()?.chance?);
+        let mover = Color::from_white(record.fen().contains(" w "));
+        let (tags, chance) = (&record.context.tags, record.played_move()?.chance?);
         let score =
             |winner: Option<Color>| winner.map_or(50.0, |side| 100.0 * f64::from(side == mover));
         (tags.is_held_out() && (without.is_none() || tags.player(mover) != without)).then_some(
             Self {
                 game: (
-                    record.game,
+                    record.context.game,
                     Color::ALL.map(|side| tags.player(side).unwrap_or_default()).concat(),
                 ),
-                lost: record.judged.as_ref().map(|judged| judged.points_lost),
+                lost: record.context.judged.as_ref().map(|judged| judged.points_lost),
                 chance,
                 is_matched: record.moves.iter().filter(|row| row.chance >= Some(chance)).count()
                     == 1,
                 measures: [record.hazard?, record.steady_difficulty?, record.measures?.difficulty],
-                seconds: record.thinking_time,
+                seconds: record.context.thinking_time,
                 score: tags.result().map(|result| score(result.winner())),
                 forecast: record.forecast?,
             },

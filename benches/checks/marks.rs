@@ -36,8 +36,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let source = Source::open(&arguments.files)?;
     analysis::analyze(&source, &Settings::default(), &Monitor::default(), |entry| {
         let record = entry.record;
-        if let Some((verdict, judged)) = Verdict::of(&record).zip(record.judged.as_ref())
-            && record.tags.is_held_out()
+        if let Some((verdict, judged)) = Verdict::of(&record).zip(record.context.judged.as_ref())
+            && record.context.tags.is_held_out()
         {
             moves += 1;
             // The peer is slow, so the game's own values choose where it looks for gross errors.
@@ -50,8 +50,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     })?;
     ensure!(moves > 0, "no move of a held-out game has an [%eval]");
     let played = |record: &Record| -> Result<_> {
-        let position = Position::from_fen(&record.fen)?;
-        let played = position.read_move(record.played.as_ref().context("no move was played")?)?;
+        let position = Position::from_fen(&record.fen())?;
+        let played = record.context.played.context("no move was played")?;
         Ok((position, played))
     };
     let played: Vec<_> =
@@ -63,11 +63,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         if lost >= GROSS && grade < Grade::Mistake || lost < MISTAKE && grade == Grade::Blunder {
             println!(
                 "{}: {} is our {grade}, and loses {lost:.0}",
-                record.fen,
+                record.fen(),
                 position.san(played)
             );
         }
-        cases.push(Case { game: record.game, grade, is_doubted, lost });
+        cases.push(Case { game: record.context.game, grade, is_doubted, lost });
     }
     println!("{moves} moves, of which the peer judged {}", cases.len());
     let gross = cases.iter().filter(|own| own.is_doubted && own.lost >= GROSS);

@@ -48,7 +48,7 @@ pub fn sacrifices(Arguments { file, tuning }: &Arguments) -> Result<()> {
         }
         let (graded, id) = (grades(&decisions)?, field("Id").to_owned());
         for (record, grade) in graded.iter().filter(|(_, grade)| grade.is_error()) {
-            println!("{}: {:?} is our {grade}", record.fen, record.played);
+            println!("{}: {:?} is our {grade}", record.fen(), record.context.played);
         }
         first_moves.push((id.clone(), graded[0].1));
         solutions.push((id, graded.iter().any(|&(_, grade)| grade >= Grade::Mistake)));

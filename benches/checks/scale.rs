@@ -44,19 +44,21 @@ impl Choice {
 }
 
 fn mover(record: &Record) -> Color {
-    Color::from_white(record.fen.contains(" w "))
+    Color::from_white(record.fen().contains(" w "))
 }
 
 fn read(files: &[PathBuf]) -> Result<Vec<Choice>> {
     let mut choices = Vec::new();
     analysis::analyze(&Source::open(files)?, &Settings::default(), &Monitor::default(), |entry| {
         let record = entry.record;
-        let rating = record.tags.rating(mover(&record)).filter(|_| record.played.is_some());
+        let rating =
+            record.context.tags.rating(mover(&record)).filter(|_| record.context.played.is_some());
         choices.extend(rating.map(|rating| Choice { rating, record }));
         Ok(())
     })?;
-    let player =
-        |choice: &Choice| choice.record.tags.player(mover(&choice.record)).map(str::to_owned);
+    let player = |choice: &Choice| {
+        choice.record.context.tags.player(mover(&choice.record)).map(str::to_owned)
+    };
     let mut moves = HashMap::<_, f64>::new();
     for choice in &choices {
         *moves.entry(player(choice)).or_default() += 1.0 / choices.len() as f64;
@@ -66,8 +68,9 @@ fn read(files: &[PathBuf]) -> Result<Vec<Choice>> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (held_out, training): (Vec<_>, Vec<_>) =
-        read(&arguments.files)?.into_iter().partition(|choice| choice.record.tags.is_held_out());
+    let (held_out, training): (Vec<_>, Vec<_>) = read(&arguments.files)?
+        .into_iter()
+        .partition(|choice| choice.record.context.tags.is_held_out());
     ensure!(!training.is_empty(), "there is no rated move of a training game");
     let curves: Vec<_> =
         training.iter().map(|choice| (choice.rating, choice.log_losses())).collect();
@@ -113,7 +116,7 @@ fn foreseen_over_made(choices: &[&Choice], pool: Pool) -> String {
         [foreseen, record.played_move().map_or(0.0, |row| row.points_lost)]
     };
     let losses: Vec<[f64; 2]> = choices.iter().map(losses).collect();
-    let (count, games) = clusters(choices.iter().map(|choice| choice.record.game));
+    let (count, games) = clusters(choices.iter().map(|choice| choice.record.context.game));
     let estimate = bootstrap_clusters(count, |weights| {
         let sum = |part: usize| {
             losses.iter().zip(&games).map(|(both, &game)| weights[game] * both[part]).sum()

@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for (name, exact) in [("default", false), ("exact", true)] {
         let records = analyse(&Settings::default().depth(arguments.depth).exact(exact), &suite)?;
         let is_right = |(record, right): &(&Record, &Vec<String>)| {
-            record.best.as_ref().is_some_and(|best| right.contains(best))
+            record.best_move().is_some_and(|best| right.contains(&best.uci))
         };
         let solved = records.iter().zip(&solutions).filter(is_right).count();
         println!("{name}: {solved} of {} solved at depth {}", suite.len(), arguments.depth);

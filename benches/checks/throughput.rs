@@ -67,7 +67,7 @@ fn threads_and_measures(settings: &Settings, decisions: &[Decision]) -> Result<(
             ensure!(
                 table.measures().is_some() && table.measures() == record.measures,
                 "{} failed",
-                record.fen
+                record.fen()
             );
             black_box(table.swings());
         }

@@ -46,8 +46,10 @@ impl Judge {
             };
             let records = analyse(&settings, &batch.iter().map(decision).collect::<Vec<_>>())?;
             for (own, record) in batch.iter().zip(records) {
-                ledger
-                    .put(key(own), record.judged.context("the peer gave no value")?.points_lost)?;
+                ledger.put(
+                    key(own),
+                    record.context.judged.context("the peer gave no value")?.points_lost,
+                )?;
             }
         }
         moves.iter().map(|own| ledger.get(&key(own)).context("a move was not judged")).collect()

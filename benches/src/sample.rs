@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use plydepth::{Analyzer, Event, Game, Item, Position, Reader, Record, Settings, Tags};
+use plydepth::analysis::analyze_items;
+use plydepth::{Game, Item, Monitor, Position, Reader, Record, Settings, Tags};
 use plydepth_input::Line;
 use plydepth_input::prelude::*;
 use shakmaty::{Move, Position as _};
@@ -46,11 +47,10 @@ pub fn review(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>
         None => Item::Position(position, tags),
     };
     let mut records = Vec::new();
-    Analyzer::new(settings.clone())?.run(decisions.iter().cloned().map(item).map(Ok), |event| {
-        if let Event::Record(record) = event {
-            records.push(*record);
-        }
-        anyhow::Ok(())
+    let items = decisions.iter().cloned().map(item).map(Ok);
+    analyze_items(items, settings, &Monitor::default(), |entry| {
+        records.push(entry.record);
+        Ok(())
     })?;
     Ok(records)
 }

@@ -6,7 +6,7 @@ use plydepth::compare::{self, Control, Match};
 use plydepth::players::{self, FitOptions, RateOptions};
 use plydepth::profile::{ProfileOptions, profile};
 use plydepth::puzzles::{self, PuzzleOptions};
-use plydepth::render::{PuzzleFormat, Row, json_line};
+use plydepth::render::{PuzzleFormat, Row, json_line, profile_page, profile_text};
 use plydepth::run::{self, Output, Target};
 use plydepth::{Analyzer, Book, Depth, Error, Monitor, study, tune};
 use pyo3::PyResult;
@@ -70,7 +70,7 @@ pub fn prepare(name: &str, given: &Arguments) -> PyResult<Work> {
             options.model = given.model()?;
             work(move |monitor, _| {
                 let found = profile(&source, &settings, &options, monitor)?;
-                Ok((found.to_string(), found.html(), found))
+                Ok((profile_text(&found), profile_page(&found), found))
             })
         }
         "rate_puzzles" => {

@@ -7,11 +7,11 @@ mod job;
 mod jobs;
 
 use arguments::{Book, Constants};
-use errors::{EngineError, InputError, raised, refusal};
+use errors::{EngineError, InputError, refusal};
 use plydepth::Writer;
 use plydepth::analysis::{Entry, MeasureOptions, Measured};
 use plydepth::render::{Row, json_line};
-use plydepth::review::Verdict;
+use plydepth::review::{PositionReview, Verdict};
 use pyo3::prelude::*;
 
 #[pyfunction]
@@ -23,12 +23,12 @@ fn measure(python: Python<'_>, rows: Vec<Vec<f64>>, constants: Constants) -> PyR
 
 #[pyfunction]
 fn row(record: &str) -> PyResult<String> {
-    Ok(json_line(&Row::of(&record.parse::<Entry>().map_err(raised)?.record)))
+    Ok(json_line(&Row::of(&PositionReview::of(&record.parse::<Entry>().map_err(refusal)?.record))))
 }
 
 #[pyfunction]
 fn verdict(record: &str) -> PyResult<String> {
-    Ok(json_line(&Verdict::of(&record.parse::<Entry>().map_err(raised)?.record)))
+    Ok(json_line(&Verdict::of(&record.parse::<Entry>().map_err(refusal)?.record)))
 }
 
 #[pyfunction]
@@ -38,7 +38,7 @@ fn render(python: Python<'_>, records: Vec<String>, format: &str) -> PyResult<St
         let mut bytes = Vec::new();
         let mut writer = Writer::new(&mut bytes, format);
         for record in records {
-            writer.write_entry(&record.parse().map_err(raised)?).map_err(refusal)?;
+            writer.write_entry(&record.parse().map_err(refusal)?).map_err(refusal)?;
         }
         writer.finish().map_err(refusal)?;
         String::from_utf8(bytes).map_err(refusal)

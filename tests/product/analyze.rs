@@ -102,11 +102,13 @@ fn files_of_format_version_1_still_open() {
         for row in record["moves"].as_array_mut().unwrap() {
             row.as_object_mut().unwrap().remove("points_lost");
         }
-        expected
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(field, value)| assert_eq!(&record[field], value));
+        assert_eq!(record["format_version"], 2);
+        let fields = expected.as_object().unwrap().iter();
+        for (field, value) in
+            fields.filter(|(field, _)| !crate::released::CORRECTED.contains(&field.as_str()))
+        {
+            assert_eq!(&record[field], value, "{field}");
+        }
     }
     assert_eq!(
         run(&["measure", "tests/formats/analysis-1.jsonl"]).json()[0]["difficulty"],

@@ -128,7 +128,7 @@ fn a_fen_that_is_read_can_be_searched() {
             return false;
         };
         assert_eq!(
-            analyzer.position(&position).unwrap().fen,
+            analyzer.position(&position).unwrap().fen(),
             Position::from_fen(&position.fen()).unwrap().fen()
         );
         true

@@ -12,7 +12,8 @@ const RUNS: &str = "tests/formats/runs-1";
 const FLAGS: &str = "-d3 --player A --since 2020 --rated either --min-rating 2000 --event club \
     --time-control classical,blitz --sample 1 --plies 1- --language en";
 
-const CORRECTED: [&str; 4] = ["format_version", "relative_depth", "difficulty", "discrimination"];
+pub const CORRECTED: [&str; 4] =
+    ["format_version", "relative_depth", "difficulty", "discrimination"];
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plydepth::profile::{ProfileOptions, profile};
-use plydepth::render::json_line;
+use plydepth::render::{json_line, profile_page, profile_text};
 
 use crate::args::choice;
 use crate::args::output::OutputArgs;
@@ -62,8 +62,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let output = args.output.create(&inputs, console)?;
     let profile = profile(&source, &settings, &options, &console.monitor)?;
     Ok(output.finish_with(match format {
-        ProfileFormat::Text => profile.to_string(),
+        ProfileFormat::Text => profile_text(&profile),
         ProfileFormat::Json => json_line(&profile),
-        ProfileFormat::Html => profile.html(),
+        ProfileFormat::Html => profile_page(&profile),
     })?)
 }

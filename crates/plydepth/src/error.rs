@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use plydepth_input::{InputError, PositionError};
+use plydepth_input::{InputError, Lines, PositionError};
 
 use crate::{BookError, EngineError, Pool};
 
@@ -81,6 +81,33 @@ pub enum Error {
     TooLittle(String),
 }
 
+impl From<plydepth_core::Error> for Error {
+    fn from(error: plydepth_core::Error) -> Self {
+        use plydepth_core::Error as Core;
+        match error {
+            Core::Input(cause) => Self::Input(cause),
+            Core::Position(cause) => Self::Position(cause),
+            Core::Measures(cause) => Self::Measures(cause),
+            Core::Tablebase(cause) => Self::Tablebase(cause),
+            Core::Stopped => Self::Stopped,
+            Core::Memory(cause) => Self::Resources(cause),
+            Core::OtherSearch { saved, wanted } => Self::OtherSearch { saved, wanted },
+            Core::SavedModel(checksum) => Self::SavedModel(checksum),
+            Core::TooLittle(cause) => Self::TooLittle(cause),
+            Core::Host(cause) => cause
+                .downcast()
+                .map_or_else(|other| Self::Resources(io::Error::other(other)), |ours| *ours),
+        }
+    }
+}
+
+/// Carries an error of this crate through the core, from which it comes back as it was.
+impl From<Error> for plydepth_core::Error {
+    fn from(error: Error) -> Self {
+        Self::Host(Box::new(error))
+    }
+}
+
 fn listed(start: &str, names: &[String]) -> String {
     if names.is_empty() { String::new() } else { start.to_owned() + &names.join("; ") }
 }
@@ -92,4 +119,9 @@ pub fn require(holds: bool, name: &'static str, allowed: &'static str) -> Result
 /// The same kind of error, with the file's name.
 pub fn named(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
+}
+
+/// An error at the line last read.
+pub fn refusal(lines: &Lines, cause: String) -> Error {
+    Error::Table { file: lines.name().to_owned(), line: lines.number().max(1), cause }
 }

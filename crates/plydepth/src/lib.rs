@@ -2,34 +2,45 @@
 
 pub mod analysis;
 pub mod book;
+mod book_file;
 pub mod compare;
+mod engine_error;
 mod error;
+mod external;
+mod json;
+mod manifest;
+mod model_file;
 mod monitor;
 mod parallel;
+mod paths;
 pub mod players;
 pub mod profile;
 pub mod puzzles;
 pub mod render;
+mod result_table;
 pub mod review;
 pub mod run;
+mod saved;
+mod settings;
 mod source;
 pub mod study;
 pub mod tune;
 pub mod uci;
 
-pub use analysis::analyzer::{Analyzer, Event};
-pub use analysis::expected_score::expected_score;
-pub use analysis::judge::Judged;
-pub use analysis::record::{BookMark, MoveRecord, Record, Repeats, Spread};
-pub use analysis::settings::Settings;
-pub use book::extended::{Book, BookMove, Factors};
+pub use analysis::analyzer::Analyzer;
+pub use book_file::Book;
+pub use engine_error::EngineError;
 pub use error::Error;
+pub use external::ExternalEngine;
+pub use model_file::Model;
 pub use monitor::{Monitor, Notice, Progress};
-pub use players::conditions::Conditions;
-pub use players::forecast::Forecast;
-pub use players::model::Model;
-pub use players::outcome::Outcome;
-pub use players::pool::Pool;
+pub use plydepth_core::book::{BookMove, ExtendedBook, Factors};
+pub use plydepth_core::forecast::{Conditions, PlayerModel};
+pub use plydepth_core::measures::expected_score;
+pub use plydepth_core::record::{
+    BookMark, Forecast, GameContext, Judged, MoveRecord, Pool, Provenance, Record, Repeats,
+    ResultForecast, Spread,
+};
 pub use plydepth_engine::{Centipawns, Depth, DepthError, Ply};
 pub use plydepth_input::{
     Counts, Date, Game, InputError, Item, Language, Plies, Position, PositionError, Reader,
@@ -38,5 +49,5 @@ pub use plydepth_input::{
 pub use plydepth_knowledge::Error as BookError;
 pub use plydepth_metrics as metrics;
 pub use render::writer::{Format, Writer};
+pub use settings::Settings;
 pub use source::Source;
-pub use uci::client::{EngineError, ExternalEngine};

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use plydepth_engine::search::Signals;
 
 use crate::{Counts, Error, Warning};
+use plydepth_core::host::Observer;
 
 /// Hears of a job's progress, and cancels it. Its clones are the same monitor.
 ///
@@ -103,6 +104,15 @@ impl Monitor {
     /// Cancelled whenever `parent` is stopped.
     pub(crate) fn under(self, parent: &Arc<Signals>) -> Self {
         Self { signals: Signals::under(parent), ..self }
+    }
+
+    /// Returns what the core needs of this monitor.
+    pub(crate) fn observer(&self) -> Observer {
+        let monitor = self.clone();
+        Observer {
+            signals: Arc::clone(&self.signals),
+            on_caveat: Arc::new(move |caveat| monitor.caveats([caveat])),
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

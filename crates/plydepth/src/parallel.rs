@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, mpsc};
 
 use crate::{Error, Monitor};
+use plydepth_core::host::Parallel;
 
 /// How far each thread may run ahead of the oldest unfinished job. It bounds memory, and is enough
 /// to keep the threads busy behind one slow position.
@@ -61,6 +62,34 @@ pub fn map_in_order<State: Send, Job: Send, Done: Send, E: From<Error>>(
         };
         feed().inspect_err(|_| abandoned.store(true, Relaxed))
     })
+}
+
+/// Lends the core so many threads.
+pub struct Threads<'a> {
+    pub count: usize,
+    pub monitor: &'a Monitor,
+}
+
+impl Parallel for Threads<'_> {
+    fn map<T: Send, U: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(T) -> U + Sync,
+    ) -> Result<Vec<U>, plydepth_core::Error> {
+        let mut results = Vec::new();
+        let keep = |result| {
+            results.push(result);
+            Ok::<(), Error>(())
+        };
+        map_in_order(
+            &mut vec![(); self.count],
+            items.into_iter().map(Some),
+            self.monitor,
+            |(), item| work(item),
+            keep,
+        )?;
+        Ok(results)
+    }
 }
 
 /// Runs the second on a thread of its own.

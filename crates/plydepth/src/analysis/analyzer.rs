@@ -1,25 +1,22 @@
-use super::entry::Entry;
-use super::searcher::{DepthSink, Searcher};
-use super::task::{Planner, Task};
-use crate::parallel::{map_in_order, until_error};
-use crate::source::games::Found;
-use crate::{Error, InputError, Item, Monitor, Position, Record, Selection, Settings, Warning};
+use super::worker::Worker;
+use crate::parallel::map_in_order;
+use crate::{Error, Item, Monitor, Notice, Position, Record, Settings, Warning};
+use plydepth_core::analysis::{Found, Planner};
+use plydepth_core::record::Entry;
+use plydepth_core::table::TableSource;
+use plydepth_core::task::Task;
 
 /// An external engine that fails on so many positions in a row is given up.
 const MOST_FAILURES_IN_A_ROW: usize = 3;
 
-/// What [`Analyzer::run`] reports, in the order of the input.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event {
-    /// A position is done.
-    Record(Box<Record>),
-    /// A fault in the input.
+/// What a thread makes of a piece of work.
+enum Done {
     Warning(Warning),
-    /// An external engine failed, and was restarted to try the position again.
-    Restarted(Error),
-    /// It failed again, so the position has no record.
-    Failed(Error),
+    /// If an external engine failed at the first try, `restarted` says how.
+    Position {
+        entry: Result<Box<Entry>, Error>,
+        restarted: Option<Error>,
+    },
 }
 
 /// What the threads are given. All of it comes back in order.
@@ -34,7 +31,7 @@ pub enum Work {
 pub struct Analyzer {
     pub(crate) settings: Settings,
     pub(crate) monitor: Monitor,
-    searchers: Vec<Searcher>,
+    workers: Vec<Worker>,
 }
 
 impl Analyzer {
@@ -50,10 +47,10 @@ impl Analyzer {
     /// # Errors
     /// As [`Self::new`].
     pub fn with_monitor(settings: Settings, monitor: &Monitor) -> Result<Self, Error> {
-        let searchers = vec![Searcher::new(&settings, monitor)?];
-        monitor.caveats(searchers[0].caveat());
-        let mut analyzer = Self { settings, monitor: monitor.clone(), searchers };
-        if let Some(forecasting) = analyzer.settings.forecasting.clone() {
+        let workers = vec![Worker::new(&settings, monitor)?];
+        monitor.caveats(workers[0].caveat.clone());
+        let mut analyzer = Self { settings, monitor: monitor.clone(), workers };
+        if let Some(forecasting) = analyzer.settings.options.forecasting.clone() {
             monitor.caveats(forecasting.caveats(&analyzer.blank_record()?));
         }
         Ok(analyzer)
@@ -89,9 +86,13 @@ impl Analyzer {
         self.search(position, Some(&mut on_depth))
     }
 
-    fn search(&mut self, position: &Position, on_depth: DepthSink) -> Result<Record, Error> {
-        self.searchers[0].set_threads(self.settings.thread_count());
-        self.searchers[0].analyse_by_depth(&Task::of(position.clone()), on_depth)
+    fn search(
+        &mut self,
+        position: &Position,
+        on_depth: Option<&mut dyn FnMut(&Record)>,
+    ) -> Result<Record, Error> {
+        self.workers[0].pipeline.source().set_threads(self.settings.thread_count());
+        self.workers[0].analyse(&Task::of(position.clone()), on_depth)
     }
 
     /// That of a stalemate, which shows what every record of this analyzer has and takes no search.
@@ -99,64 +100,44 @@ impl Analyzer {
         self.position(&Position::from_fen("7k/5Q2/6K1/8/8/8/8/8 b - -")?)
     }
 
-    /// Analyses the position before each move of each game, and each listed position, on all threads.
-    ///
-    /// ```
-    /// use plydepth::{Analyzer, Depth, Event, Reader, Settings};
-    ///
-    /// let games = Reader::from_bytes("example", "1. f3 e5 2. g4 Qh4# 0-1".as_bytes())?;
-    /// let mut losses = Vec::new();
-    /// Analyzer::new(Settings::default().depth(Depth::new(4)?))?.run(games, |event| {
-    ///     if let Event::Record(record) = event {
-    ///         losses.extend(record.played_move().map(|played| played.loss));
-    ///     }
-    ///     Ok::<(), plydepth::Error>(())
-    /// })?;
-    /// assert!(losses[2] > 1.0 && losses[3] == 0.0);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the input cannot be read on, an external engine fails on three positions in a row, or
-    /// `sink` fails. Everything before that has reached `sink`.
-    pub fn run<E: From<Error>>(
-        &mut self,
-        input: impl IntoIterator<Item = Result<Item, InputError>>,
-        mut sink: impl FnMut(Event) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut planner = Planner::new(&Selection::default(), self.settings.book.clone(), false);
-        until_error(input.into_iter().map(|item| Ok(item?)), |items| {
-            let work = items.flat_map(|item| Work::of(item.into(), &mut planner)).map(Some);
-            self.run_work(work, |event, _| sink(event))
-        })
-    }
-
-    /// A record comes with its entry's game text.
-    pub(crate) fn run_work<E: From<Error>>(
+    /// Does the work on all threads. `sink` gets each entry in order, or none for a position that an
+    /// external engine lost twice. The monitor hears of every warning.
+    pub(crate) fn run_work(
         &mut self,
         work: impl Iterator<Item = Option<Work>>,
-        mut sink: impl FnMut(Event, Option<String>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        while self.searchers.len() < self.settings.thread_count() {
-            self.searchers.push(Searcher::new(&self.settings, &self.monitor)?);
+        mut sink: impl FnMut(Option<Entry>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        while self.workers.len() < self.settings.thread_count() {
+            self.workers.push(Worker::new(&self.settings, &self.monitor)?);
         }
-        self.searchers[0].set_threads(1);
+        self.workers[0].pipeline.source().set_threads(1);
+        let monitor = &self.monitor;
         let mut failures = 0;
-        map_in_order(&mut self.searchers, work, &self.monitor, perform, |(events, game_text)| {
-            for event in events {
-                failures = match event {
-                    Event::Failed(Error::EngineAt { .. })
-                        if failures + 1 < MOST_FAILURES_IN_A_ROW =>
-                    {
-                        failures + 1
+        map_in_order(&mut self.workers, work, monitor, perform, |done| {
+            let entry = match done {
+                Done::Warning(warning) => {
+                    monitor.notice(Notice::Input(warning));
+                    return Ok(());
+                }
+                Done::Position { entry, restarted } => {
+                    if let Some(fault) = restarted {
+                        monitor.notice(Notice::Restarted(fault));
                     }
-                    Event::Failed(error) => return Err(error.into()),
-                    Event::Record(_) => 0,
-                    _ => failures,
-                };
-                sink(event, game_text.clone())?;
+                    entry
+                }
+            };
+            match entry {
+                Ok(entry) => {
+                    failures = 0;
+                    sink(Some(*entry))
+                }
+                Err(fault @ Error::EngineAt { .. }) if failures + 1 < MOST_FAILURES_IN_A_ROW => {
+                    failures += 1;
+                    monitor.notice(Notice::Lost(fault));
+                    sink(None)
+                }
+                Err(error) => Err(error),
             }
-            Ok::<(), E>(())
         })
     }
 }
@@ -170,18 +151,19 @@ impl Work {
     }
 }
 
-fn perform(searcher: &mut Searcher, work: Work) -> (Vec<Event>, Option<String>) {
-    let ending = |result: Result<Record, Error>| {
-        result.map_or_else(Event::Failed, |record| Event::Record(record.into()))
+fn perform(worker: &mut Worker, work: Work) -> Done {
+    let task = match work {
+        Work::Warn(warning) => return Done::Warning(warning),
+        Work::Known(mut entry) => {
+            entry.shard = None;
+            return Done::Position { entry: Ok(entry), restarted: None };
+        }
+        Work::Search(task) => task,
     };
-    match work {
-        Work::Warn(warning) => (vec![Event::Warning(warning)], None),
-        Work::Known(entry) => (vec![ending(Ok(entry.record))], entry.game_text),
-        Work::Search(task) => match searcher.analyse(&task) {
-            Err(fault @ Error::EngineAt { .. }) => {
-                (vec![Event::Restarted(fault), ending(searcher.analyse(&task))], task.game_text)
-            }
-            result => (vec![ending(result)], task.game_text),
-        },
-    }
+    let (record, restarted) = match worker.analyse(&task, None) {
+        Err(fault @ Error::EngineAt { .. }) => (worker.analyse(&task, None), Some(fault)),
+        record => (record, None),
+    };
+    let entry = record.map(|record| Box::new(Entry { game_text: task.game_text, ..record.into() }));
+    Done::Position { entry, restarted }
 }

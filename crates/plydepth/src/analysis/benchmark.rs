@@ -34,25 +34,26 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
-    /// Commit messages state the signature of the default settings.
+    /// Commit messages state the signature of the default options.
     ///
     /// # Errors
     /// If there is no memory for the search, or the job is cancelled.
     pub fn run(settings: &Settings, monitor: &Monitor) -> Result<Self, Error> {
-        let mut search = settings.own_search(&settings.loaded_network(), monitor)?;
+        let options = settings.search();
+        let mut search = options.all_moves(&options.loaded_network(), &monitor.observer())?;
         let request = Request {
-            precision: settings.precision,
-            most_nodes: settings.most_nodes(),
-            ..Request::exact(settings.last_depth())
+            precision: options.precision,
+            most_nodes: options.most_nodes(),
+            ..Request::exact(options.last_depth())
         };
         let started = Instant::now();
         let Totals { positions, nodes, signature } = benchmark::run(&mut search, request);
         monitor.check()?;
-        settings.check_tablebases(monitor)?;
+        options.check_tablebases(&monitor.observer())?;
         Ok(Self {
-            kernel: settings.instructions.name(),
-            net: settings.loaded_network().short_hash().to_owned(),
-            depth: settings.last_depth(),
+            kernel: options.instructions.name(),
+            net: options.loaded_network().short_hash().to_owned(),
+            depth: options.last_depth(),
             positions,
             nodes,
             seconds: started.elapsed().as_secs_f64(),

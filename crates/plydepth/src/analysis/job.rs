@@ -7,15 +7,18 @@ use std::time::Duration;
 use plydepth_input::prelude::*;
 
 use super::analyzer::Work;
-use super::entry::Entry;
-use super::saved::{Selector, by_game};
-use super::task::{Planner, Task};
 use crate::parallel::{map_in_order, until_error};
-use crate::review::practical::Prober;
+use crate::saved::{Selector, by_game};
 use crate::source::copies::SavedCopies;
-use crate::source::games::{Found, Games};
+use crate::source::games::Games;
 use crate::source::{Input, Prepared};
-use crate::{Analyzer, Counts, Error, Event, Monitor, Notice, Progress, Record, Settings, Source};
+use crate::{
+    Analyzer, Counts, Error, InputError, Item, Monitor, Progress, Record, Selection, Settings,
+    Source,
+};
+use plydepth_core::analysis::{Found, Planner, PracticalMoveSearch, rework, with_saved_players};
+use plydepth_core::record::Entry;
+use plydepth_core::task::Task;
 
 const ITEMS_AHEAD: usize = 16;
 /// While the input is silent, finished records go out so often.
@@ -38,15 +41,41 @@ pub fn analyze(
     let source = &source.prepare(monitor)?;
     match source.read(monitor)? {
         Input::Saved(saved) => {
-            rework(saved.renumbered(), std::iter::empty(), (source, settings, monitor), sink)
+            rework_all(saved.renumbered(), std::iter::empty(), (source, settings, monitor), sink)
         }
         Input::Games(reader) => {
-            let planner = Planner::new(&source.selection, settings.book.clone(), false);
+            let planner = Planner::new(&source.selection, settings.options.book.clone(), false);
             monitor.stage("positions", None);
             count_ahead(source, &planner, monitor, |all| all);
             search_wanted((*reader, planner), settings, monitor, &|_| true, sink)
         }
     }
+}
+
+/// Analyses games and positions that are in memory, such as those of a [`Reader`](crate::Reader), and gives
+/// `sink` each entry in order.
+///
+/// # Errors
+/// The errors are those of [`analyze`].
+pub fn analyze_items(
+    items: impl IntoIterator<Item = Result<Item, InputError>>,
+    settings: &Settings,
+    monitor: &Monitor,
+    mut sink: impl FnMut(Entry) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut analyzer = Analyzer::with_monitor(settings.clone(), monitor)?;
+    let mut planner = Planner::new(&Selection::default(), settings.options.book.clone(), false);
+    let mut totals = Totals::default();
+    monitor.stage("positions", None);
+    until_error(items.into_iter().map(|item| Ok(item?)), |items| {
+        let work = items.flat_map(|item| Work::of(item.into(), &mut planner)).map(Some);
+        analyzer.run_work(work, |entry| {
+            totals.count(entry.as_ref());
+            monitor.step();
+            entry.map_or(Ok(()), &mut sink)
+        })
+    })?;
+    totals.require_none_lost()
 }
 
 /// For jobs that sum records up: each selected saved record as it is and once, or that of each task that
@@ -83,46 +112,51 @@ pub fn records(
 }
 
 /// `done` has the first results, from an earlier run with the same input and settings.
-pub fn rework(
+pub fn rework_all(
     saved: impl Iterator<Item = Result<Entry, Error>>,
     done: impl Iterator<Item = Entry>,
     (source, settings, monitor): (&Prepared, &Settings, &Monitor),
     mut sink: impl FnMut(Entry) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (book, mut selector, mut is_first) =
-        (settings.book.as_deref(), Selector::new(source.selection.clone()), true);
+        (settings.options.book.as_ref(), Selector::new(source.selection.clone()), true);
     monitor.stage("positions", None);
     let games = by_game(saved, book.is_some() || !source.selection.takes_whole_games());
     let selected =
         games.map(|game| monitor.check().and(game).and_then(|game| selector.select(game, book)));
+    let observer = monitor.observer();
     let mut done = done.fuse();
     let with_earlier = |entry: Entry| (entry, done.next());
-    let work = |prober: &mut Prober, (mut entry, earlier): (Entry, Option<Entry>)| {
-        let place = |entry: &Entry| (entry.record.game, entry.record.ply, entry.record.fen.clone());
+    let work = |practical: &mut PracticalMoveSearch,
+                (mut entry, earlier): (Entry, Option<Entry>)| {
+        let place = |entry: &Entry| (entry.record.context.place(), entry.record.fen());
         if let Some(earlier) = earlier.filter(|earlier| place(earlier) == place(&entry)) {
             return Ok(earlier);
         }
-        settings.rework(&mut entry.record)?;
-        let settings = settings.with_saved_players(&entry.record)?;
-        prober.annotate(&mut entry.record, &settings, monitor).map(|()| entry)
+        rework(&mut entry.record, &settings.options)?;
+        let options = with_saved_players(&settings.options, &entry.record)?;
+        practical.annotate(&mut entry.record, &options, &observer)?;
+        Ok(entry)
     };
     let mut deliver = |entry: Result<Entry, Error>| {
         let entry = entry?;
         if std::mem::take(&mut is_first) {
-            monitor.caveats(settings.forecasting.iter().flat_map(|own| own.caveats(&entry.record)));
+            monitor.caveats(
+                settings.options.forecasting.iter().flat_map(|own| own.caveats(&entry.record)),
+            );
         }
         monitor.step();
         sink(entry)
     };
     until_error(selected, |games| {
-        let mut probers: Vec<Prober> =
-            (0..settings.thread_count()).map(|_| Prober::default()).collect();
+        let mut searches: Vec<PracticalMoveSearch> =
+            (0..settings.thread_count()).map(|_| PracticalMoveSearch::default()).collect();
         let mut entries = games.flatten().map(with_earlier);
         // Without a search, each record goes out at once, even while a pipe is silent.
-        if settings.practical {
-            map_in_order(&mut probers, entries.map(Some), monitor, work, &mut deliver)
+        if settings.options.practical {
+            map_in_order(&mut searches, entries.map(Some), monitor, work, &mut deliver)
         } else {
-            entries.try_for_each(|entry| deliver(work(&mut probers[0], entry)))
+            entries.try_for_each(|entry| deliver(work(&mut searches[0], entry)))
         }
     })?;
     if is_first {
@@ -153,6 +187,10 @@ pub struct Totals {
 }
 
 impl Totals {
+    fn count(&mut self, entry: Option<&Entry>) {
+        self.all += 1;
+        self.failed += u64::from(entry.is_none());
+    }
     pub fn require_none_lost(self) -> Result<(), Error> {
         let Self { all, failed } = self;
         if failed > 0 { Err(Error::PositionsLost { failed, all }) } else { Ok(()) }
@@ -169,22 +207,9 @@ pub fn search(
 ) -> Result<Totals, Error> {
     let (monitor, counts, mut totals) =
         (analyzer.monitor.clone(), Cell::default(), Totals::default());
-    let mut pass = |entry| {
-        totals.all += 1;
+    let take = |entry: Option<Entry>| {
+        totals.count(entry.as_ref());
         sink(entry).map(|()| monitor.step())
-    };
-    let take = |event, game_text| {
-        match event {
-            Event::Warning(warning) => monitor.notice(Notice::Input(warning)),
-            Event::Restarted(fault) => monitor.notice(Notice::Restarted(fault)),
-            Event::Failed(fault) => {
-                monitor.notice(Notice::Lost(fault));
-                totals.failed += 1;
-                pass(None)?;
-            }
-            Event::Record(record) => pass(Some(Entry { game_text, ..(*record).into() }))?,
-        }
-        Ok::<(), Error>(())
     };
     let outcome = until_error(read_ahead(reader, &counts)?, |items| {
         // Each item ends in a tick, even one that gives no work.

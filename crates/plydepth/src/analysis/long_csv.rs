@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use plydepth_input::{NumberColumn, Quantity, Rows};
 
-use super::saved::refusal;
 use super::value_table::ValueTable;
 use crate::Error;
+use crate::error::refusal;
 
 pub const COLUMNS: [&str; 4] = ["item", "option", "depth", "value"];
 

@@ -6,7 +6,6 @@ use plydepth_metrics::{Accumulator, Measures, Parameters};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::record::measures_or_nulls;
 use super::table_file::TableFile;
 use super::value_table::ValueTable;
 use crate::{Error, Forecast, Model, Monitor};
@@ -39,7 +38,7 @@ pub struct Measured {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Vec<String>>,
     /// None with fewer than two options or two depths.
-    #[serde(flatten, serialize_with = "measures_or_nulls")]
+    #[serde(flatten, serialize_with = "plydepth_core::record::measures_or_nulls")]
     pub measures: Option<Measures>,
     /// As [`Record::hazard`](crate::Record::hazard).
     pub hazard: Option<f64>,

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::long_csv;
-use super::saved::{check_version, json_fault, refusal};
 use super::value_table::ValueTable;
 use crate::Error;
-use crate::error::require;
+use crate::error::{refusal, require};
+use plydepth_core::formats::{check_version, json_fault};
 
 /// What says which table a line is of, and so goes on to the results.
 const NAMES: [&str; 4] = ["item", "fen", "game", "ply"];

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use plydepth_input::prelude::*;
 use shakmaty::Move;
 
-use super::coding::key;
-use super::extended::{AUTOMATIC_BONUS, Book};
 use super::polyglot::OpeningBook;
-use crate::Position;
+use crate::{Book, Position};
+use plydepth_core::book::{AUTOMATIC_BONUS, key};
 
 /// The books that the engine plays with; by default none.
 #[derive(Debug)]

@@ -5,11 +5,13 @@ use std::collections::{BinaryHeap, HashSet};
 use plydepth_input::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::coding::key;
-use crate::analysis::searcher::Searcher;
-use crate::analysis::task::Task;
+use crate::analysis::worker::Worker;
 use crate::parallel::map_in_order;
 use crate::{Book, BookMove, Centipawns, Error, Monitor, MoveRecord, Position, Settings};
+use plydepth_core::book::key;
+use plydepth_core::measures::search_and_measure;
+use plydepth_core::table::TableSource;
+use plydepth_core::task::Task;
 
 /// What to look at, and what counts as refuted.
 #[derive(Clone, Debug, Deserialize)]
@@ -79,11 +81,11 @@ pub fn audit(
 ) -> Result<usize, Error> {
     let (nodes, mut searched) =
         (options.walk(book, options.from.clone()).take(options.positions), 0);
-    let mut searchers =
-        Searcher::for_each_thread(&settings.clone().blind(false).review(true), monitor)?;
-    let check = |searcher: &mut Searcher, node| options.check(searcher, &node);
+    let mut workers =
+        Worker::for_each_thread(&settings.clone().blind(false).review(true), monitor)?;
+    let check = |worker: &mut Worker, node| options.check(worker.pipeline.source(), &node);
     monitor.stage("positions", None);
-    map_in_order(&mut searchers, nodes.map(Some), monitor, check, |found| {
+    map_in_order(&mut workers, nodes.map(Some), monitor, check, |found| {
         searched += 1;
         monitor.step();
         found?.into_iter().try_for_each(&mut sink)
@@ -112,19 +114,19 @@ impl AuditOptions {
         nodes.filter(|node| !node.popular.is_empty())
     }
 
-    fn check(&self, searcher: &mut Searcher, node: &BookNode) -> Result<Vec<Refuted>, Error> {
+    fn check(&self, source: &mut impl TableSource, node: &BookNode) -> Result<Vec<Refuted>, Error> {
         let mut task = Task::of(node.position.clone());
-        let table = searcher.table(&task)?.record;
+        let table = search_and_measure(source, &task)?;
         let mut refuted = Vec::new();
         for known in &node.popular {
             let is_short = |value: &Centipawns| table.moves[0].value().0 - value.0 >= self.margin;
             let row = table.moves.iter().find(|row| row.uci == known.uci);
             let Some(estimate) = row.map(MoveRecord::value).filter(is_short) else { continue };
             task.played = node.position.read_move(&known.uci).ok();
-            let in_full = searcher.table(&task)?.played_value.unwrap_or(estimate);
+            let in_full = source.table(&task, None, None)?.played_value.unwrap_or(estimate);
             refuted.extend(Some(in_full).filter(is_short).map(|value| Refuted {
                 line: node.line.clone(),
-                fen: table.fen.clone(),
+                fen: table.fen(),
                 uci: known.uci.clone(),
                 san: known.san.clone(),
                 games: known.games,

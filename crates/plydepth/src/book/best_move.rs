@@ -63,9 +63,9 @@ pub fn best_move(
     let PlayOptions { depth, nodes, movetime, seed } = *options;
     let time = movetime.map(|time| Time::Fixed(Duration::from_millis(time.into())));
     let depth = depth.or((nodes.is_none() && time.is_none()).then_some(DEFAULT_DEPTH));
-    let mut player =
-        Player::new(&settings.loaded_network(), HASH_BYTES, 1).map_err(Error::Resources)?;
-    player.set_tablebases(settings.tablebases.as_ref());
+    let mut player = Player::new(&settings.search().loaded_network(), HASH_BYTES, 1)
+        .map_err(Error::Resources)?;
+    player.set_tablebases(settings.options.search.tablebases.as_ref());
     let root = Root::after(position.history());
     // The best move and its true value, from an empty hash table.
     let mut search = |bonuses: &[(Move, i32)]| {
@@ -82,7 +82,7 @@ pub fn best_move(
         let line = player.think(&root, &limits, &signals, &mut |report| value = report.value);
         let no_move = || Error::TooLittle(format!("there is no legal move in {}", position.fen()));
         monitor.check()?;
-        settings.check_tablebases(monitor)?;
+        settings.search().check_tablebases(&monitor.observer())?;
         Ok::<_, Error>((root.board().export(*line.first().ok_or_else(no_move)?), value))
     };
     let known =

@@ -3,14 +3,12 @@
 pub(crate) mod advice;
 mod audit;
 mod best_move;
-pub(crate) mod build;
-pub(crate) mod coding;
-pub(crate) mod extended;
+mod build;
 mod polyglot;
 
 pub use advice::Books;
 pub use audit::{AuditOptions, Refuted, audit};
 pub use best_move::{BestMove, PlayOptions, best_move};
 pub use build::{BuildOptions, build, merge};
-pub use extended::AUTOMATIC_BONUS;
+pub use plydepth_core::book::AUTOMATIC_BONUS;
 pub use polyglot::{OpeningBook, WeightedMove};

@@ -9,8 +9,8 @@ use plydepth_input::prelude::*;
 use plydepth_knowledge::{Formula, Tally};
 use shakmaty::{Chess, Move};
 
-use super::coding::{key, with_moves};
 use crate::{Book, BookError, Position};
+use plydepth_core::book::{key, with_moves};
 
 type Entry = [u8; 16];
 

@@ -96,7 +96,7 @@ impl Disagreement {
     pub(super) fn new(ours: &Record, theirs: &Record) -> Option<Self> {
         let (our_best, their_best) = (ours.moves.first()?, theirs.moves.first()?);
         (our_best.uci != their_best.uci).then_some(Self {
-            fen: ours.fen.clone(),
+            fen: ours.fen(),
             our_best: our_best.san.clone(),
             their_best: their_best.san.clone(),
             loss_to_them: same_move(theirs, our_best)?.loss,

@@ -6,11 +6,12 @@ use plydepth_input::prelude::*;
 use serde::Serialize;
 
 use super::agreement::{Agreement, Disagreement};
-use crate::analysis::searcher::Searcher;
-use crate::analysis::task::{Planner, Task};
+use crate::analysis::worker::Worker;
 use crate::error::require;
 use crate::parallel::map_in_order;
 use crate::{Depth, Error, Monitor, Notice, Record, Settings, Source};
+use plydepth_core::analysis::Planner;
+use plydepth_core::task::Task;
 
 const WORST_SHOWN: usize = 5;
 
@@ -52,8 +53,8 @@ impl Crosscheck {
         worst.sort_by(|one, other| other.loss_to_them.total_cmp(&one.loss_to_them));
         worst.truncate(WORST_SHOWN);
         Some(Self {
-            engine: first.ours.engine.clone(),
-            external_engine: first.theirs.engine.clone(),
+            engine: first.ours.provenance.engine.clone(),
+            external_engine: first.theirs.provenance.engine.clone(),
             positions: triples.len(),
             depth: first.ours.depth,
             agreement: Agreement::new(&triples.iter().map(|triple| (&triple.ours, &triple.theirs)).collect::<Vec<_>>()),
@@ -61,7 +62,7 @@ impl Crosscheck {
             seconds: seconds(0),
             external_seconds: seconds(1),
             worst,
-            caveat: first.theirs.engine.contains("Stockfish").then_some(
+            caveat: first.theirs.provenance.engine.contains("Stockfish").then_some(
                 "Stockfish taught plydepth's embedded network, so the two are not independent: check against another engine too.",
             ),
         })
@@ -106,12 +107,12 @@ pub fn crosscheck(
         )));
     }
 
-    let ours = Settings { engine: None, ..settings.clone() };
-    let pair = |_| Ok([Searcher::new(&ours, monitor)?, Searcher::new(settings, monitor)?]);
-    let mut searchers = (0..ours.thread_count()).map(pair).collect::<Result<Vec<_>, Error>>()?;
+    let ours = settings.clone().without_engine();
+    let pair = |_| Ok([Worker::new(&ours, monitor)?, Worker::new(settings, monitor)?]);
+    let mut workers = (0..ours.thread_count()).map(pair).collect::<Result<Vec<_>, Error>>()?;
     let (work, mut triples) = (|pair: &mut _, task| analyse(pair, &task), Vec::new());
     monitor.stage("positions", Some(tasks.len()));
-    map_in_order(&mut searchers, tasks.into_iter().map(Some), monitor, work, |triple| {
+    map_in_order(&mut workers, tasks.into_iter().map(Some), monitor, work, |triple| {
         monitor.step();
         match triple {
             Err(fault @ Error::EngineAt { .. }) => monitor.notice(Notice::Lost(fault)),
@@ -123,14 +124,14 @@ pub fn crosscheck(
         .ok_or_else(|| Error::TooLittle("the engine failed on every position".to_owned()))
 }
 
-fn analyse([own, external]: &mut [Searcher; 2], task: &Task) -> Result<Triple, Error> {
+fn analyse([own, external]: &mut [Worker; 2], task: &Task) -> Result<Triple, Error> {
     let started = Instant::now();
-    let ours = own.analyse(task)?;
+    let ours = own.analyse(task, None)?;
     let own_time = started.elapsed();
-    let theirs = external.analyse(task)?;
+    let theirs = external.analyse(task, None)?;
     let times = [own_time, started.elapsed().saturating_sub(own_time)];
 
-    let mut flipped = external.analyse(&Task::of(task.position.flipped()))?;
+    let mut flipped = external.analyse(&Task::of(task.position.flipped()), None)?;
     let flip_rank = |letter: u8| {
         char::from(if letter.is_ascii_digit() { b'1' + b'8' - letter } else { letter })
     };

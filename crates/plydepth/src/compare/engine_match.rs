@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use plydepth_input::prelude::*;
 
-use super::game::{self, Control, Ending, Rules, Seat};
+use super::game;
+use super::game::{Control, Ending, Rules, Seat};
 use super::score::{Score, Sprt};
 use crate::parallel::map_in_order;
 use crate::{Error, ExternalEngine, Game, Item, Monitor, Notice, Position, Source};

@@ -7,7 +7,7 @@ use plydepth_input::prelude::*;
 use plydepth_input::{Annotation, Line};
 use shakmaty::{Color, KnownOutcome, Move, Position as _};
 
-use crate::uci::client::{Client, Reply};
+use crate::external::{Client, Reply};
 use crate::{Centipawns, Depth, EngineError, ExternalEngine, Game, Monitor, Position, Tags};
 
 /// How long a late move is still waited for, which spares restarting the engine.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use plydepth_input::prelude::*;
 
-use super::exclusions::{Games, PositionCounts};
-use super::model::Origin;
-use crate::{Error, Model, Pool, Record};
+use super::screen::{Games, PositionCounts};
+use crate::{Error, PlayerModel, Pool, Record};
+use plydepth_core::forecast::Origin;
 
 /// What a fit leaves out, to be judged on.
 #[derive(
@@ -91,7 +91,7 @@ impl<T> Choices<T> {
         item: Option<T>,
         pools_time_controls: bool,
     ) -> Result<(), Error> {
-        let (tags, mover) = (&record.tags, record.mover());
+        let (tags, mover) = (&record.context.tags, record.mover());
         let (pool, speed) = (Pool::of(tags), tags.speed().into());
         let first_pool = *self.origin.pool.get_or_insert(pool);
         if first_pool != pool {
@@ -107,9 +107,9 @@ impl<T> Choices<T> {
                 self.time_controls.iter().map(|&name| name.to_owned()).collect();
             self.origin.tables = record.search_method();
         }
-        let taken = record.moves.iter().position(|row| Some(&row.uci) == record.played.as_ref());
+        let taken = record.played_index();
         let (item, taken) = item.zip(taken).ok_or_else(|| {
-            Error::TooLittle(format!("the record of {} has an illegal move", record.fen))
+            Error::TooLittle(format!("the record of {} has an illegal move", record.fen()))
         })?;
         self.all.push(Choice {
             item,
@@ -125,7 +125,7 @@ impl<T> Choices<T> {
 
     /// What was left out, and each way in which these choices are not of the kind that the model was
     /// fitted to.
-    pub fn caveats(&self, model: Option<&Model>) -> Vec<String> {
+    pub fn caveats(&self, model: Option<&PlayerModel>) -> Vec<String> {
         let mut caveats: Vec<_> =
             model.iter().flat_map(|own| own.caveats_on(&self.origin)).collect();
         let missing = Some(self.missing_answers).filter(|&count| count > 0);

@@ -6,17 +6,16 @@ use plydepth_input::prelude::*;
 use plydepth_metrics::choice::{Coverage, Prospect, Sight, ThoughtModel};
 
 use super::choices::Choice;
-use super::fit::{Fit, FitOptions, Split};
-use super::formula::{Formula, Thought};
-use super::intuition;
+use super::fitting::{Fit, FitOptions, FitSample};
 use super::judgement::{BASELINE, WITHOUT_DEPTH, judge};
-use super::moment::{Moment, usual_terms};
-use super::outcome::{FEWEST_GAMES, OutcomeModel, Terms};
 use super::prior::Prior;
 use super::sampling::Purpose;
-use super::thinking_time::ThinkingTime;
 use crate::parallel::both;
 use crate::{Conditions, Error, Monitor, Pool, Record, Settings, Source, Speed};
+use plydepth_core::forecast::{
+    FEWEST_GAMES, Formula, INTUITION_CHECKSUM, Moment, ResultModel, Terms, ThinkingTime, Thought,
+    usual_terms,
+};
 
 const SIGHTS: [Sight; 4] = [Sight::Everything, Sight::LastColumn, Sight::Intuition, Sight::Table];
 
@@ -30,13 +29,13 @@ struct Played {
 
 impl Played {
     fn of(record: &Record) -> Option<Self> {
-        let tags = &record.tags;
+        let tags = &record.context.tags;
         let depths = record.requested_depth().get() as usize;
         let half_points =
             |winner: Option<_>| winner.map_or(1, |side| 2 * u8::from(side == record.mover()));
         Some(Self {
             moment: Moment::of(record, Pool::of(tags), &Conditions::default(), depths)?,
-            seconds: record.thinking_time,
+            seconds: record.context.thinking_time,
             ending: tags
                 .rating(!record.mover())
                 .zip(tags.result().map(|own| half_points(own.winner()))),
@@ -51,8 +50,8 @@ impl Played {
 pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<Fit, Error> {
     let prior = options.prior.as_deref().map(Prior::open).transpose()?;
     let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, Played::of)?, job.2);
-    let split = Split::new(&choices, options.hold_out, prior.as_ref(), monitor)?;
-    let responses: Vec<_> = split
+    let sample = FitSample::new(&choices, options.hold_out, prior.as_ref(), monitor)?;
+    let responses: Vec<_> = sample
         .training
         .iter()
         .map(|one| (&one.item.moment.decision, one.rating, one.taken))
@@ -61,30 +60,30 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
     let fit = |sight: usize| {
         // A rival that is judged on nothing needs no more than its start.
         let shown =
-            if sight == 0 || !split.judged.is_empty() { &responses } else { &responses[..1] };
+            if sight == 0 || !sample.judged.is_empty() { &responses } else { &responses[..1] };
         ThoughtModel::fit(shown, SIGHTS[sight], &|| monitor.is_cancelled())
             .inspect(|_| monitor.step())
     };
     let whole = || match &prior {
         Some(prior) => {
-            let updated = prior.updated(split.earlier, &responses, monitor)?;
+            let updated = prior.updated(sample.earlier, &responses, monitor)?;
             monitor.step();
             let suits = prior.suits(&choices.origin);
-            Some(if suits { updated } else { on_new_tables(updated, &split.training, monitor) })
+            Some(if suits { updated } else { on_new_tables(updated, &sample.training, monitor) })
         }
-        None => fit(0).map(|choice| with_the_rest(choice, &split.training, monitor)),
+        None => fit(0).map(|choice| with_the_rest(choice, &sample.training, monitor)),
     };
     let flattened = |own: &Played| own.moment.decision.flattened();
     let fitted = both(
         || whole().zip(fit(1)),
-        || fit(2).zip(fit(3)).zip(split.baseline(flattened, monitor)),
+        || fit(2).zip(fit(3)).zip(sample.baseline(flattened, monitor)),
     )?;
     monitor.check()?;
     let ((thought, last_column), ((intuition, table), baseline)) =
         fitted.0.zip(fitted.1).ok_or(Error::Stopped)?;
     let model = thought.choice.clone();
     let judgement = judge(
-        &split.judged,
+        &sample.judged,
         flattened,
         &|own, rating| own.chances(&model, rating),
         &[
@@ -101,7 +100,7 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
     let depths = |rating| {
         speeds.iter().map(|&own| model.depth_of_thinking(rating, &usual_terms(own))).collect()
     };
-    Ok(split.finish((Formula::Thought(thought.into()), &baseline), &faster, depths, judgement))
+    Ok(sample.finish((Formula::Thought(thought.into()), &baseline), &faster, depths, judgement))
 }
 
 /// Fits thinking time and outcome anew, where there are enough choices, since they read values too.
@@ -138,11 +137,11 @@ fn with_the_rest(choice: ThoughtModel, training: &[&Choice<Played>], monitor: &M
         )
     };
     Thought {
-        intuition: intuition::CHECKSUM.clone(),
+        intuition: INTUITION_CHECKSUM.clone(),
         ratings_by_speed: ratings.into_iter().filter_map(range).collect(),
         thinking_time: ThinkingTime::fit(timed, &is_cancelled),
         outcome: (games.len() >= FEWEST_GAMES)
-            .then(|| OutcomeModel::fit(ended.len(), example, &is_cancelled)),
+            .then(|| ResultModel::fit(ended.len(), example, &is_cancelled)),
         choice,
     }
 }

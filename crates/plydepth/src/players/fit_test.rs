@@ -6,11 +6,11 @@ use std::sync::Arc;
 use plydepth_metrics::choice::{ChoiceModel, Item, Response};
 
 use super::choices::Choice;
-use super::fit::{Fit, FitOptions, Split};
-use super::formula::{Formula, Mixture};
+use super::fitting::{Fit, FitOptions, FitSample};
 use super::judgement::{BASELINE, WITHOUT_DEPTH, judge};
 use crate::parallel::both;
 use crate::{Error, Monitor, Source};
+use plydepth_core::forecast::{Formula, Mixture};
 
 /// With every depth, and with the last alone. All who answer an item share it.
 type Views = [Arc<Item>; 2];
@@ -21,22 +21,22 @@ pub fn fit(files: (&Source, &Path), options: &FitOptions, monitor: &Monitor) -> 
         [item.clone(), item.flattened()].map(Arc::new)
     };
     let choices = options.sampling.answers(files, views, Some(options.hold_out))?;
-    let split = Split::new(&choices, options.hold_out, None, monitor)?;
+    let sample = FitSample::new(&choices, options.hold_out, None, monitor)?;
     let fit = |view: usize| {
         let response = |one: &&Choice<Views>| Response {
             item: Arc::clone(&one.item[view]),
             rating: one.rating,
             choice: one.taken,
         };
-        ChoiceModel::fit(&split.training.iter().map(response).collect::<Vec<_>>(), &|| {
+        ChoiceModel::fit(&sample.training.iter().map(response).collect::<Vec<_>>(), &|| {
             monitor.is_cancelled()
         })
     };
     let flattened = |[_, flat]: &Views| Item::clone(flat);
-    let (full, rivals) = both(|| fit(0), || fit(1).zip(split.baseline(flattened, monitor)))?;
+    let (full, rivals) = both(|| fit(0), || fit(1).zip(sample.baseline(flattened, monitor)))?;
     let (full, (flat, baseline)) = full.zip(rivals).ok_or(Error::Stopped)?;
     let judgement = judge(
-        &split.judged,
+        &sample.judged,
         flattened,
         &|[item, _], rating| full.chances(item, rating),
         &[
@@ -45,7 +45,7 @@ pub fn fit(files: (&Source, &Path), options: &FitOptions, monitor: &Monitor) -> 
         ],
     );
     let formula = Formula::Mixture(Mixture { fact_names: Vec::new(), choice: full.clone() });
-    Ok(split.finish(
+    Ok(sample.finish(
         (formula, &baseline),
         &[],
         |rating| vec![full.depth_of_thinking(rating)],

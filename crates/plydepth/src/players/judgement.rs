@@ -4,7 +4,7 @@ use plydepth_metrics::choice::{Item, log_loss};
 use plydepth_metrics::scoring::{Ranking, Trial, bootstrap_clusters, clusters, weighted_mean};
 
 use super::choices::Choice;
-use crate::study::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
 
 const COLUMNS: [&str; 5] =
     ["model", "auc_for_best_missed", "calibration_error", "log_loss", "choice_matched"];

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use plydepth_metrics::choice::Decision;
 
-use super::formula::{Formula, Thought};
-use super::model::Origin;
 use crate::{Error, Model, Monitor};
+use plydepth_core::forecast::{Origin, Thought};
 
 pub struct Prior<'a> {
     file: &'a Path,
@@ -17,7 +16,7 @@ pub struct Prior<'a> {
 impl<'a> Prior<'a> {
     pub fn open(file: &'a Path) -> Result<Self, Error> {
         let model = Model::open(file)?;
-        let Formula::Thought(thought) = model.formula() else {
+        let Some(thought) = model.formula().thought() else {
             return Err(refusal(file, "a model of format 1 cannot be a prior".to_owned()));
         };
         Ok(Self { file, thought: Thought::clone(thought), model })

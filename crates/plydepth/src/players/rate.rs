@@ -8,13 +8,12 @@ use plydepth_metrics::scoring::weighted_mean;
 use serde::{Deserialize, Serialize};
 
 use super::choices::Choice;
-use super::exclusions::PositionCounts;
-use super::formula::Formula;
 use super::sampling::{Purpose, Sampling, check_scale};
+use super::screen::PositionCounts;
 use crate::error::require;
+use crate::result_table::{StudyTable, Value};
 use crate::source::names::Names;
-use crate::study::table::{StudyTable, Value};
-use crate::{Error, Model, Monitor, Pool, Settings, Source};
+use crate::{Error, Model, Monitor, PlayerModel, Pool, Settings, Source};
 
 /// How players are rated.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -54,15 +53,16 @@ pub fn rate(
 ) -> Result<Ratings, Error> {
     let RateOptions { model, min_choices, sampling } = options;
     check_scale(settings)?;
-    let mut model = model.as_ref().or(sampling.pool.map(Model::built_in));
+    let mut model = model.as_deref().or(sampling.pool.map(PlayerModel::built_in));
     let choices = if let Some(responses) = &sampling.responses {
         require(model.is_some(), "the model", "one that was fitted to such a test")?;
-        let formula = model.unwrap_or(Model::built_in(Pool::default())).formula();
+        let formula = model.unwrap_or(PlayerModel::built_in(Pool::default())).formula();
         sampling.answers((source, responses), |rows, _| formula.bare_prospect(rows), None)?
     } else {
-        let knows_speeds = model.is_none_or(|own| matches!(own.formula(), Formula::Thought(_)));
+        let knows_speeds = model.is_none_or(|own| own.formula().thought().is_some());
         sampling.moves(Purpose::Rating(knows_speeds), (source, settings, monitor), |record| {
-            let model = *model.get_or_insert_with(|| Model::built_in(Pool::of(&record.tags)));
+            let model =
+                *model.get_or_insert_with(|| PlayerModel::built_in(Pool::of(&record.context.tags)));
             model.formula().prospect(record, model.pool())
         })?
     };

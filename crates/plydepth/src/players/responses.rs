@@ -10,9 +10,9 @@ use plydepth_metrics::{Accumulator, Parameters};
 
 use super::choices::{Choice, Choices, HoldOut};
 use crate::Error;
-use crate::analysis::saved::refusal;
 use crate::analysis::table_file::TableFile;
 use crate::analysis::value_table::ValueTable;
+use crate::error::refusal;
 
 const COLUMNS: [&str; 3] = ["person", "item", "choice"];
 /// How spreadsheets and R write a missing answer, in any case.

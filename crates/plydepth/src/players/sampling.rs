@@ -7,12 +7,13 @@ use serde::Deserialize;
 use shakmaty::Color;
 
 use super::choices::{Choices, HoldOut};
-use super::exclusions::{Exclusions, Screen};
 use super::responses::read_responses;
+use super::screen::Screen;
 use crate::analysis::job;
 use crate::analysis::table_file::TableFile;
 use crate::error::require;
 use crate::{Error, Monitor, Pool, Record, Settings, Source, Tags};
+use plydepth_core::forecast::Exclusions;
 
 /// Which choices count: moves in games, or the answers to a test other than chess.
 #[derive(Clone, Debug, Deserialize)]
@@ -49,7 +50,7 @@ pub enum Purpose {
 }
 
 pub fn check_scale(settings: &Settings) -> Result<(), Error> {
-    let (scale, ..) = settings.measure_parameters().parts();
+    let (scale, ..) = settings.options.measure_parameters().parts();
     require(scale.total_cmp(&1.0).is_eq(), "the scale", "1, which every model of players has")
 }
 

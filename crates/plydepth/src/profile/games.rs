@@ -8,23 +8,14 @@ use shakmaty::{Color, Position as _};
 
 use super::journal::Journal;
 use crate::analysis::analyzer::Work;
-use crate::analysis::entry::{self, Entry};
-use crate::analysis::saved::{Saved, Selector, by_game};
-use crate::analysis::task::Planner;
+use crate::saved::{Saved, Selector, by_game};
 use crate::source::copies::SavedCopies;
-use crate::source::games::{Found, Games};
+use crate::source::games::Games;
 use crate::source::{Input, Prepared};
-use crate::{Analyzer, Error, Event, Game, Item, Monitor, Notice, Record, Settings, Tags};
-
-/// One game of the player's.
-pub struct Played {
-    pub tags: Tags,
-    pub side: Color,
-    /// None if saved analysis lacks its start.
-    pub game: Option<Game>,
-    /// Of the player's own moves.
-    pub records: Vec<Record>,
-}
+use crate::{Analyzer, Error, Item, Monitor, Notice, Settings, Tags};
+use plydepth_core::analysis::{Found, Planner};
+use plydepth_core::profile::Played;
+use plydepth_core::record::{Entry, fragments, game_of};
 
 /// All records are of one search, and none has seen the move played.
 pub fn gather(
@@ -70,8 +61,8 @@ fn of_saved(saved: Saved, source: &Prepared, monitor: &Monitor) -> Result<Vec<Pl
             return Err(Error::MixedMethods(method.clone(), first.search_method()));
         }
         monitor.step();
-        let tags = first.tags.clone();
-        let start = entry::fragments(&entries).next().map(entry::game_of).transpose()?;
+        let tags = first.context.tags.clone();
+        let start = fragments(&entries).next().map(game_of).transpose()?;
         let game = start.filter(|&(_, missing)| missing == 0).map(|(game, _)| game);
         let identity = copies.drop_from(&mut entries)?;
         for side in sides(source, &tags) {
@@ -129,15 +120,10 @@ fn search(
     let mut journal = journal.map(|path| Journal::open(path, &mut tasks, monitor)).transpose()?;
     monitor.stage("positions", Some(tasks.len()));
     let work = tasks.into_iter().map(|task| Some(Work::Search(task.into())));
-    Analyzer::with_monitor(settings.clone(), monitor)?.run_work(work, |event, _| {
-        match event {
-            Event::Record(record) => {
-                journal.iter_mut().try_for_each(|journal| journal.keep(&record))?;
-                games[places[&(record.game, record.mover())]].records.push(*record);
-            }
-            Event::Failed(fault) => monitor.notice(Notice::Lost(fault)),
-            Event::Restarted(fault) => monitor.notice(Notice::Restarted(fault)),
-            Event::Warning(_) => {}
+    Analyzer::with_monitor(settings.clone(), monitor)?.run_work(work, |entry| {
+        if let Some(Entry { record, .. }) = entry {
+            journal.iter_mut().try_for_each(|journal| journal.keep(&record))?;
+            games[places[&(record.context.game, record.mover())]].records.push(record);
         }
         monitor.step();
         Ok::<(), Error>(())

@@ -1,24 +1,13 @@
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use plydepth_input::prelude::*;
-use plydepth_metrics::statistics::Estimate;
-use serde::{Deserialize, Serialize};
-use shakmaty::Color;
+use serde::Deserialize;
 
-use super::Topic;
-use super::findings::{self, Finding, Pace, Period, Tally};
-use super::games::{Played, gather};
+use super::games::gather;
 use super::journal::is_a_journal;
-use super::repertoire::{Opening, opening};
-use super::tally::{Slip, Step};
 use crate::error::require;
-use crate::parallel::map_in_order;
-use crate::{Conditions, Error, Model, Monitor, Pool, Record, Settings, Source};
-
-const FEWEST_MOVES_FOR_STRENGTH: usize = 100;
-/// Stands in for the rating of an unrated player whose strength cannot be told.
-const USUAL_RATING: u16 = 1500;
+use crate::parallel::Threads;
+use crate::{Error, Model, Monitor, Settings, Source};
+use plydepth_core::profile::{Profile, sum_up};
 
 /// Whose profile it is.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -39,42 +28,6 @@ pub struct ProfileOptions {
     pub model: Option<Model>,
 }
 
-/// One player across many games. It displays as text for people.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Profile {
-    /// Each spelling of the name in the games, the fullest first.
-    pub names: Vec<String>,
-    /// The engine and its settings, in a few words.
-    pub method: String,
-    /// How many were used.
-    pub games: usize,
-    /// The player's wins, draws and losses.
-    pub results: [usize; 3],
-    /// The mean of those that the player is measured against, in the games of [`Self::pool`].
-    pub rating: u16,
-    /// That of most of the games.
-    pub pool: Pool,
-    /// The rating under which the moves in that pool are likeliest; none if they are too few.
-    pub strength: Option<Estimate>,
-    /// Whether there are enough games for findings.
-    pub has_enough_games: bool,
-    /// Why the figures deserve less trust.
-    pub caveats: Vec<String>,
-    /// The few things that the games bear out.
-    pub findings: Vec<Finding>,
-    /// First all mistakes, and then by phase, clock, depth and kind.
-    pub mistakes: Vec<Tally>,
-    /// In easy positions and in hard ones; empty without clocks.
-    pub time: Vec<Pace>,
-    /// Empty with few games.
-    pub trend: Vec<Period>,
-    /// With White, and with Black.
-    pub repertoire: Vec<Opening>,
-    /// Every inaccuracy, mistake and blunder, in the order of time.
-    pub errors: Vec<Slip>,
-}
-
 /// Searches the player's moves, or takes them from saved analysis. The names in
 /// the source's selection are not used.
 ///
@@ -86,7 +39,8 @@ pub fn profile(
     options: &ProfileOptions,
     monitor: &Monitor,
 ) -> Result<Profile, Error> {
-    let settings = &Settings { spares_decided: true, ..settings.clone() };
+    let mut settings = settings.clone();
+    settings.options.search.spares_decided = true;
     // The ending keeps a file of saved analysis from being taken for one, and removed.
     let is_named_so = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "journal");
     require(options.journal.iter().all(is_named_so), "a journal", "a file that ends in .journal")?;
@@ -94,195 +48,22 @@ pub fn profile(
     selection.players =
         [&options.player].into_iter().chain(&options.other_names).cloned().collect();
     let source = source.clone().select(selection).prepare(monitor)?.each_game_once();
-    let games = gather(&source, settings, options.journal.as_deref(), monitor)?;
-    let profile = sum_up(source.selection.players, games, settings, options, monitor)?;
+    let games = gather(&source, &settings, options.journal.as_deref(), monitor)?;
+    let against = plydepth_core::profile::Comparison {
+        rating: options.rating,
+        model: options.model.as_deref(),
+    };
+    let threads = Threads { count: settings.thread_count(), monitor };
+    let profile = sum_up(
+        source.selection.players,
+        games,
+        against,
+        settings.search(),
+        &threads,
+        &monitor.observer(),
+    )?;
     // The profile is done, so a journal that cannot be removed is no reason to fail.
     let _ =
         options.journal.iter().filter(|file| is_a_journal(file)).try_for_each(std::fs::remove_file);
     Ok(profile)
-}
-
-fn sum_up(
-    names: Vec<String>,
-    mut games: Vec<Played>,
-    settings: &Settings,
-    options: &ProfileOptions,
-    monitor: &Monitor,
-) -> Result<Profile, Error> {
-    sort_by_time(&mut games);
-    let model_of =
-        |own: &Played| options.model.as_ref().unwrap_or(Model::built_in(Pool::of(&own.tags)));
-    let usual = commonest(games.iter().map(|own| (model_of(own).pool(), own.tags.speed())));
-    let Some((pool, speed)) =
-        usual.filter(|_| games.iter().flat_map(|own| &own.records).any(|own| own.moves.len() > 1))
-    else {
-        return Err(Error::TooLittle(format!("{} has no move among the selected ones", names[0])));
-    };
-    let model = options.model.as_ref().unwrap_or(Model::built_in(pool));
-    let known = |own: &Played| options.rating.or(own.tags.rating(own.side));
-    let first_guess = |own: &Played| Some((model_of(own), known(own).unwrap_or(USUAL_RATING)));
-
-    let mut all = steps(&games, first_guess, settings, monitor)?;
-    let by_rating: Vec<_> = all
-        .iter()
-        .filter(|step| step.pool == pool)
-        .filter_map(|step| Some((step.game, step.by_rating?)))
-        .collect();
-    let strength = model
-        .coverage()
-        .likeliest_rating(&by_rating)
-        .filter(|_| by_rating.len() >= FEWEST_MOVES_FOR_STRENGTH);
-    let unrated = games.iter().filter(|own| known(own).is_none()).count();
-    let records = || games.iter().flat_map(|game| &game.records);
-    let first = records().next();
-    let depth = first.map_or(0, |record| record.requested_depth().get() as usize);
-    let model_depth = model.coverage().depths;
-    let fallback = strength
-        .filter(|_| depth >= model_depth)
-        .map_or(USUAL_RATING, |strength| strength.value as u16);
-    if unrated > 0 && fallback != USUAL_RATING {
-        let at_strength = |own: &Played| known(own).is_none().then(|| (model_of(own), fallback));
-        all.retain(|step| known(&games[step.game]).is_some());
-        all.extend(steps(&games, at_strength, settings, monitor)?);
-        all.sort_by_key(|step| step.game);
-    }
-    let in_pool = || games.iter().filter(|game| model_of(game).pool() == pool);
-    let ratings = in_pool().map(|game| usize::from(known(game).unwrap_or(fallback)));
-    let rating = (ratings.sum::<usize>() / in_pool().count()) as u16;
-    let elsewhere = games.len() - in_pool().count();
-
-    let (mistakes, errors) = (
-        findings::tallies(&all),
-        all.iter().filter_map(|step| step.slip.clone()).collect::<Vec<_>>(),
-    );
-    let (has_enough_games, trend) = (
-        findings::is_enough(games.len(), &mistakes[0]),
-        findings::trend(&games, &all, &mistakes[0]),
-    );
-    let is_unreviewed = |record: &Record| !record.settings.as_ref().is_some_and(|own| own.reviewed);
-    let caveats = [
-        (!has_enough_games).then(|| {
-            "These are too few games to tell a weakness from chance. Some 30 would do.".to_owned()
-        }),
-        (unrated > 0).then(|| {
-            format!("{unrated} of the games give no rating, and are measured against {fallback}.")
-        }),
-        (elsewhere > 0).then(|| {
-            format!("{elsewhere} of the games are of another pool. They are measured against its ratings, and are no part of the rating or the strength.")
-        }),
-        model
-            .caveat_at(rating, Some(speed))
-            .map(|caveat| format!("The expected figures are extrapolated: {caveat}.")),
-        records()
-            .any(is_unreviewed)
-            .then(|| "No deeper search has confirmed these errors.".to_owned()),
-    ];
-    let player = (model, rating, Conditions { speed: Some(speed), ..Conditions::default() });
-    let of_side = |side| opening(&games, side, &errors, player, (settings, monitor));
-    let repertoire = vec![of_side(Color::White)?, of_side(Color::Black)?];
-    let profile = Profile {
-        names,
-        method: first.map(Record::method).unwrap_or_default(),
-        games: games.len(),
-        results: results(&games),
-        rating,
-        pool,
-        strength,
-        has_enough_games,
-        caveats: caveats.into_iter().flatten().collect(),
-        findings: if has_enough_games {
-            findings::findings(&all, &mistakes, &trend, &errors)
-        } else {
-            Vec::new()
-        },
-        time: findings::paces(&all),
-        mistakes,
-        trend,
-        repertoire,
-        errors,
-    };
-    Ok(if depth < model_depth {
-        profile.without_expectations(depth, model_depth)
-    } else {
-        profile.with_caveat(first.and_then(|record| model.caveat(record)))
-    })
-}
-
-impl Profile {
-    /// Shallower tables than the model's hide mistakes, so the player would seem to make far more than expected.
-    fn without_expectations(mut self, depth: usize, model_depth: usize) -> Self {
-        self.mistakes.retain(|tally| tally.group != Topic::Deep.group());
-        for tally in &mut self.mistakes {
-            tally.expected = f64::NAN;
-            tally.ratio = None;
-        }
-        self.caveats.push(format!(
-            "Tables of depth {depth} cannot tell what is to be expected of a rating, so there is no strength and no finding. That takes depth {model_depth}."
-        ));
-        Self { strength: None, findings: Vec::new(), time: Vec::new(), trend: Vec::new(), ..self }
-    }
-
-    fn with_caveat(mut self, caveat: Option<String>) -> Self {
-        self.caveats
-            .extend(caveat.map(|caveat| format!("The expected figures are less sure: {caveat}.")));
-        self
-    }
-}
-
-/// Unless a game has no date.
-fn sort_by_time(games: &mut [Played]) {
-    let time = |Played { tags, .. }: &Played| {
-        tags.date().map(|date| (date.earliest(), tags.get("UTCTime").map(str::to_owned)))
-    };
-    if games.iter().all(|game| time(game).is_some()) {
-        games.sort_by_cached_key(time);
-    }
-}
-
-/// Wins, draws and losses.
-fn results(games: &[Played]) -> [usize; 3] {
-    let mut counts = [0; 3];
-    for game in games {
-        match game.tags.result().map(shakmaty::KnownOutcome::winner) {
-            Some(Some(winner)) => counts[if winner == game.side { 0 } else { 2 }] += 1,
-            Some(None) => counts[1] += 1,
-            None => {}
-        }
-    }
-    counts
-}
-
-fn commonest<T: Ord + Copy>(all: impl Iterator<Item = T>) -> Option<T> {
-    let mut counts = BTreeMap::<T, usize>::new();
-    all.for_each(|own| *counts.entry(own).or_default() += 1);
-    counts.into_iter().max_by_key(|&(_, count)| count).map(|(own, _)| own)
-}
-
-/// `player` gives the model and the rating for a game, or none to leave it out.
-fn steps<'a>(
-    games: &[Played],
-    player: impl Fn(&Played) -> Option<(&'a Model, u16)> + Sync,
-    settings: &Settings,
-    monitor: &Monitor,
-) -> Result<Vec<Step>, Error> {
-    let of_game = |(): &mut (), place: usize| {
-        let Some((model, rating)) = player(&games[place]) else { return Vec::new() };
-        games[place]
-            .records
-            .iter()
-            .filter_map(|record| Step::of(place, record, model, rating))
-            .collect::<Vec<_>>()
-    };
-    let mut all = Vec::new();
-    map_in_order(
-        &mut vec![(); settings.thread_count()],
-        (0..games.len()).map(Some),
-        monitor,
-        of_game,
-        |steps| {
-            all.extend(steps);
-            Ok::<(), Error>(())
-        },
-    )?;
-    Ok(all)
 }

@@ -8,12 +8,11 @@ use std::path::{Path, PathBuf};
 use plydepth_input::{Content, content_of};
 
 use crate::analysis::Entry;
-use crate::analysis::saved::Saved;
-use crate::analysis::task::Task;
 use crate::error::named;
 use crate::render::json_line;
-use crate::run::paths;
-use crate::{Error, Monitor, Ply, Record};
+use crate::saved::Entries;
+use crate::{Error, Monitor, Ply, Record, paths};
+use plydepth_core::task::Task;
 
 pub fn is_a_journal(file: &Path) -> bool {
     content_of(file) == Some(Content::Analysis)
@@ -40,14 +39,16 @@ impl Journal {
         let mut by_place: HashMap<_, _> =
             tasks.iter_mut().filter_map(|task| Some((task.place?, task))).collect();
         let mut earlier = HashMap::new();
-        for entry in has_records.then(|| Saved::open(path)).into_iter().flatten() {
+        for entry in has_records.then(|| Entries::open(path)).into_iter().flatten() {
             monitor.check()?;
             // A line that a kill has torn is passed over.
             let entry: Entry = match entry {
                 Err(Error::Table { .. }) => continue,
                 entry => entry?,
             };
-            let Some(place) = entry.record.game.zip(entry.record.ply) else { continue };
+            let Some(place) = entry.record.context.game.zip(entry.record.context.ply) else {
+                continue;
+            };
             if let Some(task) = by_place.get_mut(&place).filter(|task| task.is_done_by(&entry)) {
                 earlier.insert(place, entry.record.search_method());
                 task.saved = Some(entry.record.into());
@@ -59,7 +60,8 @@ impl Journal {
     }
 
     pub fn keep(&mut self, record: &Record) -> Result<(), Error> {
-        let earlier = record.game.zip(record.ply).and_then(|place| self.earlier.get(&place));
+        let earlier =
+            record.context.game.zip(record.context.ply).and_then(|place| self.earlier.get(&place));
         if earlier != Some(&record.search_method()) {
             self.file.write_all(json_line(record).as_bytes()).map_err(named(&self.path))?;
         }

@@ -4,14 +4,13 @@ use plydepth_input::prelude::*;
 use serde::Deserialize;
 use shakmaty::Position as _;
 
-use super::candidate::Candidate;
-use super::confirmation::{Puzzle, Searches, Seen, placement};
-use super::rating::Rater;
 use crate::analysis::job::records;
-use crate::analysis::searcher::Searcher;
-use crate::analysis::task::Task;
+use crate::analysis::worker::Worker;
 use crate::parallel::map_in_order;
 use crate::{Depth, Error, Model, Monitor, Settings, Source};
+use plydepth_core::puzzles::{Candidate, Puzzle, Rater, Searches, Seen};
+use plydepth_core::record::placement;
+use plydepth_core::task::Task;
 
 /// The confirming search is so much deeper than the first, unless its depth is given.
 const EXTRA_DEPTH: u32 = 4;
@@ -56,14 +55,14 @@ pub fn find(
 ) -> Result<usize, Error> {
     let source = &source.prepare(monitor)?.each_game_once();
     let (mut candidates, mut posed, mut depth) =
-        (Vec::new(), HashSet::new(), settings.last_depth());
+        (Vec::new(), HashSet::new(), settings.search().last_depth());
     let is_wanted = |task: &Task| {
         task.has_choice() && source.selection.is_named(&task.tags, task.position.chess().turn())
     };
     records(source.read(monitor)?, (source, settings, monitor), &is_wanted, |record| {
         let is_wanted = |candidate: &Candidate| {
             let is_avoided_trap = candidate.punished.is_some() && candidate.verdict.is_none();
-            source.selection.is_named(&record.tags, record.mover())
+            source.selection.is_named(&record.context.tags, record.mover())
                 && (!is_avoided_trap || source.selection.players.is_empty())
                 && posed.insert(placement(&candidate.task.position))
         };
@@ -73,15 +72,23 @@ pub fn find(
     })?;
 
     let depth = options.confirm_depth.unwrap_or(Depth::clamped(depth.get() + EXTRA_DEPTH));
-    let deeper = |depth| Searcher::new(&settings.clone().blind(false).depth(depth), monitor);
+    let deeper = |depth| {
+        Worker::new(&settings.clone().blind(false).depth(depth), monitor)
+            .map(|worker| worker.pipeline)
+    };
     let of_thread = |_| {
         let later = deeper(Depth::clamped(depth.get().saturating_sub(2).max(depth.get().min(4))))?;
-        Ok(Searches { first: deeper(depth)?, later, rater: Rater::new(settings, monitor)? })
+        Ok(Searches {
+            first: deeper(depth)?,
+            later,
+            rater: Rater::new(settings.search(), &monitor.observer())?,
+        })
     };
     let mut searchers =
         (0..settings.thread_count()).map(of_thread).collect::<Result<Vec<_>, Error>>()?;
-    let confirm =
-        |searcher: &mut _, candidate| Puzzle::confirm(searcher, candidate, options.model.as_ref());
+    let confirm = |searcher: &mut _, candidate| {
+        Puzzle::confirm(searcher, candidate, options.model.as_deref())
+    };
     let (considered, mut seen) = (candidates.len(), Seen::default());
     monitor.stage("candidates", Some(considered));
     let mut found = Vec::new();

@@ -1,27 +1,14 @@
-//! Rates puzzles on lichess's scale.
-
-use std::sync::LazyLock;
+//! Rates the puzzles of a list.
 
 use plydepth_input::is_lichess_puzzle;
 use plydepth_input::prelude::*;
-use plydepth_metrics::regression::Regression;
 use shakmaty::{Move, Position as _};
 
-use super::features::features;
-use crate::analysis::searcher::Searcher;
-use crate::analysis::task::Planner;
 use crate::parallel::{map_in_order, until_error};
 use crate::source::Input;
-use crate::{Depth, Error, Item, Monitor, Notice, Position, Progress, Settings, Source, Tags};
-
-/// The embedded regression was fitted to tables of this depth.
-const DEPTH: Depth = Depth::clamped(8);
-/// Those of lichess's puzzles.
-const RATINGS: (f64, f64) = (400.0, 3300.0);
-
-static REGRESSION: LazyLock<Regression> = LazyLock::new(|| {
-    serde_json::from_str(plydepth_nets::PUZZLE_RATING).expect("the embedded file is whole")
-});
+use crate::{Error, Item, Monitor, Notice, Position, Progress, Settings, Source, Tags};
+use plydepth_core::analysis::Planner;
+use plydepth_core::puzzles::Rater;
 
 /// A puzzle that was given, and how hard it is.
 #[derive(Clone, Debug)]
@@ -37,26 +24,6 @@ pub struct RatedPuzzle {
     pub puzzle_rating: Option<f64>,
     /// What the rating is worked out from. Their number and meaning may change in any release.
     pub features: Vec<f64>,
-}
-
-/// One thread's search for ratings. Of the settings only the instruction set counts.
-pub struct Rater(Searcher);
-
-impl Rater {
-    pub fn new(settings: &Settings, monitor: &Monitor) -> Result<Self, Error> {
-        let settings = Settings { instructions: settings.instructions, ..Settings::default() };
-        Searcher::new(&settings.depth(DEPTH).review(false), monitor).map(Self)
-    }
-
-    /// With its features. The solution has a move at least.
-    pub fn rate(
-        &mut self,
-        position: &Position,
-        solution: &[Move],
-    ) -> Result<(f64, Vec<f64>), Error> {
-        let features = features(&mut self.0, position, solution)?;
-        Ok((REGRESSION.predict(&features).clamp(RATINGS.0, RATINGS.1), features))
-    }
 }
 
 /// Gives `sink` each puzzle of a list with its rating, in order. The list is lichess's CSV, a CSV with the
@@ -78,7 +45,8 @@ pub fn rate(
         ))
     };
     let Input::Games(mut reader) = source.read(monitor)? else { return Err(no_list()) };
-    let raters = (0..settings.thread_count()).map(|_| Rater::new(settings, monitor));
+    let raters =
+        (0..settings.thread_count()).map(|_| Rater::new(settings.search(), &monitor.observer()));
     let mut raters = raters.collect::<Result<Vec<_>, _>>()?;
     let (mut planner, mut count) = (Planner::new(&source.selection, None, false), 0);
     let posed = reader.by_ref().map(|item| match item?.item {

@@ -5,8 +5,10 @@ use serde::{Serialize, Serializer};
 use shakmaty::{Color, KnownOutcome};
 
 use crate::Record;
-use crate::analysis::record::{MEASURE_NAMES, measure_values};
 use crate::review::Verdict;
+use plydepth_core::formats::FORMAT_VERSION;
+use plydepth_core::record::{MEASURE_NAMES, measure_values};
+use plydepth_core::review::PositionReview;
 
 /// A result as named plain values: the columns of its CSV. It serialises to an object of them.
 #[derive(Clone, Debug)]
@@ -35,24 +37,25 @@ pub fn number(number: Option<f64>) -> Option<Cell> {
 
 impl Row {
     /// A record without its table. `loss`, `swing` and `points_lost` are those of the move played.
-    pub fn of(record: &Record) -> Self {
+    pub fn of(review: &PositionReview) -> Self {
+        let record = &*review.record;
         let (best, played, method) =
-            (record.moves.first(), record.played_move(), record.settings.as_ref());
+            (record.moves.first(), record.played_move(), record.provenance.method.as_ref());
         let mut cells = vec![
-            ("game", whole(record.game)),
-            ("ply", whole(record.ply.map(|ply| ply.0))),
-            ("id", text(record.tags.get("id"))),
-            ("white", text(record.tags.get("White"))),
-            ("black", text(record.tags.get("Black"))),
-            ("fen", text(Some(&record.fen))),
+            ("game", whole(record.context.game)),
+            ("ply", whole(record.context.ply.map(|ply| ply.0))),
+            ("id", text(record.context.tags.get("id"))),
+            ("white", text(record.context.tags.get("White"))),
+            ("black", text(record.context.tags.get("Black"))),
+            ("fen", text(Some(record.fen()))),
             ("depth", whole(Some(record.depth.get()))),
             ("nodes", whole(Some(record.nodes))),
             ("legal_moves", whole(Some(record.moves.len() as u64))),
-            ("best", text(record.best.as_ref())),
+            ("best", text(best.map(|row| &row.uci))),
             ("best_san", text(best.map(|row| &row.san))),
             ("best_value", whole(best.map(|row| row.value().0))),
             ("best_swing", number(best.map(|row| row.swing))),
-            ("played", text(record.played.as_ref())),
+            ("played", text(played.map(|row| &row.uci))),
             ("played_san", text(played.map(|row| &row.san))),
             ("played_value", whole(played.map(|row| row.value().0))),
             ("loss", number(played.map(|row| row.loss))),
@@ -60,9 +63,9 @@ impl Row {
         ];
         cells.extend(MEASURE_NAMES.into_iter().zip(measure_values(record.measures).map(number)));
         cells.extend([
-            ("engine", text(Some(&record.engine))),
-            ("net", text(record.net.as_ref())),
-            ("format_version", whole(Some(record.format_version))),
+            ("engine", text(Some(&record.provenance.engine))),
+            ("net", text(record.provenance.net.as_ref())),
+            ("format_version", whole(Some(FORMAT_VERSION))),
             ("settings", text(method.map(|method| method.departures().join(", ")))),
             ("steady_difficulty", number(record.steady_difficulty)),
         ]);
@@ -84,7 +87,7 @@ impl Row {
             cells.extend([
                 ("book_games", whole(mark.map(|mark| mark.games))),
                 ("book_bonus", whole(mark.map(|mark| mark.bonus))),
-                ("novelty", Some(Cell::Truth(record.novelty))),
+                ("novelty", Some(Cell::Truth(record.context.novelty))),
             ]);
         }
         let mut row = Self::new(cells);
@@ -106,21 +109,20 @@ impl Row {
         // Scripts may count the columns of the first release, so these follow all of them.
         row.0.extend(Self::of_mistakes(record).0);
         row.0.extend(spreads(true));
-        row.0.extend(Self::of_game(record).0);
+        row.0.extend(Self::of_game(record, review.verdict.as_ref()).0);
         row
     }
 
-    fn of_game(record: &Record) -> Self {
-        let (tags, verdict) = (&record.tags, Verdict::of(record));
-        let verdict = verdict.as_ref();
+    fn of_game(record: &Record, verdict: Option<&Verdict>) -> Self {
+        let tags = &record.context.tags;
         Self::new([
             ("white_rating", whole(tags.rating(Color::White))),
             ("black_rating", whole(tags.rating(Color::Black))),
             ("result", text(tags.result().map(KnownOutcome::as_str))),
             ("date", text(tags.date().map(|date| date.to_string()))),
-            ("speed", text(record.game.map(|_| tags.speed().to_string()))),
-            ("clock", number(record.clock)),
-            ("thinking_time", number(record.thinking_time)),
+            ("speed", text(record.context.game.map(|_| tags.speed().to_string()))),
+            ("clock", number(record.context.clock)),
+            ("thinking_time", number(record.context.thinking_time)),
             ("verdict", text(verdict.map(|own| own.grade.to_string()))),
             ("mark", text(verdict.and_then(|own| own.grade.mark()))),
             ("verdict_points_lost", number(verdict.map(|own| own.points_lost))),
@@ -133,7 +135,10 @@ impl Row {
         let mut cells = vec![
             ("hazard", number(record.hazard)),
             ("points_lost", number(record.played_move().map(|row| row.points_lost))),
-            ("judged_points_lost", number(record.judged.as_ref().map(|own| own.points_lost))),
+            (
+                "judged_points_lost",
+                number(record.context.judged.as_ref().map(|own| own.points_lost)),
+            ),
         ];
         if record.has_forecasts() {
             let forecast = record.forecast.as_ref();

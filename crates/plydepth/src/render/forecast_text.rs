@@ -1,7 +1,7 @@
 //! A forecast in words.
 
 use super::text::{paragraph, percent};
-use crate::{Forecast, Outcome, Record};
+use crate::{Forecast, Record, ResultForecast};
 
 pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
     let share = |chance: f64| percent(Some(chance));
@@ -32,7 +32,7 @@ pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
         forecast.depth_of_thinking.map(|depth| {
             format!("They see to depth {depth:.1} on average{}.", time.unwrap_or_default())
         }),
-        forecast.outcome.map(|Outcome { opponent_rating, win, draw, winning_chances, engine_winning_chances, .. }| {
+        forecast.outcome.map(|ResultForecast { opponent_rating, win, draw, winning_chances, engine_winning_chances, .. }| {
             format!(
                 "Against {opponent_rating} they win {} and draw {}: winning chances of {winning_chances:.0}, and the engine's {engine_winning_chances:.0}.",
                 share(win),

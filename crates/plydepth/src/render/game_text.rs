@@ -1,10 +1,13 @@
 //! A line for each position of a game or a list.
 
+use plydepth_input::prelude::*;
 use plydepth_metrics::mistakes::INACCURACY;
+use shakmaty::Position as _;
 
 use super::text::{decimal, paragraph, percent, points, printable};
 use crate::Record;
 use crate::review::Verdict;
+use plydepth_core::review::PositionReview;
 
 const INDENT: usize = 8;
 const MEASURES: &str = "hazard  complexity  difficulty  discrimination";
@@ -15,11 +18,12 @@ pub fn heading(record: &Record) -> String {
     let method = printable(&record.method()) + &pool;
     let measures =
         format!("{MEASURES}{}", if record.has_forecasts() { "  finds  errs" } else { "" });
-    let Some(game) = record.game else {
+    let Some(game) = record.context.game else {
         return format!("Positions ({method})\nbest      value   swing  {measures}  position\n");
     };
-    let tag =
-        |name| record.tags.get(name).filter(|value| !value.chars().all(|c| "?.*".contains(c)));
+    let tag = |name| {
+        record.context.tags.get(name).filter(|value| !value.chars().all(|c| "?.*".contains(c)))
+    };
     let players =
         format!("{} – {}", tag("White").unwrap_or("White"), tag("Black").unwrap_or("Black"));
     let date = tag("Date").map(|date| date.trim_end_matches(['?', '.']));
@@ -28,7 +32,7 @@ pub fn heading(record: &Record) -> String {
         tag("Event"),
         date,
         tag("Result"),
-        record.partial_game.then_some("read only in part"),
+        record.context.partial_game.then_some("read only in part"),
     ]
     .into_iter()
     .flatten()
@@ -39,10 +43,11 @@ pub fn heading(record: &Record) -> String {
     )
 }
 
-pub fn line(record: &Record) -> String {
+pub fn line(review: &PositionReview) -> String {
+    let record = &*review.record;
     let best = record.moves.first();
-    let verdict = Verdict::of(record);
-    let mark = verdict.as_ref().and_then(|own| own.grade.mark());
+    let verdict = review.verdict.as_ref();
+    let mark = review.mark();
     let [played_text, best_text] =
         [(record.played_move(), mark), (best, None)].map(|(row, mark)| match row {
             Some(row) => {
@@ -71,25 +76,25 @@ pub fn line(record: &Record) -> String {
         }
         None => measures,
     };
-    if record.game.is_none() {
-        let name = printable(record.tags.get("id").unwrap_or(&record.fen));
+    if record.context.game.is_none() {
+        let name = printable(record.context.tags.get("id").unwrap_or(&record.fen()));
         return format!(
             "{best_text}  {:>6}  {measures}  {name}\n",
             decimal(best.map(|row| row.swing))
         );
     }
     let dots = if record.mover().is_white() { ".  " } else { "..." };
-    let number = record.fen.rsplit(' ').next().unwrap_or_default();
+    let number = record.position.chess().fullmoves();
     let (by_table, swing) = record.played_move().map(|row| (row.points_lost, row.swing)).unzip();
     let theory = match record.played_move().and_then(|row| row.book) {
         Some(mark) => format!("  book {:+}", mark.bonus),
-        None if record.novelty => "  novelty".to_owned(),
+        None if record.context.novelty => "  novelty".to_owned(),
         None => String::new(),
     };
     let is_cleared = |own: &Verdict| by_table >= Some(INACCURACY) && !own.grade.is_error();
-    let lost = verdict.as_ref().map(|own| own.points_lost);
+    let lost = verdict.map(|own| own.points_lost);
     let reason = verdict.filter(|own| mark.is_some() || is_cleared(own)).map(|own| {
-        let by = if is_cleared(&own) { "By a deeper search, " } else { "" };
+        let by = if is_cleared(own) { "By a deeper search, " } else { "" };
         paragraph(&format!("{by}{}", own.explanation), INDENT)
     });
     let reason = reason.unwrap_or_default();

@@ -5,12 +5,12 @@ use plydepth_input::prelude::*;
 use serde_json::{Value, json};
 
 use super::page;
+use super::puzzle_text::{also_sound, side, task, why};
 use crate::puzzles::Puzzle;
-use crate::puzzles::solution::Step;
-use crate::review::verdict::is_sound;
+use plydepth_core::puzzles::Step;
 
 /// Either shows one and prints as the other.
-pub fn page(puzzles: &[Puzzle], is_sheet: bool) -> String {
+pub fn homework_page(puzzles: &[Puzzle], is_sheet: bool) -> String {
     let body = html! {
         main #homework .printed[is_sheet] {
             h1 { "Exercises" }
@@ -28,14 +28,14 @@ pub fn page(puzzles: &[Puzzle], is_sheet: bool) -> String {
             div #sheet {
                 div #diagrams { @for (puzzle, number) in puzzles.iter().zip(1..) {
                     figure {
-                        svg viewBox="0 0 360 360" role="img" data-fen=(puzzle.record.fen) {}
-                        figcaption { b { (number) ". " } (puzzle.side()) " to move. " (puzzle.task()) }
+                        svg viewBox="0 0 360 360" role="img" data-fen=(puzzle.record.fen()) {}
+                        figcaption { b { (number) ". " } (side(puzzle)) " to move. " (task(puzzle)) }
                     }
                 } }
                 section #answers {
                     h2 { "Answers" }
                     ol { @for puzzle in puzzles {
-                        li { b { (puzzle.steps[0].position.sans(&puzzle.solution).join(" ")) } ". " (puzzle.also_sound()) (puzzle.why()) }
+                        li { b { (puzzle.steps[0].position.sans(&puzzle.solution).join(" ")) } ". " (also_sound(puzzle)) (why(puzzle)) }
                     } }
                 }
             }
@@ -49,19 +49,20 @@ pub fn page(puzzles: &[Puzzle], is_sheet: bool) -> String {
 }
 
 fn exercise(puzzle: &Puzzle) -> Value {
-    let step = |(place, Step { position, record }): (usize, &Step)| {
+    let step = |(place, step): (usize, &Step)| {
+        let Step { position, record } = step;
         let before = &puzzle.solution[..(2 * place).saturating_sub(1)];
         let reply = position
             .last_move()
             .filter(|_| place > 0)
             .map(|own| puzzle.steps[0].position.after(before).san(own));
-        let option = |row| page::option(position, row, is_sound(record, row));
+        let option = |row| page::option(position, row, step.accepts(row));
         json!({
-            "fen": record.fen,
-            "previous": record.previous,
+            "fen": record.fen(),
+            "previous": record.context.previous.map(|previous| previous.to_string()),
             "reply": reply,
             "options": record.moves.iter().map(option).collect::<Vec<_>>(),
         })
     };
-    json!({ "task": puzzle.task(), "why": puzzle.why(), "steps": puzzle.steps.iter().enumerate().map(step).collect::<Vec<_>>() })
+    json!({ "task": task(puzzle), "why": why(puzzle), "steps": puzzle.steps.iter().enumerate().map(step).collect::<Vec<_>>() })
 }

@@ -14,6 +14,7 @@ mod pgn;
 mod players;
 mod position_text;
 mod profile;
+mod puzzle_text;
 mod puzzles;
 pub(crate) mod study;
 mod table;
@@ -25,5 +26,8 @@ pub use book::{opening_book_table, probe_table};
 pub use csv::Row;
 pub use players::CAUTION;
 pub use position_text::{depth_line, position_table};
+pub use profile::{profile_page, profile_text};
 pub use puzzles::PuzzleFormat;
-pub use text::{game_json, json_line, printable};
+pub use text::{game_json, printable};
+
+pub use crate::json::json_line;

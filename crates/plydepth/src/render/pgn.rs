@@ -1,42 +1,42 @@
 //! The user's game with our notes added. Ours carry a tag, so that annotating again replaces them.
 
 use plydepth_input::prelude::*;
-use plydepth_input::{Annotation, Glyph, Line};
+use plydepth_input::{Annotation, Line};
 use shakmaty::{Color, Position as _};
 
-use crate::analysis::entry::{self, Entry};
-use crate::analysis::record::{MEASURE_NAMES, measure_values};
-use crate::review::Verdict;
-use crate::review::verdict::Contest;
 use crate::{Centipawns, Error, Game, Position, Record};
+use plydepth_core::record::{
+    Entry, MEASURE_NAMES, Practical, fragments, game_of, measure_values, read_game,
+};
+use plydepth_core::review::{
+    BEST_LINE, END, GameReview, PositionReview, SIGNATURE, remove_our_notes,
+};
 
-const SIGNATURE: &str = "[%plydepth";
-/// Ends our words, which follow our command.
-const END: &str = "[%plydepth end]";
-const BEST_LINE: &str = "[%plydepth best]";
 const BEST_LINE_PLIES: usize = 8;
 
-/// `entries` are of one game, or the one of a listed position.
-pub fn annotated(entries: &[Entry]) -> Result<String, Error> {
-    entry::fragments(entries).map(annotated_fragment).collect()
+/// Writes a game, or a listed position. A game whose moves are partly missing gives one for each part.
+pub fn annotated(review: &GameReview) -> Result<String, Error> {
+    let mut positions = &review.positions[..];
+    let annotate = |entries: &[Entry]| {
+        annotated_fragment(entries, positions.split_off(..entries.len()).unwrap_or_default())
+    };
+    fragments(review.entries).map(annotate).collect()
 }
 
-fn annotated_fragment(entries: &[Entry]) -> Result<String, Error> {
-    let (first, (mut game, missing)) = (&entries[0].record, entry::game_of(entries)?);
-    if first.game.is_some() && entries[0].game_text.is_none() {
+fn annotated_fragment(entries: &[Entry], positions: &[PositionReview]) -> Result<String, Error> {
+    let (first, (mut game, missing)) = (&entries[0].record, game_of(entries)?);
+    if first.context.game.is_some() && entries[0].game_text.is_none() {
         // The tags then stand as in a game that came with its text.
-        game = entry::read_game(&game.pgn_as_read())?;
+        game = read_game(&game.pgn_as_read())?;
     }
     let mut line = game.line().clone();
     remove_our_notes(&mut line);
     let mut notes = Vec::new();
-    for Entry { record, .. } in entries {
-        let position = record.position()?;
-        let ply = record.ply.filter(|_| record.played.is_some());
+    for review in positions {
+        let context = &review.record.context;
+        let ply = context.ply.filter(|_| context.played.is_some());
         let place = ply.map_or(0, |ply| (ply.0 as usize).saturating_sub(missing));
-        notes.extend(
-            notes_on(record, &position, line.after(place)).into_iter().map(|note| (place, note)),
-        );
+        notes.extend(notes_on(review, line.after(place)).into_iter().map(|note| (place, note)));
     }
     // Ours come first, so that a user's `[%eval]` is never taken for the start of them.
     let (mut annotations, variations): (Vec<_>, Vec<_>) =
@@ -52,34 +52,36 @@ fn annotated_fragment(entries: &[Entry]) -> Result<String, Error> {
 }
 
 fn notes_on<'a>(
-    record: &Record,
-    position: &Position,
+    review: &PositionReview,
     mut users: impl Iterator<Item = &'a Annotation> + Clone,
 ) -> Vec<Annotation> {
+    let record = &*review.record;
+    let position = &record.position;
     let judges =
         |note: &Annotation| matches!(note, Annotation::Glyph(glyph) if glyph.suffix().is_some());
     let has_eval =
         |note: &Annotation| matches!(note, Annotation::Comment(text) if text.contains("[%eval"));
-    let verdict = Verdict::of(record);
-    let glyph =
-        verdict.as_ref().and_then(|own| own.grade.glyph()).filter(|_| !users.clone().any(judges));
-    let rival =
-        Contest::of(record).and_then(|own| own.rival).filter(|_| record.confirmation.is_some());
-    let moves = rival.map_or_else(|| record.expected_moves(position), |rival| rival.line);
+    let verdict = review.verdict.as_ref();
+    let glyph = verdict.and_then(|own| own.grade.glyph()).filter(|_| !users.clone().any(judges));
+    let rival = review.rival.as_ref().filter(|_| record.confirmation.is_some());
+    let moves = rival.map_or_else(|| record.expected_moves(), |rival| rival.moves.clone());
     let mut best = Line { moves, ..Line::default() };
     best.moves.truncate(BEST_LINE_PLIES);
     let mut facts = facts(record);
     facts.extend(glyph.map(|glyph| format!("mark={}", glyph.0)));
-    if record.played.is_none() && !best.moves.is_empty() {
+    if record.context.played.is_none() && !best.moves.is_empty() {
         facts.push(format!("line={}", position.sans(&best.moves).join(",")));
     }
     let (theirs, eval) = (users.clone().any(has_eval), eval(record, position));
     facts.extend(eval.as_ref().filter(|_| theirs).map(|eval| format!("eval={eval}")));
     let eval = eval.filter(|_| !theirs).map_or(String::new(), |eval| format!("[%eval {eval}] "));
-    let reason = verdict.filter(|own| own.grade.mark().is_some()).map(|own| own.explanation);
-    let practical = record.practical.as_ref().filter(|own| Some(&own.uci) != record.best.as_ref());
-    let words: Vec<String> =
-        reason.into_iter().chain(practical.and_then(|own| own.sentence(record))).collect();
+    let reason =
+        verdict.filter(|own| own.grade.mark().is_some()).map(|verdict| &verdict.explanation);
+    let is_best =
+        |practical: &Practical| record.best_move().is_some_and(|best| best.uci == practical.uci);
+    let practical =
+        review.practical.as_ref().filter(|_| !record.practical.as_ref().is_some_and(is_best));
+    let words: Vec<&str> = reason.into_iter().chain(practical).map(String::as_str).collect();
     let words =
         if words.is_empty() { String::new() } else { format!(" {} {END}", words.join(" ")) };
     let comment = format!("{eval}{SIGNATURE} {}]{words}", facts.join(" "));
@@ -91,7 +93,7 @@ fn notes_on<'a>(
         users.any(|note| matches!(note, Annotation::Variation(line) if line.moves == best.moves));
     let has_better = match &record.confirmation {
         Some(deeper) => deeper.rival.value > deeper.played.value,
-        None => record.played.is_some() && record.played != record.best,
+        None => record.played_index().is_some_and(|index| index > 0),
     };
     if has_better && !is_there {
         best.annotate(Annotation::Comment(BEST_LINE.to_owned()));
@@ -106,7 +108,8 @@ fn eval(record: &Record, position: &Position) -> Option<String> {
     let value = confirmed
         .or(record.played_move().or(record.moves.first()).map(crate::MoveRecord::value))?;
     let for_white = if position.chess().turn() == Color::White { value.0 } else { -value.0 };
-    let plies_left = Centipawns::MATE.0 - value.0.abs() - i32::from(record.played.is_some());
+    let plies_left =
+        Centipawns::MATE.0 - value.0.abs() - i32::from(record.context.played.is_some());
     Some(match value.mate_in_moves() {
         Some(_) if plies_left == 0 => return None,
         Some(_) => format!("#{}", (plies_left + 1) / 2 * for_white.signum()),
@@ -133,43 +136,6 @@ fn facts(record: &Record) -> Vec<String> {
     facts.extend(played.map(|row| format!("points_lost={:.1}", row.points_lost)));
     facts.extend(played.and_then(|row| row.book).map(|mark| format!("book={:+}", mark.bonus)));
     facts.extend(forecast.filter(|own| own.extrapolated).map(|_| "extrapolated".to_owned()));
-    facts.extend(record.novelty.then(|| "novelty".to_owned()));
+    facts.extend(record.context.novelty.then(|| "novelty".to_owned()));
     facts
-}
-
-pub fn remove_our_notes(line: &mut Line) {
-    let mut our_glyphs = Vec::new();
-    line.annotations.retain_mut(|(place, annotation)| match annotation {
-        Annotation::Comment(text) if text.contains(SIGNATURE) => {
-            our_glyphs.extend(remove_our_commands(text).map(|glyph| (*place, Annotation::Glyph(glyph))));
-            !text.trim().is_empty()
-        }
-        Annotation::Variation(variation) => {
-            !matches!(&variation.annotations[..], [(_, Annotation::Comment(text))] if text == BEST_LINE)
-        }
-        _ => true,
-    });
-    line.annotations.retain(|note| {
-        let here = &our_glyphs[our_glyphs.partition_point(|(place, _)| *place < note.0)..];
-        !here.iter().take_while(|(place, _)| *place == note.0).any(|ours| ours == note)
-    });
-}
-
-/// Other programs join neighbouring comments, so the user's text may stand around ours. Gives the
-/// mark that we added.
-fn remove_our_commands(text: &mut String) -> Option<Glyph> {
-    let start = text.find(SIGNATURE)?;
-    let end = start + text[start..].find(']')?;
-    let number = text[start..end]
-        .split_whitespace()
-        .find_map(|fact| fact.strip_prefix("mark=")?.parse().ok());
-    let has_own_eval = !text[start..end].contains("eval=");
-    let is_just_before = |&eval: &usize| {
-        has_own_eval
-            && text[eval..start].split_once(']').is_some_and(|(_, rest)| rest.trim().is_empty())
-    };
-    let start = text[..start].rfind("[%eval ").filter(is_just_before).unwrap_or(start);
-    let end = text[end..].find(END).map_or(end, |words| end + words + END.len() - 1);
-    text.replace_range(start..=end, "");
-    number.map(Glyph)
 }

@@ -16,7 +16,7 @@ pub fn depth_line(record: &Record) -> String {
 /// The table of moves by depths, then the measures.
 pub fn position_table(record: &Record) -> String {
     let method = format!("{}, {} nodes", printable(&record.method()), record.nodes);
-    let mut text = format!("{}\n{}\n\n", record.fen, wrapped(&method));
+    let mut text = format!("{}\n{}\n\n", record.fen(), wrapped(&method));
     let Some(best) = record.moves.first() else {
         return text + "There is no legal move, so there is nothing to measure.\n";
     };
@@ -39,7 +39,7 @@ pub fn position_table(record: &Record) -> String {
         }
         text.push('\n');
     }
-    if record.net.is_some() {
+    if record.provenance.net.is_some() {
         let _ = writeln!(
             text,
             "{:<18}{:>7.0}%",

@@ -7,138 +7,130 @@ use maud::{Markup, html};
 use super::page;
 use super::players::CAUTION;
 use super::text::{paragraph, printable};
-use crate::profile::findings::worst;
 use crate::profile::{Branch, Finding, Opening, Profile, Slip, Tally, WeakSpot};
-use crate::study::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
+use plydepth_core::profile::worst_errors;
 
 const EXAMPLES_IN_TEXT: usize = 3;
 const KEY: &str = "A mistake loses 10 points of winning chances or more, or misses or allows a short mate. \
     Expected is what players of the rating would make in the same positions. Intervals are 95%.";
 
-impl Profile {
-    fn summary(&self) -> String {
-        let [wins, draws, losses] = self.results;
-        let strength =
-            self.strength.map(|own| format!(" The moves are those of a player rated {own:.0}."));
-        let spellings = (self.names.len() > 1)
-            .then(|| format!(" Also spelled {}.", self.names[1..].join("; ")));
-        format!(
-            "{} games, +{wins} ={draws} −{losses}, measured against {} ratings of {}.{}{}",
-            self.games,
-            self.pool,
-            self.rating,
-            strength.unwrap_or_default(),
-            spellings.unwrap_or_default()
-        )
-    }
+fn summary(profile: &Profile) -> String {
+    let [wins, draws, losses] = profile.results;
+    let strength =
+        profile.strength.map(|own| format!(" The moves are those of a player rated {own:.0}."));
+    let spellings = (profile.names.len() > 1)
+        .then(|| format!(" Also spelled {}.", profile.names[1..].join("; ")));
+    format!(
+        "{} games, +{wins} ={draws} −{losses}, measured against {} ratings of {}.{}{}",
+        profile.games,
+        profile.pool,
+        profile.rating,
+        strength.unwrap_or_default(),
+        spellings.unwrap_or_default()
+    )
+}
 
-    /// The findings, or else the worst errors.
-    fn lead(&self) -> Vec<Finding> {
-        let errors = worst(&self.errors, |_| true);
-        let text = if errors.is_empty() { "There is none." } else { "" }.to_owned();
-        let worst =
-            Finding { title: "The worst errors".to_owned(), text, is_weakness: false, errors };
-        if self.findings.is_empty() { vec![worst] } else { self.findings.clone() }
+/// The findings, or else the worst errors.
+fn lead(profile: &Profile) -> Vec<Finding> {
+    if profile.findings.is_empty() {
+        vec![worst_errors(&profile.errors)]
+    } else {
+        profile.findings.clone()
     }
+}
 
-    fn tables(&self) -> Vec<(&'static str, StudyTable)> {
-        let counts = |own: &Tally| {
-            [
-                Value::Count(own.made),
-                Value::Number(Some(own.expected).filter(|count| !count.is_nan()), 1),
-                Value::Estimate(own.ratio, 2),
-            ]
-        };
-        let mistakes = self.mistakes.iter().map(|own| {
-            [&[own.group.into(), Value::Text(own.topic.to_string())][..], &counts(own)].concat()
-        });
-        let trend = self.trend.iter().map(|own| {
-            [&[Value::Text(own.name.clone()), Value::Count(own.games)][..], &counts(&own.mistakes)]
-                .concat()
-        });
-        let time = self.time.iter().map(|own| {
-            let seconds =
-                [own.seconds, own.expected_seconds].map(|seconds| Value::Number(Some(seconds), 1));
-            [
-                &[if own.is_hard { "hard" } else { "easy" }.into(), Value::Count(own.moves)][..],
-                &seconds,
-            ]
+fn tables(profile: &Profile) -> Vec<(&'static str, StudyTable)> {
+    let counts = |own: &Tally| {
+        [
+            Value::Count(own.made),
+            Value::Number(Some(own.expected).filter(|count| !count.is_nan()), 1),
+            Value::Estimate(own.ratio, 2),
+        ]
+    };
+    let mistakes = profile.mistakes.iter().map(|own| {
+        [&[own.group.into(), Value::Text(own.topic.to_string())][..], &counts(own)].concat()
+    });
+    let trend = profile.trend.iter().map(|own| {
+        [&[Value::Text(own.name.clone()), Value::Count(own.games)][..], &counts(&own.mistakes)]
             .concat()
-        });
-        let all = [
-            ("Mistakes", StudyTable::new(&["by", "which", "made", "expected", "ratio"], mistakes)),
-            (
-                "Time against hazard",
-                StudyTable::new(&["positions", "moves", "seconds", "expected"], time),
-            ),
-            (
-                "The trend",
-                StudyTable::new(&["period", "games", "mistakes", "expected", "ratio"], trend),
-            ),
-        ];
-        all.into_iter().filter(|(_, table)| !table.rows.is_empty()).collect()
-    }
+    });
+    let time = profile.time.iter().map(|own| {
+        let seconds =
+            [own.seconds, own.expected_seconds].map(|seconds| Value::Number(Some(seconds), 1));
+        [&[if own.is_hard { "hard" } else { "easy" }.into(), Value::Count(own.moves)][..], &seconds]
+            .concat()
+    });
+    let all = [
+        ("Mistakes", StudyTable::new(&["by", "which", "made", "expected", "ratio"], mistakes)),
+        (
+            "Time against hazard",
+            StudyTable::new(&["positions", "moves", "seconds", "expected"], time),
+        ),
+        (
+            "The trend",
+            StudyTable::new(&["period", "games", "mistakes", "expected", "ratio"], trend),
+        ),
+    ];
+    all.into_iter().filter(|(_, table)| !table.rows.is_empty()).collect()
+}
 
-    fn spot_text(&self, spot: &WeakSpot) -> String {
-        format!(
-            "After {}: {} in {} of {} games.",
-            spot.line,
-            self.errors[spot.errors[0]].name,
-            spot.errors.len(),
-            spot.reached
-        )
-    }
+fn spot_text(profile: &Profile, spot: &WeakSpot) -> String {
+    format!(
+        "After {}: {} in {} of {} games.",
+        spot.line,
+        profile.errors[spot.errors[0]].name,
+        spot.errors.len(),
+        spot.reached
+    )
+}
 
-    /// One page that loads nothing from the network.
-    pub fn html(&self) -> String {
-        let body = html! {
-            h1 { (printable(&self.names[0])) }
-            p { (printable(&self.summary())) }
-            @for caveat in &self.caveats { p.wrong { (caveat) } }
-            p.quiet { a href="#work" { "What to work on" } " · " a href="#figures" { "The figures" } " · " a href="#prepare" { "How to prepare" } }
-            h2 #work { "What to work on" }
-            @for finding in self.lead() {
-                h3 { (finding.title) }
-                p { (finding.text) }
-                div.cards { @for &place in &finding.errors { (card(&self.errors[place], "")) } }
-            }
-            h2 #figures { "The figures" }
-            p.quiet { (KEY) }
-            div.figures { @for (title, table) in self.tables() { section { h3 { (title) } (table.html()) } } }
-            h2 #prepare { "How to prepare" }
-            @for opening in self.repertoire.iter().filter(|own| own.games > 0) { (self.opening_html(opening)) }
-            footer.quiet { p { (CAUTION) } p { (printable(&self.method)) } }
-        };
-        page::head(&printable(&self.names[0]), include_str!("page/profile.css"))
-            + &body.into_string()
-            + &page::end(&["drawDiagrams();\n"])
-    }
+/// Returns a profile as one page that loads nothing from the network.
+pub fn profile_page(profile: &Profile) -> String {
+    let body = html! {
+        h1 { (printable(&profile.names[0])) }
+        p { (printable(&summary(profile))) }
+        @for caveat in &profile.caveats { p.wrong { (caveat) } }
+        p.quiet { a href="#work" { "What to work on" } " · " a href="#figures" { "The figures" } " · " a href="#prepare" { "How to prepare" } }
+        h2 #work { "What to work on" }
+        @for finding in lead(profile) {
+            h3 { (finding.title) }
+            p { (finding.text) }
+            div.cards { @for &place in &finding.errors { (card(&profile.errors[place], "")) } }
+        }
+        h2 #figures { "The figures" }
+        p.quiet { (KEY) }
+        div.figures { @for (title, table) in tables(profile) { section { h3 { (title) } (table.html()) } } }
+        h2 #prepare { "How to prepare" }
+        @for opening in profile.repertoire.iter().filter(|own| own.games > 0) { (opening_html(profile, opening)) }
+        footer.quiet { p { (CAUTION) } p { (printable(&profile.method)) } }
+    };
+    page::head(&printable(&profile.names[0]), include_str!("page/profile.css"))
+        + &body.into_string()
+        + &page::end(&["drawDiagrams();\n"])
+}
 
-    fn opening_html(&self, opening: &Opening) -> Markup {
-        html! {
-            h3 { "With " (opening.color) ": " (opening.games) " games " span.quiet { "(the counts include transpositions)" } }
-            @if opening.branches.is_empty() { p { "No two of them start alike." } } @else {
-                table.tree {
-                    tr { th { "Moves" } th { "Games" } th { "Results" } th { "Score" } }
-                    @for branch in &opening.branches {
-                        tr {
-                            td style={ "padding-left:" (branch.level.min(8) as f64 * 0.8) "rem" } { (branch.moves) }
-                            td { (branch.games) } td { (results(branch)) } td { (score(branch)) }
-                        }
-                    }
+fn opening_html(profile: &Profile, opening: &Opening) -> Markup {
+    html! {
+    h3 { "With " (opening.color) ": " (opening.games) " games " span.quiet { "(the counts include transpositions)" } }
+    @if opening.branches.is_empty() { p { "No two of them start alike." } } @else {
+        table.tree {
+            tr { th { "Moves" } th { "Games" } th { "Results" } th { "Score" } }
+            @for branch in &opening.branches {
+                tr {
+                    td style={ "padding-left:" (branch.level.min(8) as f64 * 0.8) "rem" } { (branch.moves) }
+                    td { (branch.games) } td { (results(branch)) } td { (score(branch)) }
                 }
             }
-            @if !opening.weak_spots.is_empty() { h4 { "Where it goes wrong" } }
-            div.cards { @for spot in &opening.weak_spots { (card(&self.errors[spot.errors[0]], &self.spot_text(spot))) } }
-            @if !opening.traps.is_empty() { h4 { "Sound traps" } }
-            div.cards { @for trap in &opening.traps {
-                figure {
-                    svg viewBox="0 0 360 360" role="img" data-fen=(trap.fen) data-best=(trap.practical.uci) {}
-                    figcaption { "After " (trap.line) " (" (trap.reached) " games). " (trap.text) }
-                }
-            } }
         }
     }
+    @if !opening.weak_spots.is_empty() { h4 { "Where it goes wrong" } }
+    div.cards { @for spot in &opening.weak_spots { (card(&profile.errors[spot.errors[0]], &spot_text(profile, spot))) } }
+    @if !opening.traps.is_empty() { h4 { "Sound traps" } }
+    div.cards { @for trap in &opening.traps {
+        figure {
+            svg viewBox="0 0 360 360" role="img" data-fen=(trap.fen) data-best=(trap.practical.uci) {}
+            figcaption { "After " (trap.line) " (" (trap.reached) " games). " (trap.text) } } } } }
 }
 
 fn card(slip: &Slip, before: &str) -> Markup {
@@ -180,67 +172,66 @@ fn score(Branch { results: [wins, draws, losses], .. }: &Branch) -> String {
     super::text::percent(share)
 }
 
-impl fmt::Display for Profile {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}\n{}", printable(&self.names[0]), paragraph(&self.summary(), 0))?;
-        self.caveats.iter().try_for_each(|caveat| out.write_str(&paragraph(caveat, 0)))?;
-        writeln!(out, "\nWHAT TO WORK ON")?;
-        for finding in self.lead() {
+/// Returns a profile as text for people.
+pub fn profile_text(profile: &Profile) -> String {
+    fmt::from_fn(|out| write_text(profile, out)).to_string()
+}
+
+fn write_text(profile: &Profile, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    write!(out, "{}\n{}", printable(&profile.names[0]), paragraph(&summary(profile), 0))?;
+    profile.caveats.iter().try_for_each(|caveat| out.write_str(&paragraph(caveat, 0)))?;
+    writeln!(out, "\nWHAT TO WORK ON")?;
+    for finding in lead(profile) {
+        write!(out, "\n{}", paragraph(format!("{}. {}", finding.title, finding.text).trim(), 0))?;
+        for slip in
+            finding.errors.iter().take(EXAMPLES_IN_TEXT).map(|&place| &profile.errors[place])
+        {
+            writeln!(
+                out,
+                "  {}  {}\n    {}",
+                place(slip),
+                printable(&address(slip).unwrap_or_default()),
+                slip.fen
+            )?;
+            out.write_str(&paragraph(&slip.verdict.explanation, 4))?;
+        }
+    }
+    tables(profile).iter().try_for_each(|(title, table)| write!(out, "\n{title}\n{table}"))?;
+    write!(out, "\n{}\nHOW TO PREPARE\n", paragraph(KEY, 0))?;
+    for opening in profile.repertoire.iter().filter(|own| own.games > 0) {
+        writeln!(
+            out,
+            "\nWith {}: {} games; the counts include transpositions",
+            opening.color, opening.games
+        )?;
+        for branch in &opening.branches {
+            let (indent, figures) = (
+                "  ".repeat(branch.level),
+                format!("{} games, {}, {}", branch.games, results(branch), score(branch)),
+            );
+            writeln!(out, "  {indent}{}  ({figures})", branch.moves)?;
+        }
+        for spot in &opening.weak_spots {
+            let why = &profile.errors[spot.errors[0]].verdict.explanation;
             write!(
                 out,
                 "\n{}",
-                paragraph(format!("{}. {}", finding.title, finding.text).trim(), 0)
+                paragraph(&format!("Goes wrong. {} {why}", spot_text(profile, spot)), 2)
             )?;
-            for slip in
-                finding.errors.iter().take(EXAMPLES_IN_TEXT).map(|&place| &self.errors[place])
-            {
-                writeln!(
-                    out,
-                    "  {}  {}\n    {}",
-                    place(slip),
-                    printable(&address(slip).unwrap_or_default()),
-                    slip.fen
-                )?;
-                out.write_str(&paragraph(&slip.verdict.explanation, 4))?;
-            }
         }
-        self.tables().iter().try_for_each(|(title, table)| write!(out, "\n{title}\n{table}"))?;
-        write!(out, "\n{}\nHOW TO PREPARE\n", paragraph(KEY, 0))?;
-        for opening in self.repertoire.iter().filter(|own| own.games > 0) {
-            writeln!(
+        for trap in &opening.traps {
+            write!(
                 out,
-                "\nWith {}: {} games; the counts include transpositions",
-                opening.color, opening.games
+                "\n{}",
+                paragraph(
+                    &format!(
+                        "A sound trap. After {} ({} games). {}",
+                        trap.line, trap.reached, trap.text
+                    ),
+                    2
+                )
             )?;
-            for branch in &opening.branches {
-                let (indent, figures) = (
-                    "  ".repeat(branch.level),
-                    format!("{} games, {}, {}", branch.games, results(branch), score(branch)),
-                );
-                writeln!(out, "  {indent}{}  ({figures})", branch.moves)?;
-            }
-            for spot in &opening.weak_spots {
-                let why = &self.errors[spot.errors[0]].verdict.explanation;
-                write!(
-                    out,
-                    "\n{}",
-                    paragraph(&format!("Goes wrong. {} {why}", self.spot_text(spot)), 2)
-                )?;
-            }
-            for trap in &opening.traps {
-                write!(
-                    out,
-                    "\n{}",
-                    paragraph(
-                        &format!(
-                            "A sound trap. After {} ({} games). {}",
-                            trap.line, trap.reached, trap.text
-                        ),
-                        2
-                    )
-                )?;
-            }
         }
-        write!(out, "\n{}{}", paragraph(CAUTION, 0), paragraph(&self.method, 0))
     }
+    write!(out, "\n{}{}", paragraph(CAUTION, 0), paragraph(&profile.method, 0))
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::csv::{csv_line, spreadsheet_text};
 use super::text::printable;
-use crate::study::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
 
 impl Value {
     fn shown(&self) -> String {

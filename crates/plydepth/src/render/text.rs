@@ -2,15 +2,11 @@
 
 use serde::Serialize;
 
+use crate::json::json_line;
 use crate::{Game, Tags};
 
 /// Of text for people, in columns.
 pub const WIDTH: usize = 100;
-
-/// Any result as one line of JSON.
-pub fn json_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default() + "\n"
-}
 
 /// A game's number, tags and moves as one line of JSON.
 pub fn game_json(game: &Game) -> String {

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use super::csv::Row;
-use super::text::json_line;
 use super::{game_text, page, pgn};
+use crate::Error;
 use crate::analysis::Entry;
-use crate::{Error, Record};
+use crate::json::json_line;
+use plydepth_core::review::{GameReview, PositionReview};
 
 /// How a [`Writer`] lays records out. It parses from, and displays as, its name in lower case.
 #[derive(
@@ -45,7 +46,7 @@ pub enum Format {
 ///
 /// let record = Analyzer::new(Settings::default().depth(Depth::new(2)?))?.position(&Position::default())?;
 /// let mut csv = Vec::new();
-/// Writer::new(&mut csv, Format::Csv).write(&record)?;
+/// Writer::new(&mut csv, Format::Csv).write_entry(&record.into())?;
 /// assert!(csv.starts_with(b"game,ply,"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -60,15 +61,7 @@ impl<W: Write> Writer<W> {
         Self { output, renderer: Renderer::new(format) }
     }
 
-    /// Writes a record, after any heading that is due.
-    ///
-    /// # Errors
-    /// If the output fails.
-    pub fn write(&mut self, record: &Record) -> io::Result<()> {
-        self.write_entry(&record.clone().into())
-    }
-
-    /// As [`Self::write`]. An entry also brings the game's own comments and variations.
+    /// Writes an entry, after any heading that is due.
     ///
     /// # Errors
     /// If the output fails.
@@ -115,14 +108,16 @@ impl Renderer {
             return Ok(text);
         }
         let is_first = !std::mem::replace(&mut self.has_begun, true);
-        let is_new_game = std::mem::replace(&mut self.last_game, record.game) != record.game;
+        let is_new_game =
+            std::mem::replace(&mut self.last_game, record.context.game) != record.context.game;
+        let review = || PositionReview::of(record);
         Ok(match self.format {
-            Format::Csv => Row::of(record).csv(is_first),
-            Format::Text if is_first => game_text::heading(record) + &game_text::line(record),
+            Format::Csv => Row::of(&review()).csv(is_first),
+            Format::Text if is_first => game_text::heading(record) + &game_text::line(&review()),
             Format::Text if is_new_game => {
-                format!("\n{}{}", game_text::heading(record), game_text::line(record))
+                format!("\n{}{}", game_text::heading(record), game_text::line(&review()))
             }
-            Format::Text => game_text::line(record),
+            Format::Text => game_text::line(&review()),
             _ => json_line(entry),
         })
     }
@@ -142,10 +137,11 @@ impl Renderer {
             return Ok(String::new());
         }
         let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let review = GameReview::of(&entries);
         if self.format == Format::Pgn {
-            return pgn::annotated(&entries);
+            return pgn::annotated(&review);
         }
         let start = if is_first { page::report_start(&entries[0].record) } else { String::new() };
-        Ok(start + &page::game(&entries)?)
+        Ok(start + &page::game(&review.with_forecasts())?)
     }
 }

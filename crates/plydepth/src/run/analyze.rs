@@ -5,22 +5,24 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::claim::Claim;
-use super::framed;
-use super::identity::{Identity, Provenance, StudyFilter};
-use super::manifest::Manifest;
+use super::identity::{Identity, StudyFilter};
 use super::output::{Output, Target};
 use super::replay::Replay;
 use super::shard::{Census, Marker, Shard};
-use super::store::{self, Earlier, Store};
-use crate::analysis::entry::Entry;
+use super::store::{Earlier, Store};
+use super::{framed, store};
 use crate::analysis::job;
-use crate::analysis::saved::Saved;
-use crate::analysis::task::{Planner, Task};
 use crate::error::require;
+use crate::manifest::Manifest;
 use crate::render::writer::Renderer;
+use crate::saved::Saved;
+use crate::saved::SearchIdentity;
 use crate::source::games::Games;
 use crate::source::{Input, Prepared};
 use crate::{Analyzer, Error, Format, Monitor, Settings, Source};
+use plydepth_core::analysis::{Planner, rework};
+use plydepth_core::record::Entry;
+use plydepth_core::task::Task;
 
 /// How an analysis is written.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -81,7 +83,7 @@ pub fn analyze_to(
                 Run { source: &source, settings, options: *options, format, monitor, study: None };
             // Rendering alone is quicker than keeping what it takes to resume it.
             let destination = match file {
-                Some((claim, name)) if options.resume || settings.practical => {
+                Some((claim, name)) if options.resume || settings.options.practical => {
                     Destination::File(claim, name)
                 }
                 file => Destination::Stream(plain(file)?),
@@ -90,7 +92,7 @@ pub fn analyze_to(
         }
         Input::Games(reader) => {
             let is_for_people = matches!(format, Format::Html | Format::Pgn);
-            let settings = &settings.clone().practical(settings.practical || is_for_people);
+            let settings = &settings.clone().practical(settings.options.practical || is_for_people);
             let run =
                 Run { source: &source, settings, options: *options, format, monitor, study: None };
             let destination = match file {
@@ -159,12 +161,13 @@ impl Run<'_> {
         let Self { source, settings, options: RunOptions { shard, .. }, format, monitor, .. } =
             *self;
         let mut analyzer = Analyzer::with_monitor(settings.clone(), monitor)?;
-        let provenance = Provenance::of(&analyzer.blank_record()?);
-        let (mut sink, earlier, name) = self.open(destination, &provenance)?;
+        let search = SearchIdentity::of(&analyzer.blank_record()?);
+        let (mut sink, earlier, name) = self.open(destination, &search)?;
         let Earlier::Entries(saved, is_sure) = earlier else { return Ok(Ending::WasFinished) };
-        let mut replay = Replay::new(saved, is_sure, provenance, name);
+        let mut replay = Replay::new(saved, is_sure, search, name);
 
-        let planner = Planner::new(&source.selection, settings.book.clone(), format == Format::Pgn);
+        let planner =
+            Planner::new(&source.selection, settings.options.book.clone(), format == Format::Pgn);
         monitor.stage("positions", None);
         if self.study.is_none() {
             job::count_ahead(source, &planner, monitor, move |all| {
@@ -207,14 +210,16 @@ impl Run<'_> {
         let mut saved = saved.renumbered().peekable();
         let Some(Ok(Entry { record: first, .. })) = saved.peek() else {
             // There is only an error to give.
-            return job::rework(saved, std::iter::empty(), (source, settings, monitor), |_| Ok(()));
+            return job::rework_all(saved, std::iter::empty(), (source, settings, monitor), |_| {
+                Ok(())
+            });
         };
         let mut first = first.clone();
-        settings.rework(&mut first)?;
-        let (mut sink, earlier, _) = self.open(destination, &Provenance::of(&first))?;
+        rework(&mut first, &settings.options)?;
+        let (mut sink, earlier, _) = self.open(destination, &SearchIdentity::of(&first))?;
         let Earlier::Entries(done, _) = earlier else { return Ok(()) };
         let mut renderer = Renderer::new(format);
-        job::rework(saved, done, (source, settings, monitor), |entry| {
+        job::rework_all(saved, done, (source, settings, monitor), |entry| {
             sink.write(&entry, &mut renderer)
         })?;
         sink.finish(&renderer.finish()?, true)
@@ -224,14 +229,14 @@ impl Run<'_> {
     fn open(
         &self,
         destination: Destination,
-        provenance: &Provenance,
+        search: &SearchIdentity,
     ) -> Result<(Sink, Earlier, PathBuf), Error> {
         match destination {
             Destination::Stream(output) => {
                 Ok((Sink::Stream(output), Earlier::none(), PathBuf::new()))
             }
             Destination::File(claim, name) => {
-                let identity = self.identity(provenance);
+                let identity = self.identity(search);
                 let inputs = self.source.source.files();
                 let is_compressed = framed::is_compressed(&name);
                 let (store, earlier) =
@@ -241,9 +246,9 @@ impl Run<'_> {
         }
     }
 
-    fn identity<'a>(&'a self, provenance: &'a Provenance) -> Identity<'a> {
+    fn identity<'a>(&'a self, search: &'a SearchIdentity) -> Identity<'a> {
         Identity {
-            provenance,
+            search,
             format: self.format,
             shard: self.options.shard.map(|shard| shard.to_string()),
             language: self.source.source.language,

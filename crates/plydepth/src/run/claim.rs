@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use same_file::Handle;
 
-use super::{manifest, paths};
 use crate::error::named;
 use crate::{Error, Monitor, Notice};
+use crate::{manifest, paths};
 
 const BETWEEN_TRIES: Duration = Duration::from_millis(20);
 

@@ -11,14 +11,11 @@ mod analyze;
 mod claim;
 mod framed;
 mod identity;
-pub(crate) mod manifest;
-pub(crate) mod merge;
+mod merge;
 mod output;
-pub(crate) mod paths;
 mod replay;
 mod resumable_file;
 mod shard;
-mod spool;
 mod store;
 mod study;
 

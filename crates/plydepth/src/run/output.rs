@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::claim::{self, Claim};
-use super::framed::{self, Framed};
-use super::paths;
+use super::claim::Claim;
+use super::framed::Framed;
+use super::{claim, framed};
 use crate::error::named;
-use crate::{Error, Monitor, Notice};
+use crate::{Error, Monitor, Notice, paths};
 
 /// Endings that promise a format of text, and those that promise a packing which no job writes.
 const FORMATS: [&str; 13] = [

@@ -1,41 +1,42 @@
 use std::iter::Peekable;
 use std::path::PathBuf;
 
-use super::identity::Provenance;
-use crate::Error;
 use crate::analysis::analyzer::Work;
-use crate::analysis::entry::Entry;
-use crate::analysis::task::Task;
+use crate::saved::SearchIdentity;
+use crate::{Error, GameContext};
+use plydepth_core::record::Entry;
+use plydepth_core::task::Task;
 
 /// Matches the entries of an earlier run with the tasks of this one.
 pub struct Replay<Entries: Iterator<Item = Entry>> {
     saved: Peekable<Entries>,
     /// Whether the manifest shows that they are of this input.
     is_sure: bool,
-    provenance: Provenance,
+    search: SearchIdentity,
     name: PathBuf,
     position: u64,
 }
 
 impl<Entries: Iterator<Item = Entry>> Replay<Entries> {
-    pub fn new(saved: Entries, is_sure: bool, provenance: Provenance, name: PathBuf) -> Self {
-        Self { saved: saved.peekable(), is_sure, provenance, name, position: 0 }
+    pub fn new(saved: Entries, is_sure: bool, search: SearchIdentity, name: PathBuf) -> Self {
+        Self { saved: saved.peekable(), is_sure, search, name, position: 0 }
     }
 
     pub fn work(&mut self, task: Box<Task>) -> Result<Work, Error> {
-        let written_with = |next: &Entry| Provenance::of(&next.record).difference(&self.provenance);
+        let written_with = |next: &Entry| SearchIdentity::of(&next.record).difference(&self.search);
         if let Some(difference) = self.saved.peek().and_then(written_with) {
             return Err(self.refusal(format!("it was written with {difference}")));
         }
         let known = self.saved.next_if(|next| task.is_done_by(next));
         // Only an external engine loses positions, and those are tried again.
-        if known.is_none() && !(self.is_sure && self.provenance.is_external()) {
+        if known.is_none() && !(self.is_sure && self.search.is_external()) {
             self.require_end()?;
         }
         self.position += 1;
         let Some(mut entry) = known else { return Ok(Work::Search(task)) };
-        // The first release saved neither.
-        (entry.record.earlier, entry.record.clock) = (task.earlier(), task.clock);
+        // The game says more than an earlier release may have saved of it. Only a judge's opinion is not in it.
+        entry.record.context =
+            GameContext { judged: entry.record.context.judged.take(), ..task.context() };
         Ok(Work::Known(entry.into()))
     }
 
@@ -73,11 +74,11 @@ mod tests {
             change(&mut record);
             record
         };
-        let provenance = Provenance::of(&record("startpos"));
+        let search = SearchIdentity::of(&record("startpos"));
         let mut saved: Vec<Record> = saved.iter().map(|moves| record(moves)).collect();
         saved.iter_mut().for_each(edit_saved);
         let mut replay =
-            Replay::new(saved.into_iter().map(Entry::from), true, provenance, PathBuf::new());
+            Replay::new(saved.into_iter().map(Entry::from), true, search, PathBuf::new());
         let is_known = |moves: &str| {
             Ok(matches!(replay.work(Task::of(moves.parse::<Position>()?).into())?, Work::Known(_)))
         };
@@ -94,7 +95,11 @@ mod tests {
         assert!(own(&["e4", "c4"]).unwrap_err().ends_with("at position 2"));
         assert!(own(&["e4", "d4", "c4", "b4"]).unwrap_err().ends_with("at position 4"));
         let later = |record: &mut Record| {
-            record.settings.iter_mut().for_each(|method| method.search_revision = Some(99));
+            record
+                .provenance
+                .method
+                .iter_mut()
+                .for_each(|method| method.search_revision = Some(99));
         };
         assert!(replayed(&["e4"], |_| {}, later).unwrap_err().contains("search_revision 99"));
     }
@@ -102,7 +107,7 @@ mod tests {
     #[test]
     fn a_gap_in_an_external_engines_run_is_searched() {
         assert_eq!(
-            replayed(&["e4", "c4"], |record| record.net = None, |_| {}),
+            replayed(&["e4", "c4"], |record| record.provenance.net = None, |_| {}),
             Ok(vec![true, false, true])
         );
     }

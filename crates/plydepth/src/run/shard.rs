@@ -6,8 +6,8 @@ use std::str::FromStr;
 use plydepth_input::prelude::*;
 
 use crate::Format;
-use crate::analysis::entry::{Entry, ShardMark};
-use crate::analysis::task::Task;
+use plydepth_core::record::{Entry, ShardMark};
+use plydepth_core::task::Task;
 
 /// The Kth of N even parts of a run, counted from 1: `"2/8".parse()`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

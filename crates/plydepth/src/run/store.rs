@@ -11,16 +11,17 @@ use std::path::{Path, PathBuf};
 use plydepth_input::{Content, Lines, content_of};
 
 use super::claim::{Claim, remove};
-use super::framed::{self, Framed};
+use super::framed;
+use super::framed::Framed;
 use super::identity::Identity;
-use super::manifest::{Manifest, Stamp};
-use super::paths;
 use super::resumable_file::{Old, ResumableFile};
-use crate::analysis::entry::Entry;
-use crate::analysis::saved::Saved;
 use crate::error::named;
+use crate::manifest::Manifest;
+use crate::manifest::Stamp;
 use crate::render::json_line;
-use crate::{Error, Format, Notice};
+use crate::saved::Entries;
+use crate::{Error, Format, Notice, paths};
+use plydepth_core::record::Entry;
 
 pub struct Store {
     /// The target, or its staging file if the target holds a finished run.
@@ -91,14 +92,7 @@ impl Store {
         }
         let earlier = Manifest::read(&self.path).map_err(refusal)?;
         if let Some(earlier) = &earlier {
-            let settings = if earlier.format_version == 1 {
-                identity.version_1_stamp()
-            } else {
-                Stamp::of(identity)
-            };
-            earlier
-                .difference(&self.manifest, &settings)
-                .map_or(Ok(()), |reason| Err(refusal(reason)))?;
+            earlier.difference(&self.manifest).map_or(Ok(()), |reason| Err(refusal(reason)))?;
         }
         let is_sure = earlier.as_ref().is_some_and(Manifest::has_checksums);
         let length = file.old_bytes_ahead();
@@ -137,7 +131,7 @@ impl Store {
             (true, _) => return Ok(Earlier::none()),
         };
         let length = if self.needs_journal { u64::MAX } else { sound };
-        let entries = whole_entries(source, length, identity.provenance.is_external())?;
+        let entries = whole_entries(source, length, identity.search.is_external())?;
         Ok(Earlier::Entries(entries, is_sure))
     }
 
@@ -224,5 +218,5 @@ fn whole_entries(
         file = copy;
     }
     let lines = Lines::new(&path.display().to_string(), file.take(length));
-    Ok(Box::new(lines.into_iter().flat_map(Saved::of_lines).map_while(Result::ok)))
+    Ok(Box::new(lines.into_iter().flat_map(Entries::of_lines).map_while(Result::ok)))
 }

@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use super::analyze::{Destination, Ending, Run, RunOptions};
-use super::claim::{self, Claim};
+use super::claim;
+use super::claim::Claim;
 use super::identity::StudyFilter;
 use super::output::Output;
-use crate::analysis::saved::Saved;
-use crate::analysis::task::Planner;
 use crate::error::named;
 use crate::render::study::{REPORT, file_names, study_files};
+use crate::saved::Saved;
 use crate::source::Input;
 use crate::study::job::{Study, StudyOptions, collect, prepare};
 use crate::{Error, Format, Monitor, Settings, Source};
+use plydepth_core::analysis::Planner;
 
 /// Where the analysis of games is kept, within the folder.
 const ANALYSIS: &str = "analysis.jsonl.zst";

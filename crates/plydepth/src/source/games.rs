@@ -4,22 +4,12 @@ use std::collections::HashSet;
 
 use plydepth_input::prelude::*;
 
-use super::copies::identity;
-use crate::analysis::entry::{self, Entry};
-use crate::analysis::saved::{Saved, Selector, by_game};
-use crate::{Counts, Error, InputError, Item, Monitor, Notice, Reader, Record, Selection};
-
-pub struct Found {
-    pub item: Item,
-    /// Those that were saved of this game or position.
-    pub records: Vec<Record>,
-}
-
-impl From<Item> for Found {
-    fn from(item: Item) -> Self {
-        Self { item, records: Vec::new() }
-    }
-}
+use crate::saved::Saved;
+use crate::saved::{Selector, by_game};
+use crate::{Counts, Error, InputError, Item, Monitor, Notice, Reader, Selection};
+use plydepth_core::analysis::Found;
+use plydepth_core::book::identity;
+use plydepth_core::record::{Entry, whole_game};
 
 /// Gives the games of saved analysis first, and then the others.
 pub struct Games {
@@ -65,13 +55,13 @@ impl Games {
     fn next_saved(&mut self) -> Result<Option<Found>, Error> {
         while let Some(entries) = self.saved.as_mut().and_then(Iterator::next).transpose()? {
             let first = &entries[0].record;
-            self.last_saved_game = first.game.unwrap_or(self.last_saved_game);
+            self.last_saved_game = first.context.game.unwrap_or(self.last_saved_game);
             if !self.selector.admits_game(first) {
                 continue;
             }
-            let item = if first.game.is_none() {
-                Item::Position(first.position()?, first.tags.clone())
-            } else if let Some(game) = entry::whole_game(&entries)? {
+            let item = if first.context.game.is_none() {
+                Item::Position(first.position.clone(), first.context.tags.clone())
+            } else if let Some(game) = whole_game(&entries)? {
                 Item::Game(game)
             } else {
                 self.fragments += 1;

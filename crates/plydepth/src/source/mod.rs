@@ -11,8 +11,8 @@ use plydepth_input::{Content, content_of, list_files};
 
 pub use self::prepared::{Input, Prepared};
 use crate::error::require;
-use crate::run::{manifest, paths};
 use crate::{Error, Game, Item, Language, Monitor, Selection};
+use crate::{manifest, paths};
 
 /// Files of games, of positions or of saved analysis, which are told apart by content; and which
 /// parts of them are wanted.

@@ -7,12 +7,15 @@ use plydepth_input::{Content, Pipes, Streams};
 use shakmaty::Color;
 
 use super::Source;
-use super::games::{Found, Games};
+use super::games::Games;
 use super::names::Names;
-use crate::analysis::saved::{self, Saved, Selector, by_game};
 use crate::error::require;
-use crate::run::{manifest, paths};
-use crate::{Error, InputError, Item, Monitor, Notice, Progress, Reader, Selection, Tags};
+use crate::saved::{Saved, Selector, by_game};
+use crate::{
+    Error, InputError, Item, Monitor, Notice, Progress, Reader, Selection, Tags, manifest, paths,
+    saved,
+};
+use plydepth_core::analysis::Found;
 
 /// A source that is being read.
 pub enum Input {
@@ -228,7 +231,7 @@ impl Prepared {
         for game in saved.into_iter().flat_map(|saved| by_game(saved, true)) {
             let first = &game?[0].record;
             if selector.admits_game(first) {
-                add(&first.tags)?;
+                add(&first.context.tags)?;
             }
         }
         for item in games

@@ -8,7 +8,7 @@ use super::groups::Name;
 use super::observation::{BASELINES, HAZARD, MEASURES, Observation, Outcome, STEADY_DIFFICULTY};
 use super::published;
 use super::sample::{Sample, clusters, row_of};
-use super::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
 
 /// Each part of the games is scored by a regression on the others.
 const FOLDS: usize = 3;

@@ -7,7 +7,7 @@ use super::groups::Group;
 use super::observation::{HAZARD, MEASURES, Observation, Outcome};
 use super::published;
 use super::sample::{Sample, clusters, row_of};
-use super::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
 
 pub const BINS: usize = 5;
 /// Of the paper's bins for the first of [`MEASURES`].

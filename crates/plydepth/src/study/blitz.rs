@@ -10,7 +10,7 @@ use super::bins::{BINS, Binning};
 use super::groups::Name;
 use super::observation::{DIFFICULTY, Observation};
 use super::sample::{Sample, mean_rating, row_of};
-use super::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
 
 /// A line through the mileposts says nothing beyond these.
 const RATINGS: (f64, f64) = (0.0, 4000.0);

@@ -5,7 +5,7 @@ use plydepth_metrics::scoring::{PairedRanks, bootstrap_clusters};
 use super::groups::Name;
 use super::observation::{MEASURES, Observation};
 use super::sample::{Sample, clusters};
-use super::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
 
 pub fn retest(sample: &Sample) -> StudyTable {
     table(sample, |one, measure| *one.retest.get(measure)?)

@@ -4,13 +4,15 @@ use super::bins::{Binned, Binning};
 use super::groups::{GroupRule, Grouping};
 use super::observation::Outcome;
 use super::sample::Sample;
-use super::table::{StudyTable, Value};
 use super::{auc, blitz, correlations, ties};
 use crate::analysis::job::records;
-use crate::analysis::task::Task;
-use crate::players::exclusions::{Exclusions, PositionCounts, Screen};
+use crate::players::screen::{PositionCounts, Screen};
+use crate::result_table::{StudyTable, Value};
 use crate::source::{Input, Prepared};
 use crate::{Depth, Error, Monitor, Settings, Source, Tags};
+use plydepth_core::forecast::Exclusions;
+use plydepth_core::measures::measure_again;
+use plydepth_core::task::Task;
 
 /// The tables by bin, for the first of the measures.
 pub const BINNED_TABLES: [&str; 6] = [
@@ -125,11 +127,11 @@ pub fn collect(
     let screen = Screen::new(exclusions, &wants, "in no group");
     let is_wanted = |task: &Task| screen.may_admit(task);
     let (mut sample, mut method, parameters) =
-        (Sample::default(), None, settings.measure_parameters());
+        (Sample::default(), None, settings.options.measure_parameters());
     // A study reads only the tables, so the moves played need no review.
     let blind = &settings.clone().blind(true);
     records(input(&is_wanted)?, (source, blind, monitor), &is_wanted, |mut record| {
-        record.measure_again(&parameters, cut_to_depth)?;
+        measure_again(&mut record, &parameters, cut_to_depth)?;
         if screen.admits(&record)? {
             method.get_or_insert_with(|| record.method());
             sample.add(&record, &grouping)?;

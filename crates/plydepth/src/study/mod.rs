@@ -9,9 +9,9 @@ pub(crate) mod job;
 pub(crate) mod observation;
 mod published;
 mod sample;
-pub(crate) mod table;
+
 mod ties;
 
+pub use crate::result_table::StudyTable;
 pub use groups::GroupRule;
 pub use job::{Study, StudyOptions, study};
-pub use table::StudyTable;

@@ -2,8 +2,8 @@
 
 use plydepth_input::prelude::*;
 
-use crate::analysis::record::MEASURE_NAMES;
 use crate::{MoveRecord, Record};
+use plydepth_core::record::MEASURE_NAMES;
 
 /// The paper's four, ours, the paper's lesser ones, and two plain baselines.
 pub const MEASURES: [&str; 11] = [
@@ -78,15 +78,15 @@ impl Observation {
         let is_tied = |row: &&MoveRecord| row.value() == best.value();
         Some(Self {
             game,
-            rating: record.tags.rating(record.mover()),
+            rating: record.context.tags.rating(record.mover()),
             found: record.found_best()?,
             is_mistake: record.is_mistake(),
             loss: record.played_move()?.loss,
-            thinking_time: record.thinking_time,
+            thinking_time: record.context.thinking_time,
             measures,
             retest: record.repeats.iter().flat_map(|_| MEASURES.iter().map(pair)).collect(),
             tied_swings: record.moves.iter().take_while(is_tied).map(|row| row.swing).collect(),
-            chose_first: record.played.as_ref() == Some(&best.uci),
+            chose_first: record.played_index() == Some(0),
         })
     }
 }

@@ -6,8 +6,8 @@ use plydepth_metrics::scoring::{self, bootstrap_clusters, weighted_mean};
 
 use super::groups::{Group, Grouping};
 use super::observation::{Observation, Outcome};
-use super::table::{StudyTable, Value};
-use crate::players::exclusions::Games;
+use crate::players::screen::Games;
+use crate::result_table::{StudyTable, Value};
 use crate::{Error, Record};
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ impl Sample {
     pub fn add(&mut self, record: &Record, grouping: &Grouping) -> Result<(), Error> {
         let observation = Observation::new(record, self.games.index(record))
             .ok_or_else(|| Error::TooLittle("the measures need a depth of 2 or more".to_owned()))?;
-        for group in grouping.groups(&record.tags, record.mover()) {
+        for group in grouping.groups(&record.context.tags, record.mover()) {
             self.members.entry(group).or_default().push(self.observations.len());
         }
         self.observations.push(observation);

@@ -5,7 +5,7 @@ use plydepth_metrics::scoring::{bootstrap_clusters, weighted_mean};
 use super::observation::Observation;
 use super::published;
 use super::sample::{Sample, clusters, row_of};
-use super::table::{StudyTable, Value};
+use crate::result_table::{StudyTable, Value};
 
 const KINDS: [(&str, Option<usize>); 3] = [("any", None), ("2", Some(2)), ("3", Some(3))];
 

@@ -11,7 +11,7 @@ use super::report::TuneReport;
 use super::sample::{Example, Sample};
 use crate::compare::{Control, Match, Score};
 use crate::parallel::map_in_order;
-use crate::{Depth, Error, ExternalEngine, Item, Monitor, Position, Settings, Source};
+use crate::{Depth, Error, Item, Monitor, Position, Settings, Source};
 
 /// How a network is tuned.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -76,7 +76,7 @@ pub fn tune(
     monitor.stage("searches", Some(rounds as usize * training + 2 * held_out));
     let compare =
         |network: &Arc<Network>, examples| compare(network, examples, depth, settings, monitor);
-    let original = settings.loaded_network();
+    let original = settings.search().loaded_network();
     let (mut network, mut descent) = (Arc::clone(&original), Descent::new(&original, seed));
     for _ in 0..rounds {
         let mut comparisons = compare(&network, sample.training())?;
@@ -110,10 +110,8 @@ impl Tuned {
         nodes: u64,
         monitor: &Monitor,
     ) -> Result<Option<Score>, Error> {
-        let mut contest = Match::new(
-            self.networks.clone().map(ExternalEngine::with_network),
-            Control::Nodes(nodes),
-        );
+        let mut contest =
+            Match::new(self.networks.clone().map(crate::uci::with_network), Control::Nodes(nodes));
         (contest.games, contest.concurrency, contest.adjudicate) =
             (games.min(2 * self.openings.len()), self.threads, true);
         (contest.games > 0)
@@ -131,7 +129,7 @@ fn compare(
 ) -> Result<Vec<Comparison>, Error> {
     /// A search is so short that a job holds many.
     const JOB: usize = 64;
-    let searcher = |_| settings.own_search(network, monitor);
+    let searcher = |_| Ok(settings.search().all_moves(network, &monitor.observer())?);
     let mut searchers =
         (0..settings.thread_count()).map(searcher).collect::<Result<Vec<_>, Error>>()?;
     let search = |searcher: &mut AllMoves, job: &[Example]| {

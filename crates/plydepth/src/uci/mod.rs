@@ -1,7 +1,15 @@
 //! The Universal Chess Interface, both ways: plydepth as an engine, and other engines as its tools.
 
-pub(crate) mod client;
+mod builtin;
+mod commands;
+mod inspect;
+mod options;
+mod output;
+mod search;
 mod server;
+mod sparring;
 
-pub use client::{Client, Ranking};
+pub(crate) use builtin::with_network;
 pub use server::serve;
+
+pub use crate::external::{Client, Ranking};

@@ -6,44 +6,29 @@ use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::{block, line, notes, option, rounded};
-use crate::analysis::entry::{Entry, read_game};
-use crate::review::summary::{Summary, is_hard};
-use crate::review::verdict::{Contest, is_sound, with_forecast};
-use crate::review::{Fault, Grade, Verdict};
+use crate::review::{Fault, Grade};
 use crate::{Centipawns, Error, MoveRecord, Record};
+use plydepth_core::record::read_game;
+use plydepth_core::review::{GameReview, PositionReview};
 
-const MOST_MOMENTS: usize = 8;
-/// A hard find ranks among the moments like a mistake of so many points.
-const HARD_FIND_POINTS: f64 = 15.0;
-
-pub fn game(entries: &[Entry]) -> Result<String, Error> {
-    let records: Vec<&Record> = entries.iter().map(|entry| &entry.record).collect();
-    let verdicts: Vec<Option<Verdict>> = records.iter().map(|record| Verdict::of(record)).collect();
-    let (first, last) = (records[0], records[records.len() - 1]);
+pub fn game(review: &GameReview) -> Result<String, Error> {
+    let entries = review.entries;
+    let first = &entries[0].record;
+    let last_review = &review.positions[entries.len() - 1];
+    let last = &*last_review.record;
     let written = entries[0].game_text.as_deref().map(read_game).transpose()?;
     let notes = written.as_ref().map(notes::of_game).unwrap_or_default();
-    let mut end = last.position()?;
-    let has_end = last.played.as_ref().is_some_and(|played| end.play(played).is_ok());
-    let summary = |color: Color| {
-        let judged = records
-            .iter()
-            .zip(&verdicts)
-            .filter_map(|(&record, own)| Some((record, own.as_ref()?)));
-        Summary::of(judged.filter(|(record, _)| record.mover() == color))
-    };
-    let position = |(record, verdict): (&&Record, &Option<Verdict>)| {
-        let own = record
-            .ply
-            .filter(|_| record.played.is_some())
-            .and_then(|ply| notes.get(ply.0 as usize));
-        position(record, verdict.as_ref(), own)
+    let position = |review: &PositionReview| {
+        let context = &review.record.context;
+        let ply = context.ply.filter(|_| context.played.is_some());
+        position(review, ply.and_then(|ply| notes.get(ply.0 as usize)))
     };
     let plies = written
         .as_ref()
-        .map_or(last.ply.map_or(0, |ply| ply.0 as usize), |game| game.moves().len());
-    let tags = &first.tags;
+        .map_or(last.context.ply.map_or(0, |ply| ply.0 as usize), |game| game.moves().len());
+    let tags = &first.context.tags;
     let data = json!({
-        "number": first.game,
+        "number": first.context.game,
         "white": tags.player(Color::White),
         "black": tags.player(Color::Black),
         "ratings": ([Color::White, Color::Black].map(|color| tags.rating(color))),
@@ -52,17 +37,17 @@ pub fn game(entries: &[Entry]) -> Result<String, Error> {
         "result": tags.result().map(shakmaty::KnownOutcome::as_str),
         "tags": tags.iter().collect::<Vec<_>>(),
         "preface": notes.first(),
-        "partial": first.partial_game,
+        "partial": first.context.partial_game,
         "plies": plies,
-        "reviewed": first.settings.as_ref().is_some_and(|method| method.reviewed),
-        "positions": records.iter().zip(&verdicts).map(position).collect::<Result<Vec<_>, _>>()?,
-        "end": has_end.then(|| json!({
-            "fen": end.fen(),
-            "previous": last.played,
-            "outlook": Contest::of(last).map(|own| outlook(last, own.played.value)),
+        "reviewed": first.provenance.method.as_ref().is_some_and(|method| method.reviewed),
+        "positions": review.positions.iter().map(position).collect::<Vec<_>>(),
+        "end": last.played_move().map(|row| json!({
+            "fen": last.position.after(&[row.chess_move]).fen(),
+            "previous": row.uci,
+            "outlook": last_review.played.as_ref().map(|played| outlook(last, played.value)),
         })),
-        "moments": moments(&verdicts),
-        "players": ([Color::White, Color::Black].map(summary)),
+        "moments": review.moments,
+        "players": review.players,
     });
     Ok(block("game", &data).into_string())
 }
@@ -72,19 +57,16 @@ fn outlook(record: &Record, value: Centipawns) -> f64 {
     rounded(winning_chances(record.mover().fold_wb(1.0, -1.0) * f64::from(value.0)) / 100.0)
 }
 
-fn position(
-    record: &Record,
-    verdict: Option<&Verdict>,
-    notes: Option<&Value>,
-) -> Result<Value, Error> {
-    let (position, contest) = (record.position()?, Contest::of(record));
+fn position(review: &PositionReview, notes: Option<&Value>) -> Value {
+    let record = &*review.record;
+    let position = &record.position;
+    let verdict = review.verdict.as_ref();
     let mark = verdict.and_then(|own| own.grade.mark());
     let label = record
         .played_move()
         .map(|row| position.numbered(&row.san, true) + mark.unwrap_or_default());
-    let forecast = with_forecast(record);
-    let row = |row: &MoveRecord| {
-        let mut data = option(&position, row, is_sound(record, row));
+    let row = |(row, &is_sound): (&MoveRecord, &bool)| {
+        let mut data = option(position, row, is_sound);
         let own = json!({
             "values": row.values, "coarse": row.coarse, "kind": record.swing_kind(row).map(|kind| kind.to_string()),
             "lost": rounded(row.points_lost), "swing": rounded(row.swing), "chance": row.chance.map(rounded), "book": row.book,
@@ -96,65 +78,43 @@ fn position(
         data
     };
     let is_error = verdict.is_some_and(|own| own.grade.is_error());
-    let lines = match contest.as_ref().map(|own| (&own.played, &own.rival)) {
+    let lines = match review.played.as_ref().map(|played| (played, &review.rival)) {
         Some((played, Some(rival))) if is_error => {
-            vec![("The refutation", played.line.clone()), ("Better", rival.line.clone())]
+            vec![("The refutation", played.moves.clone()), ("Better", rival.moves.clone())]
         }
         Some((played, _))
             if verdict
                 .is_some_and(|own| own.grade != Grade::Sound && record.confirmation.is_some()) =>
         {
-            vec![("Best line", played.line.clone())]
+            vec![("Best line", played.moves.clone())]
         }
-        _ => vec![("Best line", record.expected_moves(&position))],
+        _ => vec![("Best line", record.expected_moves())],
     };
-    let deepest = contest
-        .as_ref()
-        .map(|own| own.rival.iter().fold(own.played.value, |best, rival| best.max(rival.value)));
-    Ok(json!({
-        "fen": record.fen,
-        "previous": record.previous,
-        "played": record.played,
+    json!({
+        "fen": record.fen(),
+        "previous": record.context.previous.map(|previous| previous.to_string()),
+        "played": record.played_move().map(|row| &row.uci),
         "label": label,
         "mark": mark,
         "grade": verdict.map(|own| own.grade),
         "fault": verdict.and_then(|own| own.fault).filter(|&own| own != Fault::Other).map(|own| own.to_string()),
         "why": verdict.map(|own| &own.explanation),
-        "better": if is_error { contest.as_ref().and_then(|own| Some(&own.rival.as_ref()?.row.uci)) } else { None },
-        "lines": lines.iter().map(|(name, moves)| (name, line(&position, moves))).collect::<Vec<_>>(),
-        "practical": record.practical.as_ref().and_then(|own| own.sentence(record)),
+        "better": if is_error { review.rival.as_ref().map(|rival| position.uci(rival.moves[0])) } else { None },
+        "lines": lines.iter().map(|(name, moves)| (name, line(position, moves))).collect::<Vec<_>>(),
+        "practical": review.practical,
         "notes": notes,
-        "clock": record.clock,
-        "seconds": record.thinking_time,
-        "novelty": record.novelty,
-        "outlook": deepest.or(record.moves.first().map(MoveRecord::value)).map(|value| outlook(record, value)),
-        "hard": is_hard(record),
+        "clock": record.context.clock,
+        "seconds": record.context.thinking_time,
+        "novelty": record.context.novelty,
+        "outlook": review.value().map(|value| outlook(record, value)),
+        "hard": review.is_hard,
         "hazard": record.hazard.map(rounded),
         "difficulty": record.measures.map(|measures| rounded(measures.difficulty)),
         "complexity": record.measures.map(|measures| rounded(measures.complexity)),
-        "forecast": forecast.forecast.as_ref().map(|own| json!({
+        "forecast": record.forecast.as_ref().map(|own| json!({
             "rating": own.rating, "place": own.pool.unwrap_or_default().place(), "extrapolated": own.extrapolated, "best": rounded(own.chance_of_best),
             "mistake": rounded(own.chance_of_mistake), "blunder": rounded(own.chance_of_blunder),
         })),
-        "moves": forecast.moves.iter().map(row).collect::<Vec<_>>(),
-    }))
-}
-
-/// The places of the marked moves that mattered most, in the game's order.
-fn moments(verdicts: &[Option<Verdict>]) -> Vec<usize> {
-    let weighed = |(place, verdict): (usize, &Option<Verdict>)| {
-        let own = verdict.as_ref().filter(|own| own.grade.mark().is_some())?;
-        let least = match own.grade {
-            Grade::Inaccuracy => 0.0,
-            Grade::Mistake => plydepth_metrics::mistakes::MISTAKE,
-            _ => HARD_FIND_POINTS,
-        };
-        Some((place, own.points_lost.max(least)))
-    };
-    let mut marked: Vec<_> = verdicts.iter().enumerate().filter_map(weighed).collect();
-    marked.sort_by(|one, other| other.1.total_cmp(&one.1));
-    let mut places: Vec<usize> =
-        marked.iter().take(MOST_MOMENTS).map(|&(place, _)| place).collect();
-    places.sort_unstable();
-    places
+        "moves": record.moves.iter().zip(&review.is_sound).map(row).collect::<Vec<_>>(),
+    })
 }

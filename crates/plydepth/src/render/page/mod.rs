@@ -63,7 +63,7 @@ pub fn block(class: &str, data: &Value) -> Markup {
     html! { script type="application/json" class=(class) { (PreEscaped(text)) } "\n" }
 }
 
-fn rounded(value: f64) -> f64 {
+pub fn rounded(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
 }
 
@@ -80,5 +80,5 @@ pub fn line(position: &Position, moves: &[Move]) -> Value {
 
 /// What the scripts need of a move that may be tried.
 pub fn option(position: &Position, row: &MoveRecord, is_sound: bool) -> Value {
-    json!({ "line": line(position, &row.line(position)), "value": row.value(), "sound": is_sound })
+    json!({ "line": line(position, &row.line()), "value": row.value(), "sound": is_sound })
 }

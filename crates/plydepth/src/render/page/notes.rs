@@ -4,8 +4,8 @@ use plydepth_input::prelude::*;
 use plydepth_input::{Annotation, Line};
 use serde_json::{Value, json};
 
-use super::super::pgn::remove_our_notes;
 use crate::{Game, Position};
+use plydepth_core::review::remove_our_notes;
 
 /// For no move played, then for each: its marks, its comments and the variations in its place.
 pub fn of_game(game: &Game) -> Vec<Value> {

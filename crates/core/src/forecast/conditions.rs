@@ -1,0 +1,50 @@
+use plydepth_input::prelude::*;
+use serde::Deserialize;
+
+use crate::record::Pool;
+use crate::{Speed, Tags};
+
+/// What a forecast takes for given, in place of what a game says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// By default the game's. A bare position is classical over the board, and blitz online.
+    pub speed: Option<Speed>,
+    /// The seconds that the player to move has left.
+    pub clock: Option<f64>,
+    /// By default the tags' where the player's own is from the tags, and otherwise the same as that.
+    pub opponent_rating: Option<u16>,
+}
+
+impl Conditions {
+    pub fn speed_in(&self, tags: &Tags, pool: Pool) -> Speed {
+        let is_unsaid = tags.known("TimeControl").is_none() && !tags.is_online();
+        self.speed.unwrap_or(match tags.speed() {
+            Speed::Classical if is_unsaid && pool.is_online() => Speed::Blitz,
+            own => own,
+        })
+    }
+
+    /// Takes those that are not given from what [`Self::described`] once wrote.
+    pub fn or_described(mut self, described: &str) -> Self {
+        for part in described.split(", ") {
+            let after = |name| part.strip_prefix(name).unwrap_or_default();
+            self.speed = self.speed.or(part.parse().ok());
+            self.clock = self.clock.or(after("clock ").parse().ok());
+            self.opponent_rating = self.opponent_rating.or(after("opponent ").parse().ok());
+        }
+        self
+    }
+
+    /// Those that are given, in a few words.
+    pub fn described(&self) -> Option<String> {
+        let parts = [
+            self.speed.map(|speed| speed.to_string()),
+            self.clock.map(|clock| format!("clock {clock}")),
+            self.opponent_rating.map(|rating| format!("opponent {rating}")),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+}

@@ -1,0 +1,203 @@
+//! Adds to a record what a model expects of its position.
+
+use std::sync::Arc;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::{Decision, Prospect, ThoughtModel};
+
+use super::conditions::Conditions;
+use super::formula::{Formula, Thought};
+use super::model::PlayerModel;
+use super::moment::{Moment, pressure};
+use super::result_model::Terms;
+use crate::record::{Forecast, Pool, Record};
+
+/// The part of a forecast that takes one pass of the model.
+pub struct Expectation<'a> {
+    pub prospect: Arc<dyn Prospect + 'a>,
+    pub chances: Vec<f64>,
+    pub seconds: Option<f64>,
+    /// Of time, if the clock is known.
+    pub pressure: Option<f64>,
+}
+
+impl PlayerModel {
+    /// None if there is no move, or one that is not legal.
+    pub fn expectation(&self, record: &Record, rating: u16) -> Option<Expectation<'_>> {
+        let pressure = record
+            .context
+            .clock
+            .map(|clock| pressure(record.context.tags.speed(), Some(clock.max(0.0))));
+        let Formula::Thought(thought) = self.formula() else {
+            let prospect = self.formula().prospect(record, self.pool())?;
+            return Some(Expectation {
+                chances: prospect.chances(rating.into(), None),
+                prospect,
+                seconds: None,
+                pressure,
+            });
+        };
+        let moment =
+            Moment::of(record, self.pool(), &Conditions::default(), self.coverage().depths)?;
+        let ([least, most], chances) = (
+            self.coverage().reach(),
+            (&thought.choice, &moment.decision).chances(rating.into(), None),
+        );
+        let own = f64::from(rating).clamp(least, most);
+        let seconds =
+            thought.thinking_time.as_ref().and_then(|time| time.expected(&moment, own, &chances));
+        Some(Expectation {
+            prospect: Arc::new((&thought.choice, moment.decision)),
+            chances,
+            seconds,
+            pressure,
+        })
+    }
+
+    /// Returns the model of thought and the decision as it reads it, unless there is no move or no such model.
+    pub fn choice_under(
+        &self,
+        record: &Record,
+        conditions: &Conditions,
+    ) -> Option<(&ThoughtModel, Decision)> {
+        let thought = self.formula().thought()?;
+        let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths)?;
+        Some((&thought.choice, moment.decision))
+    }
+
+    /// Sets the record's forecast and each move's chance, unless there is no move.
+    pub fn forecast(&self, record: &mut Record, rating: u16) {
+        self.forecast_under(record, rating, &Conditions::default());
+    }
+
+    /// The same, at another speed, with another clock or against another opponent.
+    pub fn forecast_under(&self, record: &mut Record, rating: u16, conditions: &Conditions) {
+        let name = |option: usize| record.moves[option].uci.clone();
+        let found = match self.formula() {
+            Formula::Thought(thought) => {
+                let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths);
+                let opponent = conditions.opponent_rating.unwrap_or(rating);
+                moment
+                    .map(|moment| self.forecast_moment(thought, &moment, [rating, opponent], name))
+            }
+            formula @ Formula::Mixture(_) => {
+                let prospect = formula.prospect(record, self.pool());
+                prospect.map(|prospect| self.forecast_prospect(&*prospect, rating, name))
+            }
+        };
+        let Some((forecast, chances)) = found else { return };
+        record.moves.iter_mut().zip(chances).for_each(|(row, chance)| row.chance = Some(chance));
+        record.forecast = Some(forecast);
+        record.add_up_forecast();
+    }
+
+    fn forecast_moment(
+        &self,
+        thought: &Thought,
+        moment: &Moment,
+        [rating, opponent]: [u16; 2],
+        name: impl Fn(usize) -> String,
+    ) -> (Forecast, Vec<f64>) {
+        let (plain, chances) =
+            self.forecast_prospect(&(&thought.choice, &moment.decision), rating, name);
+        let (speed, [least, most]) = (Some(moment.speed), self.coverage().reach());
+        let own = f64::from(rating).clamp(least, most);
+        let ending =
+            Terms::new(moment, [rating, opponent].map(f64::from), self.coverage(), &chances);
+        let forecast = Forecast {
+            speed,
+            extrapolated: self.caveat_at(rating, speed).is_some(),
+            difficulty_rating: even_chance(&plain.curve).or(plain.difficulty_rating),
+            depth_of_thinking: Some(
+                thought.choice.depth_of_thinking(own, moment.decision.conditions()),
+            ),
+            expected_thinking_time: thought
+                .thinking_time
+                .as_ref()
+                .and_then(|time| time.expected(moment, own, &chances)),
+            outcome: thought.outcome.as_ref().map(|model| model.outcome(moment, &ending, opponent)),
+            ..plain
+        };
+        (forecast, chances)
+    }
+
+    /// With each option's chance. [`Forecast::add_up`] is left to the caller, who knows the scale.
+    pub fn forecast_prospect(
+        &self,
+        prospect: &dyn Prospect,
+        rating: u16,
+        name: impl Fn(usize) -> String,
+    ) -> (Forecast, Vec<f64>) {
+        let expected = self.coverage().forecast(prospect, rating.into());
+        let forecast = Forecast {
+            rating,
+            pool: self.origin().pool,
+            speed: None,
+            extrapolated: self.caveat_at(rating, None).is_some(),
+            chance_of_best: expected.chance_of_best,
+            chance_of_inaccuracy: 0.0,
+            chance_of_mistake: 0.0,
+            chance_of_blunder: 0.0,
+            expected_loss: 0.0,
+            trap: expected.trap.map(name),
+            chance_of_trap: expected.trap.map(|trap| expected.chances[trap]),
+            curve: expected.curve,
+            difficulty_rating: expected.difficulty,
+            slope: expected.slope,
+            depth_of_thinking: None,
+            expected_thinking_time: None,
+            outcome: None,
+        };
+        (forecast, expected.chances)
+    }
+}
+
+/// Where a curve last rises through a half.
+fn even_chance(curve: &[(f64, f64)]) -> Option<f64> {
+    let below = curve.iter().rposition(|&(_, chance)| chance < 0.5)?;
+    let ((low, before), &(high, after)) = (curve[below], curve.get(below + 1)?);
+    Some(low + (high - low) * (0.5 - before) / (after - before))
+}
+
+/// Whose forecasts a run adds.
+#[derive(Clone, Debug)]
+pub struct Forecasting {
+    /// None for the embedded one of each game's pool.
+    pub model: Option<PlayerModel>,
+    /// None for that of the player to move.
+    pub rating: Option<u16>,
+}
+
+impl Forecasting {
+    /// Each way in which the model does not suit records like this one.
+    pub fn caveats(&self, record: &Record) -> Vec<String> {
+        let model =
+            self.model.as_ref().unwrap_or(PlayerModel::built_in(Pool::of(&record.context.tags)));
+        let of_rating = self.rating.and_then(|own| model.caveat_at(own, None));
+        model.caveat(record).into_iter().chain(of_rating).collect()
+    }
+
+    /// The model for a record, and the ratings of the player to move and the other; none without the first.
+    pub fn players(
+        &self,
+        record: &Record,
+        conditions: &Conditions,
+    ) -> Option<(&PlayerModel, [u16; 2])> {
+        let [own, other] =
+            [record.mover(), !record.mover()].map(|side| record.context.tags.rating(side));
+        let (rating, other) = (self.rating.or(own)?, other.filter(|_| self.rating.is_none()));
+        let model =
+            self.model.as_ref().unwrap_or(PlayerModel::built_in(Pool::of(&record.context.tags)));
+        Some((model, [rating, conditions.opponent_rating.or(other).unwrap_or(rating)]))
+    }
+
+    /// The record gets no forecast if no rating is known.
+    pub fn apply(&self, record: &mut Record, conditions: &Conditions) {
+        (record.forecast, record.practical) = (None, None);
+        record.moves.iter_mut().for_each(|row| row.chance = None);
+        if let Some((model, [rating, opponent])) = self.players(record, conditions) {
+            let opponent_rating = Some(opponent);
+            model.forecast_under(record, rating, &Conditions { opponent_rating, ..*conditions });
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The two kinds of model: one of thought for chess, and a mixture over depths for other tests.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::{
+    Appeal, ChoiceModel, Coverage, Decision, Item, Prospect, ThoughtModel,
+};
+use serde::{Deserialize, Serialize};
+
+use super::conditions::Conditions;
+use super::facts::{FACT_NAMES, item};
+use super::moment::{CONDITIONS, Moment, usual_terms};
+use super::result_model::ResultModel;
+use super::thinking_time::ThinkingTime;
+use crate::Speed;
+use crate::record::{Pool, Record};
+
+#[derive(Debug, PartialEq)]
+pub enum Formula {
+    /// People think to a depth that is drawn by lot. It needs nothing of chess.
+    Mixture(Mixture),
+    /// People choose by intuition, corrected by a search of limited depth.
+    Thought(Box<Thought>),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mixture {
+    pub fact_names: Vec<String>,
+    #[serde(flatten)]
+    pub choice: ChoiceModel,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thought {
+    /// That network's checksum.
+    pub intuition: String,
+    pub ratings_by_speed: BTreeMap<Speed, [f64; 2]>,
+    pub choice: ThoughtModel,
+    /// None if the games had too few clocks, or were too few.
+    pub thinking_time: Option<ThinkingTime>,
+    pub outcome: Option<ResultModel>,
+}
+
+impl Thought {
+    /// The same people, as they are rated in a pool that has a scale of its own.
+    pub fn in_pool(&self, pool: Pool) -> Self {
+        let moved = |ratings: [f64; 2]| ratings.map(|rating| pool.scale().undo(rating).round());
+        let by_speed = self.ratings_by_speed.iter().map(|(&speed, &range)| (speed, moved(range)));
+        Self {
+            choice: self.choice.clone().with_ratings(moved(self.choice.coverage().ratings)),
+            ratings_by_speed: by_speed.collect(),
+            ..self.clone()
+        }
+    }
+}
+
+impl Formula {
+    /// Returns the model of thought, which alone knows of speeds, clocks and results.
+    pub fn thought(&self) -> Option<&Thought> {
+        if let Self::Thought(thought) = self { Some(thought) } else { None }
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        let is_sound = match self {
+            Self::Mixture(Mixture { fact_names, choice }) => {
+                if let Some(name) =
+                    fact_names.iter().find(|name| !FACT_NAMES.contains(&name.as_str()))
+                {
+                    return Err(format!("this release does not know the fact {name:?}"));
+                }
+                choice.is_sound() && fact_names.len() == choice.facts.len()
+            }
+            Self::Thought(own) => {
+                // A model may lack the last condition, which then counts for nothing.
+                (own.choice.is_sound(CONDITIONS) || own.choice.is_sound(CONDITIONS - 1))
+                    && own.thinking_time.iter().all(ThinkingTime::is_sound)
+                    && own.outcome.iter().all(ResultModel::is_sound)
+            }
+        };
+        is_sound
+            .then_some(())
+            .ok_or("its numbers are out of range, or do not fit each other".to_owned())
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        match self {
+            Self::Mixture(own) => own.choice.coverage(),
+            Self::Thought(own) => own.choice.coverage(),
+        }
+    }
+
+    /// Those that it was fitted on; none if it has seen no game of this speed.
+    pub fn ratings(&self, speed: Option<Speed>) -> Option<[f64; 2]> {
+        match self.thought().zip(speed) {
+            Some((thought, speed)) => thought.ratings_by_speed.get(&speed.played_like()).copied(),
+            None => Some(self.coverage().ratings),
+        }
+    }
+
+    /// None if there is no move, or one that is not legal.
+    pub fn prospect(&self, record: &Record, pool: Pool) -> Option<Arc<dyn Prospect + '_>> {
+        let depths = self.coverage().depths;
+        Some(match self {
+            Self::Mixture(own) => Arc::new((&own.choice, item(record, depths, &own.fact_names)?)),
+            Self::Thought(own) => Arc::new((
+                &own.choice,
+                Moment::of(record, pool, &Conditions::default(), depths)?.decision,
+            )),
+        })
+    }
+
+    /// Of a table with no position, so that all options have the same appeal.
+    pub fn bare_prospect(&self, rows: &[Vec<f64>]) -> Arc<dyn Prospect + '_> {
+        let depths = self.coverage().depths;
+        match self {
+            Self::Mixture(own) => Arc::new((&own.choice, Item::new(rows, depths, |_| Vec::new()))),
+            Self::Thought(own) => {
+                let conditions = usual_terms(Speed::Classical);
+                Arc::new((
+                    &own.choice,
+                    Decision::new(rows, depths, |_| Appeal::default(), &conditions),
+                ))
+            }
+        }
+    }
+}
+
+/// What a model was fitted to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// None for tables that are not of chess.
+    pub pool: Option<Pool>,
+    /// Of the games.
+    pub time_controls: Vec<String>,
+    /// The engine, network and depth; or the unit of other tables.
+    pub tables: String,
+    /// How many it learned from.
+    pub choices: usize,
+}

@@ -1,0 +1,23 @@
+//! The third stage: what players of a rating do in a position. docs/players.md has the formulas.
+
+mod conditions;
+mod exclusions;
+mod facts;
+mod forecasting;
+mod formula;
+mod intuition;
+mod model;
+mod model_format;
+mod moment;
+mod result_model;
+mod thinking_time;
+
+pub use conditions::Conditions;
+pub use exclusions::Exclusions;
+pub use forecasting::{Expectation, Forecasting};
+pub use formula::{Formula, Mixture, Origin, Thought};
+pub use intuition::INTUITION_CHECKSUM;
+pub use model::PlayerModel;
+pub use moment::{Moment, usual_terms};
+pub use result_model::{FEWEST_GAMES, ResultModel, Terms};
+pub use thinking_time::ThinkingTime;

@@ -1,0 +1,45 @@
+//! A model's file, which is JSON. Format 1 holds a mixture over depths, and format 2 a model of thought.
+
+use serde::{Deserialize, Serialize};
+
+use super::formula::{Formula, Mixture, Origin, Thought};
+
+#[derive(Serialize)]
+struct StoredModel<'a> {
+    format_version: u32,
+    #[serde(flatten)]
+    origin: &'a Origin,
+    #[serde(flatten)]
+    mixture: Option<&'a Mixture>,
+    #[serde(flatten)]
+    thought: Option<&'a Thought>,
+}
+
+pub fn write(origin: &Origin, formula: &Formula) -> String {
+    let stored = match formula {
+        Formula::Mixture(mixture) => {
+            StoredModel { format_version: 1, origin, mixture: Some(mixture), thought: None }
+        }
+        Formula::Thought(thought) => {
+            StoredModel { format_version: 2, origin, mixture: None, thought: Some(thought) }
+        }
+    };
+    serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n"
+}
+
+/// Reads and checks a file of any format. An error says what is wrong with it.
+pub fn read(text: &str) -> Result<(Origin, Formula), String> {
+    let refusal = |cause| format!("not a whole model from `plydepth fit`: {cause}");
+    let fields: serde_json::Value = serde_json::from_str(text).map_err(refusal)?;
+    let formula = match fields["format_version"].as_u64() {
+        Some(2) => Deserialize::deserialize(&fields).map(Formula::Thought),
+        Some(version @ 3..) => {
+            return Err(format!("format version {version} is newer than this release"));
+        }
+        Some(_) => Deserialize::deserialize(&fields).map(Formula::Mixture),
+        None => Err(serde::de::Error::missing_field("format_version")),
+    };
+    let formula = formula.map_err(refusal)?;
+    formula.check()?;
+    Ok((Origin::deserialize(&fields).map_err(refusal)?, formula))
+}

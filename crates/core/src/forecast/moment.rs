@@ -1,0 +1,96 @@
+//! What a player has before them. Nothing here tells the move played, or the time that it took.
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::Decision;
+use shakmaty::Position as _;
+
+use super::conditions::Conditions;
+use super::facts::traits_of_moves;
+use super::intuition::appeals;
+use crate::record::{Pool, Record};
+use crate::{Centipawns, Speed, Tags};
+
+/// One for each speed but the slowest, the pressure of time, and the length of the time control.
+pub const CONDITIONS: usize = 5;
+/// For each of [`Speed::haste`], the seconds at which the pressure of time is a half.
+const SHORT_OF_TIME: [f64; 4] = [300.0, 60.0, 20.0, 8.0];
+/// About the mean, which stands in for a clock that is not known.
+const USUAL_PRESSURE: f64 = 0.2;
+/// For each of [`Speed::haste`], the seconds of a middling online game.
+const USUAL_GAME: [f64; 4] = [3600.0, 800.0, 280.0, 80.0];
+
+pub struct Moment {
+    pub decision: Decision,
+    pub pool: Pool,
+    pub speed: Speed,
+    /// In seconds.
+    pub clock: Option<f64>,
+    pub increment: f64,
+    /// The best move's.
+    pub value: Centipawns,
+    pub hazard: f64,
+    pub move_number: u32,
+    /// Kings and pawns included.
+    pub pieces: u8,
+    pub legal_moves: u8,
+}
+
+impl Moment {
+    /// For a model of so many depths; none if there is no move.
+    pub fn of(record: &Record, pool: Pool, conditions: &Conditions, depths: usize) -> Option<Self> {
+        let position = &record.position;
+        let rows = record.whole_table()?;
+        let (speed, clock) = (
+            conditions.speed_in(&record.context.tags, pool),
+            conditions.clock.or(record.context.clock),
+        );
+        let clock = clock.map(|clock| clock.max(0.0));
+        let appeals = appeals(record, pool, speed)?;
+        let (traits, pieces) =
+            (traits_of_moves(record), position.chess().board().occupied().count() as u8);
+        // Not the move's number, which a typed position seldom has right.
+        let phase = (f32::from(pieces) - 20.0) / 8.0;
+        let conditions = terms(speed, clock, length(&record.context.tags, speed));
+        Some(Self {
+            decision: Decision::new(&rows, depths, |option| appeals[option], &conditions)
+                .described(phase, |option| traits[option]),
+            pool,
+            speed,
+            clock,
+            increment: record.context.tags.increment(),
+            value: record.moves[0].value(),
+            hazard: record.hazard.unwrap_or(0.0),
+            move_number: position.chess().fullmoves().get(),
+            pieces,
+            legal_moves: rows.len() as u8,
+        })
+    }
+}
+
+/// From 0 with time to spare, to 1 as the flag falls.
+pub fn pressure(speed: Speed, clock: Option<f64>) -> f64 {
+    clock.map_or(USUAL_PRESSURE, |clock| {
+        1.0 / (1.0 + clock / SHORT_OF_TIME[usize::from(speed.haste())])
+    })
+}
+
+/// From −1 for the shortest time controls of a speed to 1 for the longest: people err less at 2+1 than at
+/// 1+0. It is 0 over the board, where too few games name theirs.
+fn length(tags: &Tags, speed: Speed) -> f64 {
+    if !tags.is_online() || tags.speed() != speed {
+        return 0.0;
+    }
+    let usual = USUAL_GAME[usize::from(speed.haste())];
+    tags.seconds_for_game().map_or(0.0, |seconds| libm::log(seconds / usual).clamp(-1.0, 1.0))
+}
+
+/// The conditions where nothing but the speed is known.
+pub fn usual_terms(speed: Speed) -> [f32; CONDITIONS] {
+    terms(speed, None, 0.0)
+}
+
+/// As a model of thought takes them.
+fn terms(speed: Speed, clock: Option<f64>, length: f64) -> [f32; CONDITIONS] {
+    let [rapid, blitz, bullet] = [1, 2, 3].map(|haste| f32::from(speed.haste() == haste));
+    [rapid, blitz, bullet, 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32, length as f32]
+}

@@ -1,0 +1,150 @@
+//! What is kept of each move: the mistakes that were to be expected, and any that was made.
+
+use std::collections::BTreeMap;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::choice::RatingLosses;
+use serde::Serialize;
+
+use super::topic::Topic;
+use crate::forecast::{Exclusions, Expectation, PlayerModel};
+use crate::record::{Pool, Record};
+use crate::review::is_hard;
+use crate::verdict::{
+    Contest, Fault, Grade, Verdict, decisive_mate, depth_of_the_point, spoils_a_win,
+};
+
+/// From this pressure of time a player is short of it: 30 seconds in blitz, and 7.5 minutes in a classical game.
+const SHORT_OF_TIME: f64 = 0.4;
+/// The kind of a less likely mistake is not worth working out.
+const NEGLIGIBLE: f64 = 1e-4;
+
+/// An error of the player's.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Slip {
+    /// The game's place in the input, from 1.
+    pub game: Option<u64>,
+    /// From 1.
+    pub ply: Option<u32>,
+    /// Its players, and its date if that is known.
+    pub title: String,
+    /// The game's address, if its tags give one.
+    pub url: Option<String>,
+    /// The position before it.
+    pub fen: String,
+    /// In UCI notation.
+    pub played: String,
+    /// With its number and its mark.
+    pub name: String,
+    /// In UCI notation.
+    pub better: String,
+    /// Why it is an error.
+    pub verdict: Verdict,
+    /// Those that it counts under; none for an inaccuracy, unless it misses a mate.
+    pub topics: Vec<Topic>,
+}
+
+pub struct Step {
+    /// The game's place among the player's.
+    pub game: usize,
+    pub pool: Pool,
+    /// The chance of a mistake under each topic.
+    pub expected: BTreeMap<Topic, f64>,
+    pub slip: Option<Slip>,
+    pub is_hard: bool,
+    /// Those spent, and those expected.
+    pub seconds: Option<[f64; 2]>,
+    /// None where the position says little of strength.
+    pub by_rating: Option<RatingLosses>,
+}
+
+impl Step {
+    /// None without a choice of moves.
+    pub fn of(game: usize, record: &Record, model: &PlayerModel, rating: u16) -> Option<Self> {
+        let best = record.best_move().filter(|_| record.moves.len() > 1)?;
+        let taken = record.played_index()?;
+        let Expectation { prospect, chances, seconds, pressure } =
+            model.expectation(record, rating)?;
+        let clock = pressure
+            .map(|own| if own >= SHORT_OF_TIME { Topic::ShortOfTime } else { Topic::TimeToSpare });
+        let everywhere: Vec<Topic> =
+            [Topic::All, Topic::phase(&record.position)].into_iter().chain(clock).collect();
+        let topics = |grade, fault, depth, spoils: bool| {
+            if grade < Grade::Mistake {
+                // Whether a move still mates, more slowly, depends on how deeply it is searched.
+                return Vec::from_iter((fault == Fault::MissedMate).then_some(Topic::Fault(fault)));
+            }
+            let own = [Topic::depth(depth), Topic::Fault(fault)]
+                .into_iter()
+                .chain(spoils.then_some(Topic::SpoiledWin));
+            everywhere.iter().copied().chain(own).collect()
+        };
+
+        let mut expected: BTreeMap<Topic, f64> =
+            everywhere.iter().map(|&topic| (topic, 0.0)).collect();
+        for (row, &chance) in record.moves.iter().zip(&chances) {
+            if chance > NEGLIGIBLE
+                && let Some(grade) = Grade::of_error(best.value(), row.value())
+                && (grade >= Grade::Mistake || decisive_mate(best.value(), row.value()).is_some())
+            {
+                let (fault, spoils) =
+                    (Fault::of(record, row, best), spoils_a_win(best.value(), row.value()));
+                for topic in topics(grade, fault, depth_of_the_point(best, row), spoils) {
+                    *expected.entry(topic).or_default() += chance;
+                }
+            }
+        }
+        let slip = Slip::of(record, model, rating).map(|mut slip| {
+            let Verdict { grade, fault, depth, spoils_a_win, .. } = slip.verdict;
+            slip.topics = fault.map_or(Vec::new(), |own| topics(grade, own, depth, spoils_a_win));
+            slip
+        });
+        Some(Self {
+            game,
+            pool: model.pool(),
+            expected,
+            slip,
+            is_hard: is_hard(record),
+            seconds: record.context.thinking_time.zip(seconds).map(Into::into),
+            by_rating: Exclusions::default()
+                .keeps(record)
+                .then(|| model.coverage().rating_losses(&*prospect, taken)),
+        })
+    }
+
+    pub fn is_mistake(&self, topic: Topic) -> bool {
+        self.slip.as_ref().is_some_and(|slip| slip.topics.contains(&topic))
+    }
+}
+
+impl Slip {
+    fn of(record: &Record, model: &PlayerModel, rating: u16) -> Option<Self> {
+        let Contest { position, played, rival, .. } = Contest::of(record)?;
+        let rival = rival?;
+        let mark = Grade::of_error(rival.value, played.value)?.mark()?;
+        let (mut forecast, tags) = (record.clone(), &record.context.tags);
+        model.forecast(&mut forecast, rating);
+        let players = ["White", "Black"].map(|side| tags.known(side).unwrap_or(side)).join(" – ");
+        let is_address = |text: &&str| {
+            text.strip_prefix("https://")
+                .is_some_and(|rest| rest.trim_end_matches('/').contains('/'))
+                && !text.contains(char::is_whitespace)
+        };
+        Some(Self {
+            game: record.context.game,
+            ply: record.context.ply.map(|ply| ply.0),
+            title: tags.date().map_or(players.clone(), |date| format!("{players}, {date}")),
+            url: ["Link", "GameURL", "Site"]
+                .into_iter()
+                .find_map(|name| tags.known(name).filter(is_address))
+                .map(str::to_owned),
+            fen: record.fen(),
+            played: played.row.uci.clone(),
+            name: position.numbered(&played.row.san, true) + mark,
+            better: rival.row.uci.clone(),
+            verdict: Verdict::of(&forecast)?,
+            topics: Vec::new(),
+        })
+    }
+}

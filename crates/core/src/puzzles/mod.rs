@@ -1,0 +1,15 @@
+//! Exercises out of games: errors, late finds and traps, each with a clear answer and a rating.
+
+mod candidate;
+mod confirmation;
+mod features;
+mod move_features;
+mod rating;
+mod solution;
+mod step_features;
+
+pub use candidate::{Candidate, Kind};
+pub use confirmation::{Puzzle, Searches, Seen};
+pub use features::features;
+pub use rating::Rater;
+pub use solution::Step;

@@ -1,0 +1,83 @@
+//! A solution in which every move of the solver's has a table of its own.
+
+use plydepth_input::prelude::*;
+use shakmaty::Move;
+
+use crate::analysis::Pipeline;
+use crate::record::{MoveRecord, Record};
+use crate::task::Task;
+use crate::verdict::{Gain, Grade, is_sound, mate};
+use crate::{Error, Position};
+
+/// An answer is clear if no more moves than this escape being a mistake.
+pub const MOST_ANSWERS: usize = 3;
+/// Of the solver's: on the way to a mate, and otherwise.
+const MOST_MOVES: [usize; 2] = [5, 3];
+
+/// One move of the solver's.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub position: Position,
+    pub record: Record,
+}
+
+impl Step {
+    pub fn answers(&self) -> impl Iterator<Item = &MoveRecord> {
+        self.record.moves.iter().filter(|row| self.accepts(row))
+    }
+
+    /// Whether a move counts as an answer.
+    pub fn accepts(&self, row: &MoveRecord) -> bool {
+        is_sound(&self.record, row)
+    }
+}
+
+/// How many moves are no mistake; or, where there is a short mate, how many mate as soon.
+pub fn playable(record: &Record) -> usize {
+    let is_playable = |row: &&MoveRecord| {
+        let (best, own) = (record.moves[0].value(), row.value());
+        Grade::of_error(best, own)
+            .is_none_or(|grade| grade < Grade::Mistake && own.mate_in_moves().is_none())
+    };
+    record.moves.iter().filter(is_playable).count()
+}
+
+/// The solver's steps, and both sides' moves.
+pub type Solution = (Vec<Step>, Vec<Move>);
+
+/// It goes on for as long as the next move is clear. None if a later
+/// table refutes the first move.
+pub fn solve(pipeline: &mut Pipeline, first: Step) -> Result<Option<Solution>, Error> {
+    let (start, promised) = (first.position.clone(), first.record.moves[0].value());
+    let is_mate =
+        promised.mate_in_moves().is_some_and(|moves| (1..=MOST_MOVES[0] as i32).contains(&moves));
+    let (mut line, mut moves, mut steps) = (first.record.expected_moves(), Vec::new(), vec![first]);
+    while let Some(&answer) = line.first() {
+        moves.push(answer);
+        let Some(&reply) = line.get(1).filter(|_| steps.len() < MOST_MOVES[usize::from(!is_mate)])
+        else {
+            break;
+        };
+        let so_far = [&moves[..], &[reply]].concat();
+        let position = start.after(&so_far);
+        let record = pipeline.analyse(&Task::of(position.clone()), None)?;
+        let Some(best) = record.moves.first() else { break };
+        if promised.mate_in_moves().is_none()
+            && Grade::of_error(promised, best.value()) == Some(Grade::Blunder)
+        {
+            return Ok(None);
+        }
+        line = record.expected_moves();
+        // Several answers will do where the point is still to come.
+        let is_unpaid = Gain::of(&start, &[&so_far[..], &line].concat()).plies > so_far.len()
+            && line[0].is_capture();
+        let is_clear = playable(&record) <= if is_unpaid { MOST_ANSWERS } else { 1 }
+            && playable(&record) < record.moves.len();
+        if !(is_clear || is_mate && mate(best.value(), 1).is_some()) {
+            break;
+        }
+        moves.push(reply);
+        steps.push(Step { position, record });
+    }
+    Ok((!moves.is_empty()).then_some((steps, moves)))
+}

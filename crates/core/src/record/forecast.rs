@@ -1,0 +1,83 @@
+//! What a model of players expects of a position.
+
+use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, chance_of_losing, points_lost};
+use serde::{Deserialize, Serialize};
+
+use super::pool::Pool;
+use crate::Speed;
+
+/// What a model of players expects of a position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+
+pub struct Forecast {
+    /// The players' rating.
+    pub rating: u16,
+    /// That rating's pool; none if the model is not of chess.
+    pub pool: Option<Pool>,
+    /// The speed of their game; none if the model does not tell speeds apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<Speed>,
+    /// Whether the rating is outside the range that the model was fitted on, at that speed.
+    pub extrapolated: bool,
+    /// The chance that they play a move tied for best.
+    pub chance_of_best: f64,
+    /// That they lose 5 points of winning chances or more, in the eyes of a deeper engine.
+    #[serde(default)]
+    pub chance_of_inaccuracy: f64,
+    /// 10 or more.
+    #[serde(default)]
+    pub chance_of_mistake: f64,
+    /// 15 or more.
+    #[serde(default)]
+    pub chance_of_blunder: f64,
+    /// The mean of the moves' `loss`, weighted by their chances.
+    pub expected_loss: f64,
+    /// The likeliest trap, in UCI notation, if any move is one.
+    pub trap: Option<String>,
+    /// The chance that they play it.
+    pub chance_of_trap: Option<f64>,
+    /// The item-response curve: ratings, each with its chance of the best.
+    pub curve: Vec<(f64, f64)>,
+    /// The rating that finds the best half the time, within the model's reach; none unless the curve rises.
+    pub difficulty_rating: Option<f64>,
+    /// The curve's discrimination: the log-odds gained for each 100 points of rating.
+    pub slope: f64,
+    /// The mean depth of what they see, in plies of the table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth_of_thinking: Option<f64>,
+    /// In seconds, if their clock is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_thinking_time: Option<f64>,
+    /// How their game is likely to end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<ResultForecast>,
+}
+
+impl Forecast {
+    /// Sets what follows from each option's chance, its scaled loss and its last value.
+    pub fn add_up(&mut self, options: &[(f64, f64, f64)]) {
+        let lost = points_lost(options.iter().map(|&(.., value)| value));
+        let chances: Vec<f64> = options.iter().map(|&(chance, ..)| chance).collect();
+        [self.chance_of_inaccuracy, self.chance_of_mistake, self.chance_of_blunder] =
+            [INACCURACY, MISTAKE, BLUNDER].map(|least| chance_of_losing(least, &chances, &lost));
+        self.expected_loss = options.iter().fold(0.0, |sum, (chance, loss, _)| sum + chance * loss);
+    }
+}
+
+/// How a game goes on between two people, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+
+pub struct ResultForecast {
+    /// The other player's rating.
+    pub opponent_rating: u16,
+    /// The chance of a win.
+    pub win: f64,
+    /// Of a draw.
+    pub draw: f64,
+    /// Of a loss.
+    pub loss: f64,
+    /// Out of 100, a draw counting half.
+    pub winning_chances: f64,
+    /// Those of the best move's value alone.
+    pub engine_winning_chances: f64,
+}

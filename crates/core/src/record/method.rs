@@ -1,0 +1,95 @@
+use plydepth_metrics::Parameters;
+use serde::{Deserialize, Serialize};
+
+/// What made a record's table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Provenance {
+    /// The engine's name and version.
+    pub engine: String,
+    /// The start of the SHA-256 of plydepth's network. Another engine has none.
+    pub net: Option<String>,
+    /// The other settings. The earliest saved analysis lacks them.
+    pub method: Option<Method>,
+}
+
+/// The settings that shaped a record, besides its engine, network and depth.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a field of saved analysis")]
+pub struct Method {
+    pub exact: bool,
+    pub blind: bool,
+    pub scale: f64,
+    pub damping: f64,
+    pub weights: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub engine_options: Vec<String>,
+    /// Its checksum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub book: Option<String>,
+    /// How many, and their seed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<(u32, u64)>,
+    /// Of the forecasts: a number, or "own".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<String>,
+    /// Its checksum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Of that model, if it is an embedded one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool: Option<super::pool::Pool>,
+    /// Those that the forecasts took for given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<String>,
+    /// Absent for the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_nodes: Option<u64>,
+    /// A checksum of the tables' names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub syzygy: Option<String>,
+    /// Whether moves have their replies, and marks a deeper search.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reviewed: bool,
+    /// Whether forecasts come with the most practical move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub practical: bool,
+    /// The engine that judged the moves played, and its nodes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge: Option<String>,
+    /// Of our own search; absent for the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search_revision: Option<u32>,
+}
+
+impl Method {
+    pub fn with_parameters(self, parameters: &Parameters) -> Self {
+        let (scale, damping, weights) = parameters.parts();
+        Self { scale, damping, weights: weights.to_string(), ..self }
+    }
+
+    /// The inverse of [`Self::with_parameters`].
+    pub fn parameters(&self) -> Result<Parameters, plydepth_metrics::Error> {
+        Parameters::new(self.scale, self.damping, self.weights.parse()?)
+    }
+
+    /// Each setting that is not the default.
+    pub fn departures(&self) -> Vec<String> {
+        let is_one = |constant: f64| constant.total_cmp(&1.0).is_eq();
+        let own = [
+            self.exact.then(|| "exact".to_owned()),
+            self.blind.then(|| "blind".to_owned()),
+            (!is_one(self.scale)).then(|| format!("scale {}", self.scale)),
+            (!is_one(self.damping)).then(|| format!("damping {}", self.damping)),
+            (self.weights != "linear").then(|| format!("weights {}", self.weights)),
+            self.max_nodes.map(|nodes| format!("at most {nodes} nodes")),
+            self.syzygy.as_ref().map(|tables| format!("tablebases {tables}")),
+            self.book.as_ref().map(|book| format!("book {book}")),
+            self.repeats.map(|(count, seed)| format!("{count} repeats with seed {seed}")),
+            self.judge.as_ref().map(|judge| format!("judged by {judge}")),
+            self.rating.as_ref().map(|rating| format!("rating {rating}")),
+            self.model.as_ref().map(|model| format!("model {model}")),
+            self.conditions.clone(),
+        ];
+        own.into_iter().flatten().chain(self.engine_options.iter().cloned()).collect()
+    }
+}

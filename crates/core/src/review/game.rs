@@ -1,0 +1,65 @@
+use plydepth_metrics::mistakes::MISTAKE;
+use shakmaty::Color;
+
+use super::position::PositionReview;
+use super::summary::Summary;
+use crate::record::Entry;
+use crate::verdict::Grade;
+
+const MOST_MOMENTS: usize = 8;
+/// A hard find ranks among the moments like a mistake of so many points.
+const HARD_FIND_POINTS: f64 = 15.0;
+
+/// All that is said about one game, or about one position of a list.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GameReview<'a> {
+    /// The analysis that is reviewed.
+    pub entries: &'a [Entry],
+    /// The review of each entry.
+    pub positions: Vec<PositionReview<'a>>,
+    /// How White and Black did.
+    pub players: [Summary; 2],
+    /// The marked moves that mattered most, as places in `positions`, in the order of the game.
+    pub moments: Vec<usize>,
+}
+
+impl<'a> GameReview<'a> {
+    /// Reviews the entries of one game. This searches nothing.
+    pub fn of(entries: &'a [Entry]) -> Self {
+        let positions: Vec<_> =
+            entries.iter().map(|entry| PositionReview::of(&entry.record)).collect();
+        let summary =
+            |side| Summary::of(positions.iter().filter(|review| review.record.mover() == side));
+        Self {
+            entries,
+            players: [Color::White, Color::Black].map(summary),
+            moments: moments(&positions),
+            positions,
+        }
+    }
+
+    /// Gives each position that has no forecast the embedded model's, at the rating of its player.
+    pub fn with_forecasts(mut self) -> Self {
+        self.positions.iter_mut().for_each(PositionReview::add_forecast);
+        self
+    }
+}
+
+fn moments(positions: &[PositionReview]) -> Vec<usize> {
+    let weighed = |(place, review): (usize, &PositionReview)| {
+        let verdict = review.verdict.as_ref().filter(|_| review.mark().is_some())?;
+        let least = match verdict.grade {
+            Grade::Inaccuracy => 0.0,
+            Grade::Mistake => MISTAKE,
+            _ => HARD_FIND_POINTS,
+        };
+        Some((place, verdict.points_lost.max(least)))
+    };
+    let mut marked: Vec<_> = positions.iter().enumerate().filter_map(weighed).collect();
+    marked.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let mut places: Vec<usize> =
+        marked.iter().take(MOST_MOMENTS).map(|&(place, _)| place).collect();
+    places.sort_unstable();
+    places
+}

@@ -1,0 +1,78 @@
+use std::borrow::Cow;
+
+use shakmaty::Move;
+
+use crate::Centipawns;
+use crate::record::{MoveRecord, Record};
+use crate::verdict::{Contender, Contest, Verdict, is_sound, with_forecast};
+
+/// A position is hard from this hazard, which about a quarter of those in online games reach.
+const HARD: f64 = 0.15;
+
+pub fn is_hard(record: &Record) -> bool {
+    record.hazard.is_some_and(|hazard| hazard >= HARD)
+}
+
+/// All that is said about one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PositionReview<'a> {
+    /// The position's table and measures.
+    pub record: Cow<'a, Record>,
+    /// The verdict on the move played, if there is one.
+    pub verdict: Option<Verdict>,
+    /// The move played, as the deepest search of it sees it.
+    pub played: Option<ValuedLine>,
+    /// The best of the other moves, by the same search.
+    pub rival: Option<ValuedLine>,
+    /// For each of the record's moves, whether it is no error.
+    pub is_sound: Vec<bool>,
+    /// Whether a natural move is likely to be a mistake.
+    pub is_hard: bool,
+    /// The most practical move in words, if it is worth telling of.
+    pub practical: Option<String>,
+}
+
+/// A move and the line that follows it, with their value for the side to move.
+#[derive(Clone, Debug)]
+pub struct ValuedLine {
+    pub moves: Vec<Move>,
+    pub value: Centipawns,
+}
+
+impl<'a> PositionReview<'a> {
+    /// Reviews a position. This searches nothing.
+    pub fn of(record: &'a Record) -> Self {
+        let contest = Contest::of(record);
+        let line = |contender: &Contender| ValuedLine {
+            moves: contender.line.clone(),
+            value: contender.value,
+        };
+        Self {
+            record: Cow::Borrowed(record),
+            verdict: contest.as_ref().map(Verdict::of_contest),
+            played: contest.as_ref().map(|contest| line(&contest.played)),
+            rival: contest.as_ref().and_then(|contest| contest.rival.as_ref()).map(line),
+            is_sound: record.moves.iter().map(|row| is_sound(record, row)).collect(),
+            is_hard: is_hard(record),
+            practical: record.practical.as_ref().and_then(|practical| practical.sentence(record)),
+        }
+    }
+
+    /// Returns the mark of the move played, such as "?!", if it has one.
+    pub fn mark(&self) -> Option<&'static str> {
+        self.verdict.as_ref()?.grade.mark()
+    }
+
+    /// Returns the position's value for the side to move, by the deepest search of it.
+    pub fn value(&self) -> Option<Centipawns> {
+        let deepest = self.played.iter().chain(&self.rival).map(|line| line.value).max();
+        deepest.or(self.record.best_move().map(MoveRecord::value))
+    }
+
+    pub(super) fn add_forecast(&mut self) {
+        if let Cow::Owned(forecast) = with_forecast(&self.record) {
+            self.record = Cow::Owned(forecast);
+        }
+    }
+}

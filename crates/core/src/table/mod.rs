@@ -1,0 +1,13 @@
+//! The first stage: a position's table, which has the value of every legal move at every depth.
+
+mod openings;
+mod options;
+mod search;
+mod source;
+mod values;
+
+pub use openings::OpeningCache;
+pub use options::{DEFAULT_DEPTH, SearchOptions};
+pub use search::OwnSearch;
+pub use source::{DepthSink, SavedTable, TableSource};
+pub use values::{EngineName, Table, TableRow};

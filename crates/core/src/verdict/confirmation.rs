@@ -1,0 +1,155 @@
+//! A deeper search of a move that may earn a mark, and of its rivals. It leaves the table as it is.
+
+use std::sync::Arc;
+
+use plydepth_engine::search::{Limits, Player, Report, Signals};
+use plydepth_engine::{Board, Root};
+use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::{INACCURACY, MISTAKE};
+use shakmaty::{Move, Position as _};
+
+use super::contest::FEW;
+use super::fault::decisive_mate;
+use super::material::{is_recapture, sacrificed};
+use super::values::{mate, points_between};
+use crate::forecast::PlayerModel;
+use crate::host::Observer;
+use crate::record::{Confirmation, Pool, Record, Variation};
+use crate::table::{DEFAULT_DEPTH, SearchOptions};
+use crate::{Centipawns, Depth, Error, Position};
+
+/// For the rivals at the default depth. Like a table's, they grow by half with each ply.
+const NODES: f64 = 150_000.0;
+const GROWTH: f64 = 1.5;
+/// A sacrifice looks like a blunder until its point is found. So it is searched further, with so many
+/// times the nodes; and so is any move that has just recovered so many points.
+const FURTHER: [u64; 2] = [4, 16];
+const RECOVERY: f64 = 3.0;
+const EXTRA_DEPTH: u32 = 16;
+const HASH_BYTES: usize = 8 << 20;
+/// A table may be so many points short of the truth.
+const MARGIN: f64 = 1.0;
+/// What such players find earns nobody praise.
+const WEAK_RATING: u16 = 1200;
+const LONGEST_LINE: usize = 16;
+
+/// One thread's search.
+pub struct Confirmer {
+    player: Player,
+    nodes: u64,
+    depth: Depth,
+    signals: Arc<Signals>,
+}
+
+impl Confirmer {
+    pub fn new(options: &SearchOptions, observer: &Observer) -> Result<Self, Error> {
+        let (depth, usual) = (options.last_depth().get(), DEFAULT_DEPTH.get());
+        let mut player =
+            Player::new(&options.loaded_network(), HASH_BYTES, 1).map_err(Error::Memory)?;
+        player.set_tablebases(options.tablebases.as_ref());
+        let nodes = NODES * libm::pow(GROWTH, f64::from(depth) - f64::from(usual));
+        Ok(Self {
+            player,
+            nodes: (nodes as u64).min(options.most_nodes()),
+            depth: Depth::clamped(depth + EXTRA_DEPTH),
+            signals: Arc::clone(&observer.signals),
+        })
+    }
+
+    /// None if neither the table nor `played_value` suggests that the move earns a mark.
+    pub fn confirm(
+        &mut self,
+        position: &Position,
+        played: Move,
+        record: &Record,
+        played_value: Option<Centipawns>,
+    ) -> Option<Confirmation> {
+        let mut values = [record.played_move()?.value()].into_iter().chain(played_value);
+        if !values.any(|value| may_earn_a_mark(position, played, value, record) == Some(true)) {
+            return None;
+        }
+        self.player.new_game();
+        let others: Vec<Move> =
+            position.chess().legal_moves().into_iter().filter(|&own| own != played).collect();
+        let mut rival = self.search(position, &others, 1, self.depth)?;
+        // Values drift with depth in a decided game, so both are compared at one depth.
+        let mut own = self.search(position, &[played], 2, rival.depth)?;
+        let in_table = played_value.unwrap_or(record.played_move()?.value());
+        let mut lost = points_between(record.moves[0].value(), in_table);
+        for effort in FURTHER {
+            let before = std::mem::replace(&mut lost, points_between(rival.value, own.value));
+            let is_mated = mate(own.value, -1).is_some();
+            let is_sacrifice = sacrificed(position, played)
+                .is_some_and(|square| square == played.to() || effort == FURTHER[0]);
+            if lost < INACCURACY || is_mated || !(is_sacrifice || lost <= before - RECOVERY) {
+                break;
+            }
+            let deeper = self.search(position, &[played], effort, self.depth)?;
+            if deeper.value > rival.value {
+                rival = self.search(position, &others, effort / 2, deeper.depth)?;
+            }
+            // This search is there to clear the move, and the rival has had none like it.
+            own = if deeper.value > own.value { deeper } else { own };
+        }
+        Some(Confirmation { played: own, rival })
+    }
+
+    /// The best of `moves`, with so many times the usual nodes.
+    fn search(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        effort: u64,
+        depth: Depth,
+    ) -> Option<Variation> {
+        let board = Board::from(position.chess());
+        let limits = Limits {
+            depth: Some(depth),
+            nodes: Some(self.nodes.saturating_mul(effort)),
+            moves: moves.iter().filter_map(|&own| board.import(own)).collect(),
+            ..Limits::default()
+        };
+        let mut found = None;
+        let mut keep = |Report { depth, value, line, is_bound, .. }: Report| {
+            if !is_bound {
+                let line = board.export_line(line.iter().copied().take(LONGEST_LINE));
+                found = Some(Variation { value, line, depth });
+            }
+        };
+        self.player.think(
+            &Root::after(position.history()),
+            &limits,
+            &Signals::under(&self.signals),
+            &mut keep,
+        );
+        found
+    }
+}
+
+fn may_earn_a_mark(
+    position: &Position,
+    played: Move,
+    value: Centipawns,
+    record: &Record,
+) -> Option<bool> {
+    let own = record.played_move()?;
+    let rival = record.moves.iter().find(|row| row.uci != own.uci)?;
+    let lost = points_between(rival.value(), value);
+    let is_plain = record.leads_from() < 3
+        && record.hazard < Some(0.2)
+        && sacrificed(position, played).is_none();
+    let may_be_only_move = -lost >= MISTAKE - 3.0 * MARGIN && !is_plain;
+    let is_rare = || {
+        let expected =
+            PlayerModel::built_in(Pool::of(&record.context.tags)).expectation(record, WEAK_RATING);
+        let mut chances = record.moves.iter().zip(expected.map_or(Vec::new(), |own| own.chances));
+        chances.any(|(row, chance)| row.uci == own.uci && chance < FEW[0])
+    };
+    let may_be_praised = (may_be_only_move || -lost >= INACCURACY - 2.0 * MARGIN && is_rare())
+        && !is_recapture(position, record.context.previous, played);
+    Some(
+        lost >= INACCURACY - MARGIN
+            || may_be_praised
+            || decisive_mate(rival.value(), value).is_some(),
+    )
+}

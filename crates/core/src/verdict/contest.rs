@@ -1,0 +1,111 @@
+//! The move played beside its best rival.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::INACCURACY;
+use shakmaty::Move;
+
+use super::grade::Grade;
+use super::material::{is_recapture, sacrificed, wins_at_once};
+use super::values::points_between;
+use crate::forecast::PlayerModel;
+use crate::record::{MoveRecord, Pool, Record, Variation};
+use crate::{Centipawns, Position};
+
+/// A move is hard to find if fewer than this share of players do, and brilliant if fewer than that.
+pub const FEW: [f64; 2] = [0.4, 0.08];
+/// A move that only loses more slowly earns no praise.
+const WORST_PRAISED: Centipawns = Centipawns(-200);
+/// Whom an unrated player is measured against.
+const USUAL_RATING: u16 = 1800;
+
+/// A move with its value and its line.
+pub struct Contender<'a> {
+    pub row: &'a MoveRecord,
+    pub value: Centipawns,
+    pub line: Vec<Move>,
+}
+
+/// The move played, and the best of the others.
+pub struct Contest<'a> {
+    pub record: &'a Record,
+    pub position: &'a Position,
+    pub played: Contender<'a>,
+    pub rival: Option<Contender<'a>>,
+    /// Only marked moves need a forecast, which takes a pass of the model for each rating of its curve.
+    forecasted: OnceCell<Cow<'a, Record>>,
+}
+
+impl<'a> Contest<'a> {
+    pub fn of(record: &'a Record) -> Option<Self> {
+        let played = record.played_move()?;
+        let by_table =
+            |row: &'a MoveRecord| Contender { row, value: row.value(), line: row.line() };
+        let by_search = |variation: &Variation| {
+            let row = record.row(*variation.line.first()?)?;
+            Some(Contender { row, value: variation.value, line: variation.line.clone() })
+        };
+        let deeper = record
+            .confirmation
+            .as_ref()
+            .and_then(|own| by_search(&own.played).zip(by_search(&own.rival)));
+        let (played, rival) = match deeper {
+            Some((played, rival)) => (played, Some(rival)),
+            None => (
+                by_table(played),
+                record.moves.iter().find(|row| row.uci != played.uci).map(by_table),
+            ),
+        };
+        Some(Self {
+            record,
+            position: &record.position,
+            played,
+            rival,
+            forecasted: OnceCell::new(),
+        })
+    }
+
+    /// None unless every other move is an error, and this one is not simply taking what is there.
+    pub(super) fn praise(&self, rival: &Contender) -> Option<Grade> {
+        let (Self { record, position, played, .. }, own) = (self, self.played.line[0]);
+        let is_only_move = Grade::of_error(played.value, rival.value) >= Some(Grade::Mistake);
+        let stands_out = (is_only_move || points_between(played.value, rival.value) >= INACCURACY)
+            && played.value >= WORST_PRAISED
+            && !is_recapture(position, record.context.previous, own)
+            && !(wins_at_once(position, own) && record.leads_from() == 1)
+            && played.value.mate_in_moves() != Some(1);
+        if !stands_out {
+            return None;
+        }
+        let chance = self.chance().map_or(1.0, |(_, chance)| chance);
+        if chance >= FEW[0] {
+            is_only_move.then_some(Grade::OnlyMove)
+        } else if is_only_move && chance < FEW[1] || sacrificed(position, own).is_some() {
+            Some(Grade::Brilliant)
+        } else {
+            Some(Grade::Excellent)
+        }
+    }
+
+    /// With the record's own forecast, or else the embedded model's at the player's rating.
+    pub fn forecasted(&self) -> &Record {
+        self.forecasted.get_or_init(|| with_forecast(self.record))
+    }
+
+    pub(super) fn chance(&self) -> Option<(u16, f64)> {
+        let record = self.forecasted();
+        Some((record.forecast.as_ref()?.rating, record.played_move()?.chance?))
+    }
+}
+
+pub fn with_forecast(record: &Record) -> Cow<'_, Record> {
+    let mut record = Cow::Borrowed(record);
+    if record.forecast.is_none() {
+        let (pool, rating) =
+            (Pool::of(&record.context.tags), record.context.tags.rating(record.mover()));
+        PlayerModel::built_in(pool).forecast(record.to_mut(), rating.unwrap_or(USUAL_RATING));
+    }
+    record
+}

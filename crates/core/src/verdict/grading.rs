@@ -1,0 +1,53 @@
+//! The one verdict on a move, which every output shows.
+
+use super::contest::{Contender, Contest};
+use super::explanation::explanation;
+use super::fault::{Fault, decisive_mate, depth_of_the_point, spoils_a_win};
+use super::grade::{Grade, Verdict};
+use super::values::points_between;
+use crate::record::Record;
+
+impl Verdict {
+    /// None if no move was played.
+    pub fn of(record: &Record) -> Option<Self> {
+        Contest::of(record).as_ref().map(Self::of_contest)
+    }
+
+    pub(crate) fn of_contest(contest: &Contest) -> Self {
+        let Contest { record, played, rival, .. } = contest;
+        let mut verdict = Self {
+            grade: Grade::Forced,
+            points_lost: 0.0,
+            is_confirmed: record.confirmation.is_some(),
+            fault: None,
+            spoils_a_win: false,
+            depth: None,
+            chance: None,
+            explanation: String::new(),
+        };
+        if let Some(rival) = rival {
+            verdict.points_lost = points_between(rival.value, played.value).max(0.0);
+            verdict.grade = if played.value >= rival.value { Grade::Best } else { Grade::Sound };
+            let shown = |better: &Contender, worse: &Contender| {
+                let is_in_table = Grade::of_error(better.row.value(), worse.row.value()).is_some()
+                    || points_between(better.row.value(), worse.row.value())
+                        >= points_between(better.value, worse.value) / 2.0;
+                depth_of_the_point(better.row, worse.row).filter(|_| is_in_table)
+            };
+            if let Some(grade) = Grade::of_error(rival.value, played.value) {
+                let by_table = || Fault::of(record, played.row, rival.row);
+                verdict.fault =
+                    Some(decisive_mate(rival.value, played.value).unwrap_or_else(by_table));
+                verdict.spoils_a_win = spoils_a_win(rival.value, played.value);
+                (verdict.grade, verdict.depth, verdict.chance) =
+                    (grade, shown(rival, played), contest.chance());
+            } else if let Some(grade) = contest.praise(rival) {
+                let is_in_front = record.played_index() == Some(0);
+                verdict.depth = is_in_front.then(|| record.leads_from());
+                (verdict.grade, verdict.chance) = (grade, contest.chance());
+            }
+        }
+        verdict.explanation = explanation(contest, &verdict);
+        verdict
+    }
+}

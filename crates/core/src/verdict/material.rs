@@ -1,0 +1,199 @@
+//! What a line wins or gives away, as a player would count it.
+
+use plydepth_engine::Board;
+use plydepth_engine::board::MoveList;
+use plydepth_input::prelude::*;
+use shakmaty::uci::UciMove;
+use shakmaty::{ByRole, Color, Move, Piece, Position as _, Role, Square};
+
+use crate::Position;
+
+/// The far end of an engine's line is its least sure part.
+const FURTHEST_PLY: usize = 10;
+/// A pawn that falls after more is not what the line is about.
+const MOST_QUIET_PLIES: usize = 4;
+const PAWNS: ByRole<i32> = ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
+
+/// The pieces that the side which starts a line gains on the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gain {
+    pieces: ByRole<i32>,
+    /// How many plies it takes.
+    pub plies: usize,
+}
+
+impl Gain {
+    /// The count from which all are near the last, since a pawn that falls later is beside the point.
+    pub fn of(start: &Position, line: &[Move]) -> Self {
+        let counts = Self::counts(start, line);
+        let last = counts.last().map_or(0, |own| own.pawns());
+        let lasts = |own: &&Self| 3 * (own.pawns() - last).abs() <= last.abs();
+        let first = counts.iter().rev().take_while(lasts).last().copied().filter(|_| last != 0);
+        let is_forced = |own: &Self| {
+            line[..own.plies].iter().filter(|step| !step.is_capture()).count() <= MOST_QUIET_PLIES
+        };
+        first.filter(|own| own.pawns().abs() > 1 || is_forced(own)).unwrap_or_default()
+    }
+
+    /// Wherever the side that is behind is not about to win anything back.
+    fn counts(start: &Position, line: &[Move]) -> Vec<Self> {
+        let (mut now, mut counts) = (Self::default(), Vec::new());
+        let mut position = start.clone();
+        for (ply, &step) in line.iter().enumerate().take(FURTHEST_PLY) {
+            let sign = if ply % 2 == 0 { 1 } else { -1 };
+            step.capture().inspect(|&role| *now.pieces.get_mut(role) += sign);
+            if let Some(role) = step.promotion() {
+                *now.pieces.get_mut(role) += sign;
+                now.pieces.pawn -= sign;
+            }
+            if step.is_capture() || step.is_promotion() {
+                now.plies = ply + 1;
+            }
+            let may_answer = |plies: usize| [-sign, sign][plies % 2] * now.pawns() <= 0;
+            let answers = |(plies, own): (usize, &Move)| {
+                may_answer(plies) && (own.is_capture() || own.is_promotion())
+            };
+            let recaptures = |own: &Move| step.is_capture() && own.to() == step.to();
+            let is_pending = line[ply + 1..].iter().take(2).enumerate().any(answers)
+                || line.get(ply + 1).is_some_and(recaptures)
+                || position.after(&[step]).chess().is_check()
+                || may_answer(0) && offered(&position, step, 0).is_some();
+            position.play_legal(step);
+            if !is_pending {
+                counts.push(now);
+            }
+        }
+        counts
+    }
+
+    pub fn pawns(self) -> i32 {
+        Role::ALL.into_iter().map(|role| PAWNS.get(role) * self.pieces.get(role)).sum()
+    }
+
+    /// What the side that is ahead has won, such as "the exchange" or "a knight for a pawn".
+    pub fn words(self) -> String {
+        let mut pieces = self.pieces.map(|count| count * self.pawns().signum());
+        let traded = if pieces.knight * pieces.bishop < 0 {
+            pieces.knight.abs().min(pieces.bishop.abs())
+        } else {
+            0
+        };
+        pieces.knight -= traded * pieces.knight.signum();
+        pieces.bishop -= traded * pieces.bishop.signum();
+        let is_exchange = pieces.rook == 1 && pieces.knight + pieces.bishop == -1;
+        if is_exchange {
+            (pieces.rook, pieces.knight, pieces.bishop) = (0, 0, 0);
+        }
+        let named = |sign: i32| {
+            let counts =
+                Role::ALL.into_iter().rev().map(move |role| (role, sign * pieces.get(role)));
+            counts.filter(|&(_, count)| count > 0).map(|(role, count)| counted(role, count))
+        };
+        let mut won: Vec<String> = named(1).collect();
+        if is_exchange {
+            won.insert(usize::from(pieces.queen > 0), "the exchange".to_owned());
+        }
+        let (won, given) = (listed(&won), listed(&named(-1).collect::<Vec<_>>()));
+        if given.is_empty() { won } else { format!("{won} for {given}") }
+    }
+}
+
+/// By how many pawns' worth a side is ahead.
+pub fn balance(board: &shakmaty::Board, side: Color) -> i32 {
+    let worth =
+        |(_, piece): (_, Piece)| PAWNS.get(piece.role) * if piece.color == side { 1 } else { -1 };
+    board.iter().map(worth).sum()
+}
+
+fn listed(names: &[String]) -> String {
+    match names {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+fn counted(role: Role, count: i32) -> String {
+    let name = ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1];
+    match count {
+        1 if role == Role::Queen => "the queen".to_owned(),
+        1 => format!("a {name}"),
+        2 => format!("two {name}s"),
+        3 => format!("three {name}s"),
+        _ => format!("{count} {name}s"),
+    }
+}
+
+/// In pawns.
+pub fn taken_by(played: Move) -> i32 {
+    played.capture().map_or(0, |role| *PAWNS.get(role))
+}
+
+/// Where a move leaves more than a pawn to be taken, beyond what it took itself.
+pub fn sacrificed(position: &Position, played: Move) -> Option<Square> {
+    offered(position, played, 100 * taken_by(played) + 125)
+}
+
+/// The square of a capture that wins more than so many centipawns after a move; the move's own, if it is one.
+fn offered(position: &Position, played: Move, least: i32) -> Option<Square> {
+    let (board, mut captures) = (Board::from(position.after(&[played]).chess()), MoveList::new());
+    board.noisy_moves(&mut captures);
+    let winning =
+        captures.into_iter().filter(|&own| own.is_capture() && board.see_ge(own, least + 1));
+    winning.map(|own| Square::from(own.to())).max_by_key(|&square| square == played.to())
+}
+
+/// Whether it takes back on the square where the opponent has just captured.
+pub fn is_recapture(position: &Position, previous: Option<UciMove>, played: Move) -> bool {
+    let lands_there = previous.and_then(UciMove::to) == Some(played.to());
+    // The fifty-move clock tells a capture from a quiet move of a piece.
+    played.is_capture() && lands_there && position.chess().halfmoves() == 0
+}
+
+/// Whether the exchange that it starts wins something at once.
+pub fn wins_at_once(position: &Position, played: Move) -> bool {
+    let board = Board::from(position.chess());
+    board.import(played).is_some_and(|own| board.see_ge(own, 1))
+}
+
+pub fn side_name(side: Color) -> &'static str {
+    side.fold_wb("White", "Black")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gain(before: &str, line: &str) -> (i32, String) {
+        let mut position: Position = before.parse().unwrap();
+        let start = position.clone();
+        let step =
+            |text| position.read_move(text).inspect(|&own| position.play_legal(own)).unwrap();
+        let found = Gain::of(&start, &line.split(' ').map(step).collect::<Vec<_>>());
+        (found.pawns(), found.words())
+    }
+
+    #[test]
+    fn material_is_counted_once_the_captures_stop() {
+        let elephant = "1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Nbd7 5. cxd5 exd5";
+        let whole = "Nxd5 Nxd5 Bxd8 Bb4+ Qd2 Bxd2+ Kxd2 Kxd8 e4";
+        assert_eq!(gain(elephant, whole), (-2, "a knight for a pawn".to_owned()));
+        // Cut where the queen is taken, and Black is about to take it back.
+        assert_eq!(gain(elephant, "Nxd5 Nxd5 Bxd8 Bb4+").0, 0);
+        // The winner's further captures, and a trade, do not hide what is won.
+        let scholar = "g6 Qxe5+ Qe7 Qxh8 Nc6 Qxg8 d5";
+        assert_eq!(gain("1. e4 e5 2. Qh5", scholar).1, "a rook and a pawn");
+        let hanging = "r4rk1/1pqb2pp/2p1pn2/p4p2/Pb1P1B2/2NQ2P1/1PP1RPBP/3R2K1 w - - 4 17";
+        assert_eq!(gain(hanging, "Bxc7 Bxc3 bxc3 c5 dxc5 Bxa4 Rxe6").1, "the queen");
+        // Nor does a later trade count by halves, or a pawn that falls by and by.
+        let rook = "r5k1/1Q1b2p1/3r3p/pP2pp2/3p4/q2B1P2/3R2PP/3R2K1 b - - 0 26";
+        assert_eq!(gain(rook, "Rb8 Qxb8+ Kh7 Qf8 Qc5 Bxf5+ Bxf5 Qxf5+").1, "a rook");
+        let slow = "r5k1/pp5p/4R1pn/6N1/3pP3/3P4/P5PP/7K b - - 0 22";
+        assert_eq!(gain(slow, "Rf8 h3 Nf7 Nf3 a5 Re7 b5 Ra7 Rc8 Rxa5").0, 0);
+        let fork = "r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1";
+        assert_eq!(
+            gain(fork, "Nc7+ Kd7 Nxa8 Kc6 h3 Kb7 h4 Kxa8 h5"),
+            (2, "the exchange".to_owned())
+        );
+        assert_eq!(gain("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6", "Bxc6 dxc6 O-O"), (0, String::new()));
+    }
+}

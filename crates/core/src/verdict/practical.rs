@@ -1,0 +1,91 @@
+//! Among sound moves, the one that gives the opponent the most chances to go wrong.
+
+use plydepth_input::prelude::*;
+
+use super::grade::Grade;
+use crate::Error;
+use crate::forecast::{Conditions, PlayerModel};
+use crate::measures::search_and_measure;
+use crate::record::{MoveRecord, Practical, Record, legal_start};
+use crate::table::OwnSearch;
+use crate::task::Task;
+
+/// A move is tried only if it loses no more points than this.
+const MOST_POINTS_LOST: f64 = 3.0;
+
+impl Practical {
+    /// None if there is no choice of sound moves. The game's history is not used, so that saved analysis gives
+    /// what a direct run does.
+    pub fn find(
+        search: &mut OwnSearch,
+        record: &Record,
+        candidates: usize,
+        (model, opponent_rating): (&PlayerModel, u16),
+        conditions: &Conditions,
+    ) -> Result<Option<Self>, Error> {
+        let is_sound = |row: &&MoveRecord| {
+            row.points_lost <= MOST_POINTS_LOST
+                && Grade::of_error(record.moves[0].value(), row.value()).is_none()
+        };
+        let sound: Vec<_> = record.moves.iter().take(candidates).take_while(is_sound).collect();
+        if sound.len() < 2 {
+            return Ok(None);
+        }
+        let mut best: Option<Self> = None;
+        for row in sound {
+            let position = record.position.after(&[row.chess_move]);
+            let task = Task { position, tags: record.context.tags.clone(), ..Task::default() };
+            let mut reply = search_and_measure(search, &task)?;
+            reply.context.earlier =
+                record.context.earlier.iter().chain(&record.context.previous).copied().collect();
+            model.forecast_under(
+                &mut reply,
+                opponent_rating,
+                &Conditions { clock: None, ..*conditions },
+            );
+            let chance = reply.forecast.as_ref().map_or(0.0, |own| own.chance_of_mistake);
+            let mistakes = reply
+                .moves
+                .iter()
+                .filter(|own| own.points_lost >= plydepth_metrics::mistakes::MISTAKE);
+            let likeliest = mistakes.max_by(|one, other| {
+                one.chance.unwrap_or(0.0).total_cmp(&other.chance.unwrap_or(0.0))
+            });
+            if best.as_ref().is_none_or(|best| chance > best.chance_of_mistake) {
+                best = Some(Self {
+                    uci: row.uci.clone(),
+                    opponent_rating,
+                    chance_of_mistake: chance,
+                    chance_after_best: best.map_or(chance, |best| best.chance_after_best),
+                    mistake: likeliest.map(|own| own.uci.clone()),
+                });
+            }
+        }
+        Ok(best)
+    }
+
+    /// None unless it is worth telling of.
+    pub fn sentence(&self, record: &Record) -> Option<String> {
+        /// A smaller chance is no practical gain.
+        const LEAST_CHANCE: f64 = 0.05;
+        if self.chance_of_mistake < LEAST_CHANCE {
+            return None;
+        }
+        let position = &record.position;
+        let line = legal_start(position, [&self.uci].into_iter().chain(&self.mistake));
+        let (own, rating, chance) =
+            (position.san(*line.first()?), self.opponent_rating, 100.0 * self.chance_of_mistake);
+        let reply = line
+            .get(1)
+            .map(|&reply| format!(", most often {}", position.after(&line[..1]).san(reply)));
+        let best = record.moves.first().filter(|best| best.uci != self.uci);
+        let beside = best.map(|best| {
+            format!(" After {} it is {:.0}%.", best.san, 100.0 * self.chance_after_best)
+        });
+        Some(format!(
+            "The most practical move is {own}: {chance:.0}% of players rated {rating} answer with a mistake{}.{}",
+            reply.unwrap_or_default(),
+            beside.unwrap_or_default()
+        ))
+    }
+}

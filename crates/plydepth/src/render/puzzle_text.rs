@@ -1,0 +1,55 @@
+//! What every format says of a puzzle in words.
+
+use plydepth_input::prelude::*;
+
+use super::text::printable;
+use crate::MoveRecord;
+use plydepth_core::puzzles::Puzzle;
+
+pub fn trap(puzzle: &Puzzle) -> Option<&MoveRecord> {
+    puzzle.record.row(puzzle.candidate.avoid?)
+}
+
+pub fn side(puzzle: &Puzzle) -> &'static str {
+    puzzle.record.mover().fold_wb("White", "Black")
+}
+
+pub fn task(puzzle: &Puzzle) -> String {
+    let played = puzzle.record.played_move().filter(|_| puzzle.candidate.verdict.is_some());
+    match (&puzzle.candidate.punished, played) {
+        (Some(bait), _) => format!("What is wrong with {bait}?"),
+        (None, Some(row)) => format!(
+            "The game went {}. Find better.",
+            puzzle.candidate.task.position.numbered(&row.san, true)
+        ),
+        (None, None) => "Find the best move.".to_owned(),
+    }
+}
+
+pub fn also_sound(puzzle: &Puzzle) -> String {
+    let others: Vec<&str> = puzzle.steps[0].answers().skip(1).map(|row| &*row.san).collect();
+    if others.is_empty() { String::new() } else { format!("Also sound: {}. ", others.join(", ")) }
+}
+
+/// From the deeper table alone, so that it agrees with the solution.
+pub fn why(puzzle: &Puzzle) -> String {
+    let (record, position) = (&puzzle.record, &puzzle.candidate.task.position);
+    let best = &record.moves[0];
+    let wrong = trap(puzzle).or(record.moves.iter().find(|row| !puzzle.steps[0].accepts(row)));
+    let beside = wrong.map(|row| {
+        let reply = row
+            .line()
+            .get(..2)
+            .map(|line| format!(" after {}", position.after(&line[..1]).san(line[1])));
+        format!(", and {} {}{}", row.san, row.value(), reply.unwrap_or_default())
+    });
+    let game =
+        ["White", "Black"].map(|side| record.context.tags.known(side).unwrap_or(side)).join(" – ");
+    printable(&format!(
+        "{} is worth {}{}. From {game}; rated {:.0}.",
+        best.san,
+        best.value(),
+        beside.unwrap_or_default(),
+        puzzle.puzzle_rating
+    ))
+}

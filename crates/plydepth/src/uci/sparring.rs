@@ -1,0 +1,64 @@
+//! A sparring partner, whose moves are drawn from the model of players.
+
+use std::sync::Arc;
+
+use plydepth_engine::Board;
+use plydepth_engine::search::{Limits, Signals};
+use plydepth_input::prelude::*;
+
+use crate::{Analyzer, Monitor, PlayerModel, Pool, Position, Settings};
+
+/// Well under what any recent core searches, so that a table ends within its share of the clock.
+const NODES_A_SECOND: f64 = 300_000.0;
+
+pub struct Sparring {
+    pub rating: u16,
+    pub pool: Pool,
+    pub seed: u64,
+    pub settings: Settings,
+}
+
+impl Sparring {
+    /// Why it will not play like people of its rating, if so.
+    pub fn caveat(&self) -> Option<String> {
+        PlayerModel::built_in(self.pool).caveat_at(self.rating, None)
+    }
+
+    /// Among the moves that `limits` allow, with its chance. A table that is cut short is used as far
+    /// as it got.
+    pub fn draw(
+        &self,
+        position: &Position,
+        limits: &Limits,
+        signals: &Arc<Signals>,
+    ) -> Option<(plydepth_engine::Move, f64)> {
+        let on_time = limits
+            .time
+            .map(|time| (time.share().min(time.longest()).as_secs_f64() * NODES_A_SECOND) as u64);
+        let nodes = [on_time, limits.nodes]
+            .into_iter()
+            .flatten()
+            .fold(self.settings.search().most_nodes(), u64::min);
+        let monitor = Monitor::default().under(signals);
+        let (settings, mut last) =
+            (self.settings.clone().threads(1).review(false).max_nodes(nodes), None);
+        let mut analyzer = Analyzer::with_monitor(settings, &monitor).ok()?;
+        let _ = analyzer.position_by_depth(position, |so_far| last = Some(so_far.clone()));
+        let mut record = last?;
+        PlayerModel::built_in(self.pool).forecast(&mut record, self.rating);
+
+        let board = Board::from(position.chess());
+        let option = |row: &crate::MoveRecord| Some((board.import(row.chess_move)?, row.chance?));
+        let is_allowed =
+            |(own, _): &(_, f64)| limits.moves.is_empty() || limits.moves.contains(own);
+        let options: Vec<_> = record.moves.iter().filter_map(option).filter(is_allowed).collect();
+        let place = u64::from(crc32fast::hash(position.fen().as_bytes()));
+        let mut lot = fastrand::Rng::with_seed(self.seed.rotate_left(u32::BITS) ^ place).f64()
+            * options.iter().map(|(_, chance)| chance).sum::<f64>();
+        let is_drawn = |(_, chance): &&(_, f64)| {
+            lot -= chance;
+            lot < 0.0
+        };
+        options.iter().find(is_drawn).or(options.first()).copied()
+    }
+}
