@@ -1,6 +1,6 @@
 //! The `plydepth` command, run as its users run it.
 //!
-//! Tests that need Debian's chess programs or python-chess are ignored unless asked for; `.ci/run`
+//! Tests that need Debian's chess programs are ignored unless asked for; `.ci/run`
 //! installs those and asks.
 
 mod analyze;

@@ -1,8 +1,6 @@
-//! Debian's engines as our tools, and python-chess and `PolyGlot` as our clients.
+//! Debian's engines as our tools.
 
-use std::process::Command;
-
-use crate::command::{BINARY, OPERA, ROOT, run};
+use crate::command::{OPERA, run};
 
 const ENGINES: [&str; 3] =
     ["/usr/games/stockfish", "/usr/games/ethereal-chess", "/usr/games/glaurung"];
@@ -76,17 +74,4 @@ fn we_beat_glaurung_at_equal_nodes() {
     ];
     let summary = run(&[&arguments[..], &["--adjudicate"]].concat()).clean();
     assert!(summary.contains("Elo: +") && summary.contains("Engine faults: 0 and 0"), "{summary}");
-}
-
-#[test]
-#[ignore = "needs our Python package, tests/python/requirements.txt, polyglot, pgn-extract, Chromium, Firefox and geckodriver"]
-fn the_python_tests_pass() {
-    let output = Command::new("python3")
-        .current_dir(ROOT)
-        .args(["-B", "-m", "unittest", "discover", "-s", "tests/python"])
-        .env("PLYDEPTH", &*BINARY)
-        .output()
-        .unwrap();
-    let report = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && !report.contains("Ran 0 tests"), "{report}");
 }

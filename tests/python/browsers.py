@@ -85,7 +85,8 @@ class Chromium(Browser):
         events = [json.loads(one["message"])["message"] for one in log]
         sent = [one["params"] for one in events if one["method"] == "Network.requestWillBeSent"]
         ours = [one for one in sent if one["documentURL"].startswith("file:")]
-        urls = {one["request"]["url"] for one in ours} - {"data:,"}
+        urls = {one["request"]["url"] for one in ours}
+        urls = {url for url in urls if not url.startswith("data:")}
         self.assertTrue(urls and all(url.endswith(".html") for url in urls), urls)
 
 

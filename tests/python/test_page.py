@@ -64,7 +64,7 @@ class Pages:
         before = self.find("[data-square=a1]").location
         self.find("body").send_keys("F")
         self.assertNotEqual(self.find("[data-square=a1]").location, before)
-        points = self.find("#outlook polyline").get_attribute("points").split()
+        points = self.find("#chances polyline").get_attribute("points").split()
         self.assertEqual(len(points), 82 + 1)
         self.find("#to-index").click()
         self.assertTrue(self.find("#games").is_displayed())

@@ -13,6 +13,7 @@
 //! | [`formats`] | a line of saved analysis | its record, and the reverse |
 //! | [`review`] | a game's records | all that is said about the game |
 //! | [`profile`], [`puzzles`] | the records of many games | a player's weaknesses; exercises |
+//! | [`view`] | a review or a puzzle | the data that a page shows |
 //!
 //! Each module uses only those above it in this table. The crate is internal to plydepth, which
 //! re-exports what its users need.
@@ -37,6 +38,7 @@ pub mod review;
 pub mod table;
 pub mod task;
 pub mod verdict;
+pub mod view;
 
 mod error;
 

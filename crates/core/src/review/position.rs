@@ -64,6 +64,13 @@ impl<'a> PositionReview<'a> {
         self.verdict.as_ref()?.grade.mark()
     }
 
+    /// Returns the line that was better, if the move played is an error.
+    pub fn better(&self) -> Option<&ValuedLine> {
+        self.rival
+            .as_ref()
+            .filter(|_| self.verdict.as_ref().is_some_and(|verdict| verdict.grade.is_error()))
+    }
+
     /// Returns the position's value for the side to move, by the deepest search of it.
     pub fn value(&self) -> Option<Centipawns> {
         let deepest = self.played.iter().chain(&self.rival).map(|line| line.value).max();

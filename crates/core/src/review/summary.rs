@@ -6,8 +6,9 @@ use super::position::PositionReview;
 use crate::verdict::Grade;
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Summary {
-    /// How many of each of ! or !!, ?!, ? and ??.
+    /// These count the hard finds, the inaccuracies, the mistakes and the blunders.
     pub marks: [usize; 4],
     pub all: Accuracy,
     pub easy: Accuracy,
@@ -15,8 +16,9 @@ pub struct Summary {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Accuracy {
-    /// Forced ones are left out.
+    /// Forced moves are not counted.
     pub moves: u32,
     pub accurate: u32,
     pub points_lost: f64,

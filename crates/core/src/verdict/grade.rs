@@ -14,6 +14,7 @@ use crate::record::{Confirmation, MoveRecord, Record};
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Grade {
     /// `!!`: a hard find that is a sacrifice, or an only move that hardly anyone makes.
     Brilliant,

@@ -1,13 +1,11 @@
 //! Puzzles as a page to solve, and as a sheet to print.
 
-use maud::html;
-use plydepth_input::prelude::*;
-use serde_json::{Value, json};
-
 use super::page;
 use super::puzzle_text::{also_sound, side, task, why};
 use crate::puzzles::Puzzle;
-use plydepth_core::puzzles::Step;
+use maud::html;
+use plydepth_core::view::ExerciseView;
+use plydepth_input::prelude::*;
 
 /// Either shows one and prints as the other.
 pub fn homework_page(puzzles: &[Puzzle], is_sheet: bool) -> String {
@@ -40,29 +38,13 @@ pub fn homework_page(puzzles: &[Puzzle], is_sheet: bool) -> String {
                 }
             }
         }
-        (page::block("exercises", &puzzles.iter().map(exercise).collect()))
+        (page::block("exercises", &puzzles.iter().map(exercise).collect::<Vec<_>>()))
     };
-    let scripts = [&page::PLAYING_SCRIPTS[..], &[include_str!("page/homework.js")]].concat();
-    page::head("Exercises", include_str!("page/homework.css"))
+    page::head("Exercises", plydepth_web::HOMEWORK_STYLE)
         + &body.into_string()
-        + &page::end(&scripts)
+        + &page::end("homework.js")
 }
 
-fn exercise(puzzle: &Puzzle) -> Value {
-    let step = |(place, step): (usize, &Step)| {
-        let Step { position, record } = step;
-        let before = &puzzle.solution[..(2 * place).saturating_sub(1)];
-        let reply = position
-            .last_move()
-            .filter(|_| place > 0)
-            .map(|own| puzzle.steps[0].position.after(before).san(own));
-        let option = |row| page::option(position, row, step.accepts(row));
-        json!({
-            "fen": record.fen(),
-            "previous": record.context.previous.map(|previous| previous.to_string()),
-            "reply": reply,
-            "options": record.moves.iter().map(option).collect::<Vec<_>>(),
-        })
-    };
-    json!({ "task": task(puzzle), "why": why(puzzle), "steps": puzzle.steps.iter().enumerate().map(step).collect::<Vec<_>>() })
+fn exercise(puzzle: &Puzzle) -> ExerciseView {
+    ExerciseView::of(puzzle, task(puzzle), why(puzzle))
 }

@@ -105,9 +105,9 @@ pub fn profile_page(profile: &Profile) -> String {
         @for opening in profile.repertoire.iter().filter(|own| own.games > 0) { (opening_html(profile, opening)) }
         footer.quiet { p { (CAUTION) } p { (printable(&profile.method)) } }
     };
-    page::head(&printable(&profile.names[0]), include_str!("page/profile.css"))
+    page::head(&printable(&profile.names[0]), plydepth_web::PROFILE_STYLE)
         + &body.into_string()
-        + &page::end(&["drawDiagrams();\n"])
+        + &page::end("profile.js")
 }
 
 fn opening_html(profile: &Profile, opening: &Opening) -> Markup {

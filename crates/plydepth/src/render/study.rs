@@ -131,7 +131,7 @@ fn page(study: &Study, by_bin: &[Markup]) -> Markup {
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
                 link rel="icon" href="data:,";
                 title { "plydepth study" }
-                style { (PreEscaped(include_str!("study.css"))) }
+                style { (PreEscaped(plydepth_web::STUDY_STYLE)) }
             }
             body {
                 h1 { "How people cope with hard decisions" }

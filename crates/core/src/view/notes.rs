@@ -2,20 +2,39 @@
 
 use plydepth_input::prelude::*;
 use plydepth_input::{Annotation, Line};
-use serde_json::{Value, json};
+use serde::Serialize;
 
+use super::line::LineView;
+use crate::review::remove_our_notes;
 use crate::{Game, Position};
-use plydepth_core::review::remove_our_notes;
 
-/// For no move played, then for each: its marks, its comments and the variations in its place.
-pub fn of_game(game: &Game) -> Vec<Value> {
+/// What the user wrote after one move.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NoteView {
+    marks: String,
+    comments: Vec<String>,
+    /// The variations that stand in the move's place.
+    variations: Vec<VariationView>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct VariationView {
+    line: LineView,
+    /// The note before the first move, and then the note after each.
+    notes: Vec<Option<NoteView>>,
+}
+
+/// Returns the note before a game's first move, and then the note after each.
+pub fn notes_of_game(game: &Game) -> Vec<Option<NoteView>> {
     let mut line = game.line().clone();
     remove_our_notes(&mut line);
     notes(game.start(), &line)
 }
 
 /// The reader limits how deep variations nest, and so this recursion.
-fn notes(start: &Position, line: &Line) -> Vec<Value> {
+fn notes(start: &Position, line: &Line) -> Vec<Option<NoteView>> {
     let mut before = start.clone();
     let after = |played: usize| {
         if played > 1 {
@@ -29,16 +48,15 @@ fn notes(start: &Position, line: &Line) -> Vec<Value> {
                 }
                 Annotation::Comment(text) => comments.extend(words(text)),
                 Annotation::Variation(own) => {
-                    variations.push(json!({ "line": super::line(&before, &own.moves), "notes": notes(&before, own) }));
+                    variations.push(VariationView {
+                        line: LineView::of(&before, &own.moves),
+                        notes: notes(&before, own),
+                    });
                 }
             }
         }
         let is_bare = marks.is_empty() && comments.is_empty() && variations.is_empty();
-        if is_bare {
-            Value::Null
-        } else {
-            json!({ "marks": marks.join(" "), "comments": comments, "variations": variations })
-        }
+        (!is_bare).then(|| NoteView { marks: marks.join(" "), comments, variations })
     };
     (0..=line.moves.len()).map(after).collect()
 }

@@ -1,0 +1,179 @@
+use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::winning_chances;
+use serde::Serialize;
+use shakmaty::Color;
+
+use super::line::{LineView, OptionView};
+use super::notes::NoteView;
+use crate::record::{Forecast, MoveRecord, Record};
+use crate::review::PositionReview;
+use crate::verdict::{Fault, Grade};
+use crate::{Centipawns, Depth};
+
+/// One position of a game or of a list.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PositionView {
+    fen: String,
+    /// The move that led here, in UCI notation.
+    previous: Option<String>,
+    /// The move played, in UCI notation.
+    played: Option<String>,
+    /// The move played, with its number and its mark.
+    label: Option<String>,
+    mark: Option<&'static str>,
+    grade: Option<Grade>,
+    /// The kind of an error, in words.
+    fault: Option<String>,
+    /// The verdict in words.
+    why: Option<String>,
+    /// If the move played is an error, this is the better move in UCI notation.
+    better: Option<String>,
+    /// The lines that explain the verdict, each with its heading.
+    lines: Vec<(&'static str, LineView)>,
+    /// The most practical move, in words.
+    practical: Option<String>,
+    notes: Option<NoteView>,
+    /// The seconds that the player had left.
+    clock: Option<f64>,
+    /// The seconds that the move took.
+    seconds: Option<f64>,
+    novelty: bool,
+    /// White's winning chances, from 0 to 1.
+    chances: Option<f64>,
+    hard: bool,
+    hazard: Option<f64>,
+    difficulty: Option<f64>,
+    complexity: Option<f64>,
+    forecast: Option<ForecastView>,
+    /// Every legal move, best first.
+    moves: Vec<MoveView>,
+}
+
+/// What players of one rating do.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ForecastView {
+    rating: u16,
+    /// The rating's pool, such as "on chess.com".
+    place: &'static str,
+    extrapolated: bool,
+    /// The chance that they find the best move.
+    best: f64,
+    /// The chance that they make a mistake or worse.
+    mistake: f64,
+}
+
+/// One row of a position's table.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct MoveView {
+    #[serde(flatten)]
+    option: OptionView,
+    /// Its value in centipawns at each depth.
+    values: Vec<i32>,
+    /// The same values as people read them, parted by blanks. An estimate starts with `~`.
+    cells: String,
+    /// "trap" or "late find", if it is either.
+    kind: Option<String>,
+    /// The points of winning chances that it gives away.
+    lost: f64,
+    swing: f64,
+    /// The chance that a player of the forecast's rating plays it.
+    chance: Option<f64>,
+    /// Whether the book knows it.
+    book: bool,
+}
+
+impl PositionView {
+    pub fn of(review: &PositionReview, notes: Option<NoteView>) -> Self {
+        let record = &*review.record;
+        let Record { position, context, .. } = record;
+        let verdict = review.verdict.as_ref();
+        let played = record.played_move();
+        let fault =
+            verdict.and_then(|verdict| verdict.fault).filter(|&fault| fault != Fault::Other);
+        let rows = record.moves.iter().zip(&review.is_sound);
+        Self {
+            fen: record.fen(),
+            previous: context.previous.map(|previous| previous.to_string()),
+            played: played.map(|row| row.uci.clone()),
+            label: played
+                .map(|row| position.numbered(&row.san, true) + review.mark().unwrap_or_default()),
+            mark: review.mark(),
+            grade: verdict.map(|verdict| verdict.grade),
+            fault: fault.map(|fault| fault.to_string()),
+            why: verdict.map(|verdict| verdict.explanation.clone()),
+            better: review.better().map(|better| position.uci(better.moves[0])),
+            lines: lines(review),
+            practical: review.practical.clone(),
+            notes,
+            clock: context.clock,
+            seconds: context.thinking_time,
+            novelty: context.novelty,
+            chances: review.value().map(|value| chances_of_white(record.mover(), value)),
+            hard: review.is_hard,
+            hazard: record.hazard.map(rounded),
+            difficulty: record.measures.map(|measures| rounded(measures.difficulty)),
+            complexity: record.measures.map(|measures| rounded(measures.complexity)),
+            forecast: record.forecast.as_ref().map(ForecastView::of),
+            moves: rows.map(|(row, &is_sound)| MoveView::of(record, row, is_sound)).collect(),
+        }
+    }
+}
+
+fn lines(review: &PositionReview) -> Vec<(&'static str, LineView)> {
+    let record = &review.record;
+    let view = |moves| LineView::of(&record.position, moves);
+    let is_confirmed_best = review
+        .verdict
+        .as_ref()
+        .is_some_and(|verdict| verdict.is_confirmed && verdict.grade != Grade::Sound);
+    match (&review.played, review.better()) {
+        (Some(played), Some(better)) => {
+            vec![("The refutation", view(&played.moves)), ("Better", view(&better.moves))]
+        }
+        (Some(played), None) if is_confirmed_best => vec![("Best line", view(&played.moves))],
+        _ => vec![("Best line", view(&record.expected_moves()))],
+    }
+}
+
+impl ForecastView {
+    fn of(forecast: &Forecast) -> Self {
+        Self {
+            rating: forecast.rating,
+            place: forecast.pool.unwrap_or_default().place(),
+            extrapolated: forecast.extrapolated,
+            best: rounded(forecast.chance_of_best),
+            mistake: rounded(forecast.chance_of_mistake),
+        }
+    }
+}
+
+impl MoveView {
+    fn of(record: &Record, row: &MoveRecord, is_sound: bool) -> Self {
+        let cell = |(value, depth): (&Centipawns, u32)| {
+            let sign = if row.coarse.contains(&Depth::clamped(depth)) { "~" } else { "" };
+            format!("{sign}{value}")
+        };
+        Self {
+            option: OptionView::of(&record.position, row, is_sound),
+            values: row.values.iter().map(|value| value.0).collect(),
+            cells: row.values.iter().zip(1..).map(cell).collect::<Vec<_>>().join(" "),
+            kind: record.swing_kind(row).map(|kind| kind.to_string()),
+            lost: rounded(row.points_lost),
+            swing: rounded(row.swing),
+            chance: row.chance.map(rounded),
+            book: row.book.is_some(),
+        }
+    }
+}
+
+/// Turns a value for the side to move into White's winning chances, from 0 to 1.
+pub fn chances_of_white(mover: Color, value: Centipawns) -> f64 {
+    rounded(winning_chances(mover.fold_wb(1.0, -1.0) * f64::from(value.0)) / 100.0)
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}

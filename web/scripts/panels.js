@@ -1,0 +1,132 @@
+// Shows the index of games, and what a report says of a whole game.
+
+import { actionButton, byId, fill, fillTable, html, percent, tableRow } from "plydepth/dom.js";
+import { isWhiteToMove } from "plydepth/lines.js";
+
+/** @import { Accuracy, GameView, PositionView, Summary } from "plydepth/views.js" */
+
+/** @param {GameView} game */
+const sideNames = (game) => [game.white ?? "White", game.black ?? "Black"];
+
+/**
+ * Tells a game from a position of a list.
+ * @param {GameView} game
+ */
+export const isGame = (game) => game.end !== null;
+
+/** @param {GameView} game */
+const titleOf = (game) =>
+  isGame(game) || game.white !== null ? sideNames(game).join(" – ") : game.event ?? game.positions[0].fen;
+
+/** @param {Accuracy} counts */
+const accuracy = ({ moves, accurate }) => (moves ? `${percent(accurate / moves)} of ${moves}` : "–");
+
+/** @param {GameView[]} games */
+export function showIndex(games) {
+  const rows = games.map((game, place) => tableRow([
+    game.number ?? place + 1,
+    html("a", { href: `#${place + 1}` }, titleOf(game)),
+    game.event,
+    game.date,
+    game.result,
+    ...game.players.map((player) => accuracy(player.all)),
+  ]));
+  fillTable("games", ["No.", "Game", "Event", "Date", "Result", "White accurate", "Black accurate"], rows);
+}
+
+/**
+ * @param {GameView} game
+ * @param {(place: number) => void} goTo
+ * @param {(errors: PositionView[]) => void} retry
+ */
+export function showGame(game, goTo, retry) {
+  showHeader(game);
+  showRetries(game, retry);
+  showMoves(game, goTo);
+  showMoments(game, goTo);
+  showPlayers(game);
+  byId("about").hidden = !game.tags.length;
+  fill(byId("tags"), game.tags.map(([name, value]) => tableRow([name, html("bdi", {}, value)])));
+}
+
+/**
+ * The list of moves is one stop for the Tab key, and the arrows go along it.
+ * @param {number} current
+ * @param {boolean} hasFocus
+ */
+export function markCurrentMove(current, hasFocus) {
+  const buttons = [...byId("moves").querySelectorAll("button")];
+  const stop = buttons[Math.min(current, buttons.length - 1)];
+  for (const button of buttons) {
+    button.tabIndex = button === stop ? 0 : -1;
+    button.ariaCurrent = button === buttons[current] ? "step" : null;
+  }
+  if (hasFocus) stop.focus({ preventScroll: true });
+}
+
+/** @param {GameView} game */
+function showHeader(game) {
+  const ratings = game.ratings.some(Boolean) ? game.ratings.map((rating) => rating ?? "unrated").join(" – ") : null;
+  document.title = `${titleOf(game)} · plydepth`;
+  fill(byId("title"), titleOf(game));
+  fill(byId("facts"), [ratings, game.event, game.date, game.result].filter(Boolean).join(" · "));
+  fill(byId("caveats"), [
+    game.partial && "This game was read only in part: it has a null move, or ends without its result.",
+    isGame(game) && game.positions.length < game.plies && `Only ${game.positions.length} of its ${game.plies} plies were analysed.`,
+    isGame(game) && !game.reviewed && "No deeper search has confirmed its marks.",
+  ].filter(Boolean).join(" "));
+}
+
+/**
+ * @param {GameView} game
+ * @param {(errors: PositionView[]) => void} retry
+ */
+function showRetries(game, retry) {
+  fill(byId("retries"), sideNames(game).map((name, side) => {
+    const all = game.positions.filter(({ fen, better }) => better && isWhiteToMove(fen) === (side === 0));
+    const serious = all.filter(({ grade }) => grade !== "inaccuracy");
+    const errors = serious.length ? serious : all;
+    return errors.length > 0 && actionButton(`Retry my mistakes: ${name} (${errors.length})`, () => retry(errors));
+  }));
+}
+
+/**
+ * @param {GameView} game
+ * @param {(place: number) => void} goTo
+ */
+function showMoves({ positions }, goTo) {
+  fill(byId("moves"), positions.map(({ label, mark, notes, previous }, place) => {
+    const followsWhite = place > 0 && positions[place - 1].played === previous;
+    const text = followsWhite ? label?.replace(/^\d+\.\.\./, "") : label;
+    return html("button", { class: mark ? "step marked" : "step", tabindex: -1, click: () => goTo(place) }, text, notes && "°");
+  }));
+}
+
+/**
+ * @param {GameView} game
+ * @param {(place: number) => void} goTo
+ */
+function showMoments({ positions, moments }, goTo) {
+  const items = moments.map((place) => {
+    const click = () => {
+      goTo(place);
+      byId("board").scrollIntoView({ block: "nearest" });
+    };
+    return html("li", {}, html("button", { click }, positions[place].why));
+  });
+  fill(byId("moments"), items.length ? items : html("li", {}, "No move lost 5 points or was a hard find."));
+}
+
+/** @param {GameView} game */
+function showPlayers(game) {
+  /** @type {(name: string, cell: (player: Summary) => string | number) => HTMLElement} */
+  const row = (name, cell) => tableRow([name, ...game.players.map(cell)]);
+  const marks = ["Hard finds ! and !!", "Inaccuracies ?!", "Mistakes ?", "Blunders ??"];
+  fillTable("players", ["", ...sideNames(game)], [
+    row("Accurate moves", (player) => accuracy(player.all)),
+    row("… in easy positions", (player) => accuracy(player.easy)),
+    row("… in hard positions", (player) => accuracy(player.hard)),
+    row("Points lost a move", ({ all }) => (all.moves ? (all.points_lost / all.moves).toFixed(1) : "–")),
+    ...marks.map((name, place) => row(name, (player) => player.marks[place])),
+  ]);
+}
