@@ -1,7 +1,7 @@
 //! Simulated people who choose by intuition and by one column of the table.
 
 use fastrand::Rng;
-use plydepth_metrics::choice::{Appeal, Decision, Prospect, Sight, ThoughtModel, log_loss};
+use plydepth_metrics::choice::{Appeal, Decision, Evidence, Predictor, ThoughtModel, log_loss};
 use plydepth_metrics::optimise::softmax;
 use plydepth_metrics::statistics::mean;
 
@@ -41,15 +41,15 @@ fn borrowed(responses: &[(Decision, f64, usize)]) -> Vec<(&Decision, f64, usize)
     responses.iter().map(|(decision, rating, choice)| (decision, *rating, *choice)).collect()
 }
 
-fn fit(responses: &[(Decision, f64, usize)], sight: Sight) -> ThoughtModel {
-    ThoughtModel::fit(&borrowed(responses), sight, &|| false).unwrap()
+fn fit(responses: &[(Decision, f64, usize)], evidence: Evidence) -> ThoughtModel {
+    ThoughtModel::fit(&borrowed(responses), evidence, &|| false).unwrap()
 }
 
 #[test]
 fn the_depth_of_thinking_is_found_and_each_part_adds_to_the_forecast() {
     let (shown, unseen) = (simulate(5000, 1), simulate(2000, 2));
-    let models = [Sight::Everything, Sight::LastColumn, Sight::Intuition, Sight::Table]
-        .map(|sight| fit(&shown, sight));
+    let models = [Evidence::Everything, Evidence::LastColumn, Evidence::Intuition, Evidence::Table]
+        .map(|evidence| fit(&shown, evidence));
     let depth = |rating, conditions: [f32; 1]| models[0].depth_of_thinking(rating, &conditions);
     let depths = [depth(1100.0, AT_EASE), depth(1900.0, HURRIED), depth(1900.0, AT_EASE)];
     assert!(depths[0] < 2.0 && depths[1] + 1.5 < depths[2] && depths[2] > 5.0, "{depths:?}");
@@ -74,7 +74,7 @@ fn the_correction_learns_a_liking_for_a_trait_in_one_phase() {
         let (phase, takers) = [(1.0, 9), (-1.0, 5)][count % 2];
         (decision(phase), 1500.0, usize::from(count / 2 % 10 < takers))
     };
-    let model = fit(&(0..4000).map(response).collect::<Vec<_>>(), Sight::Everything);
+    let model = fit(&(0..4000).map(response).collect::<Vec<_>>(), Evidence::Everything);
     for (phase, tilt, expected) in [(1.0, None, 0.9), (-1.0, None, 0.5), (1.0, Some(0.0), 0.5)] {
         let chance = (&model, decision(phase)).chances(1500.0, tilt)[1];
         assert!((chance - expected).abs() < 0.04, "{phase} {tilt:?} {chance}");
@@ -91,7 +91,7 @@ fn an_update_weighs_old_and_new_responses_by_their_numbers() {
         (0..count).map(|place| (decision(), 1500.0, usize::from(place % 10 < takers))).collect()
     };
     // 2,700 of the first 3,000 take the second option, and 100 of the next 1,000.
-    let first = fit(&responses(3000, 9), Sight::Everything);
+    let first = fit(&responses(3000, 9), Evidence::Everything);
     let updated = first.updated(3000, &borrowed(&responses(1000, 1)), &|| false).unwrap();
     let chance = (&updated, decision()).chances(1500.0, None)[1];
     assert!((chance - 0.7).abs() < 0.02, "{chance}");
@@ -100,8 +100,11 @@ fn an_update_weighs_old_and_new_responses_by_their_numbers() {
 #[test]
 fn a_model_comes_back_from_its_json_and_a_fit_can_be_cancelled() {
     let shown = simulate(30, 1);
-    let model = fit(&shown, Sight::Everything);
+    let model = fit(&shown, Evidence::Everything);
     let read: ThoughtModel = serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
     assert!(read == model && read.is_sound(1) && !read.is_sound(2));
-    assert_eq!(ThoughtModel::fit(&[(&shown[0].0, 1500.0, 0)], Sight::Everything, &|| true), None);
+    assert_eq!(
+        ThoughtModel::fit(&[(&shown[0].0, 1500.0, 0)], Evidence::Everything, &|| true),
+        None
+    );
 }

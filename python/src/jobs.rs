@@ -2,7 +2,7 @@
 
 use plydepth::analysis::{self, MeasureOptions};
 use plydepth::book::{self, AuditOptions, Books, OpeningBook};
-use plydepth::compare::{self, Control, Match};
+use plydepth::compare::{self, Match, MoveLimit};
 use plydepth::players::{self, FitOptions, RateOptions};
 use plydepth::profile::{ProfileOptions, profile};
 use plydepth::puzzles::{self, PuzzleOptions};
@@ -163,9 +163,11 @@ fn play(given: &Arguments) -> PyResult<Work> {
     let (limits, games, concurrency, adjudicate, sprt, seed): (Limits, _, _, _, Option<String>, _) =
         given.options()?;
     let control = match limits {
-        (Some(nodes), None, None, None) => Control::Nodes(nodes),
-        (None, Some(depth), None, None) => Control::Depth(depth),
-        (None, None, Some(time), None) => Control::MoveTime(std::time::Duration::from_millis(time)),
+        (Some(nodes), None, None, None) => MoveLimit::Nodes(nodes),
+        (None, Some(depth), None, None) => MoveLimit::Depth(depth),
+        (None, None, Some(time), None) => {
+            MoveLimit::MoveTime(std::time::Duration::from_millis(time))
+        }
         (None, None, None, Some(clock)) => clock.parse().map_err(refusal)?,
         _ => return Err(refusal("give one of nodes, depth, movetime and tc")),
     };

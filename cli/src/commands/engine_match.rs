@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use plydepth::compare::{Control, Match, Sprt};
+use plydepth::compare::{Match, MoveLimit, Sprt};
 use plydepth::run::{Output, Target};
 use plydepth::{Depth, ExternalEngine, Source};
 
@@ -73,14 +73,18 @@ struct Limit {
     movetime: Option<u32>,
     /// A clock: seconds for the game plus seconds for each move
     #[arg(long, value_name = "BASE+INC")]
-    tc: Option<Control>,
+    tc: Option<MoveLimit>,
 }
 
 impl Limit {
-    fn control(&self) -> Option<Control> {
+    fn control(&self) -> Option<MoveLimit> {
         let move_time =
-            self.movetime.map(|time| Control::MoveTime(Duration::from_millis(time.into())));
-        self.nodes.map(Control::Nodes).or(self.depth.map(Control::Depth)).or(move_time).or(self.tc)
+            self.movetime.map(|time| MoveLimit::MoveTime(Duration::from_millis(time.into())));
+        self.nodes
+            .map(MoveLimit::Nodes)
+            .or(self.depth.map(MoveLimit::Depth))
+            .or(move_time)
+            .or(self.tc)
     }
 }
 

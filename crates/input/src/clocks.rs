@@ -5,7 +5,7 @@ use shakmaty::Position as _;
 
 use crate::facts::{TagFacts as _, control, venue};
 use crate::position::PositionExt as _;
-use crate::time_control::{Control, Period, Venue};
+use crate::time_control::{ClockRules, Period, Venue};
 use crate::{Line, Position, Speed, Tags};
 
 /// Clocks are rounded to seconds.
@@ -54,7 +54,7 @@ struct Step {
 pub fn thinking_times(game: Timed) -> Vec<Option<f64>> {
     let mut times: Vec<_> =
         (0..game.line.moves.len()).map(|ply| seconds(game, ply, "emt")).collect();
-    let no_increment = || Control { periods: vec![Period::default()], ..Control::default() };
+    let no_increment = || ClockRules { periods: vec![Period::default()], ..ClockRules::default() };
     let control = control(game.tags).unwrap_or_else(no_increment);
     if game.tags.speed() != Speed::Correspondence {
         let sides = [0, 1].map(|first| steps(game, &control, first));
@@ -94,7 +94,7 @@ pub fn misread_unit(game: Timed) -> Option<String> {
     ))
 }
 
-fn is_in_minutes(control: &Control, first_clock: f64) -> bool {
+fn is_in_minutes(control: &ClockRules, first_clock: f64) -> bool {
     control.is_bare && (50.0..70.0).contains(&(first_clock / control.periods[0].seconds))
 }
 
@@ -109,7 +109,7 @@ fn seconds(game: Timed, ply: usize, command: &str) -> Option<f64> {
 }
 
 /// Those of the player of ply `first` that have a clock before and after.
-fn steps(game: Timed, control: &Control, first: usize) -> Vec<Step> {
+fn steps(game: Timed, control: &ClockRules, first: usize) -> Vec<Step> {
     /// No period is longer, so later moves are all alike.
     const MOST_EARLIER_MOVES: u32 = 10_000;
     let start = game.start.chess();
@@ -126,7 +126,7 @@ fn steps(game: Timed, control: &Control, first: usize) -> Vec<Step> {
 
 /// On lichess a player may give up half of the time and all of the increment. Where the time is less
 /// than 40 increments, only the increment goes, and that shows in a clock that never gains.
-fn is_berserk(game: Timed, control: &Control, first: usize, steps: &[Step]) -> bool {
+fn is_berserk(game: Timed, control: &ClockRules, first: usize, steps: &[Step]) -> bool {
     let Period { seconds: base, increment, .. } = control.periods[0];
     let is_halved = |clock: f64| base / 2.0 > ROUNDING && (clock - base / 2.0).abs() <= ROUNDING;
     let keeps_its_time = base < 40.0 * increment.unwrap_or(0.0)
@@ -137,7 +137,7 @@ fn is_berserk(game: Timed, control: &Control, first: usize, steps: &[Step]) -> b
 }
 
 /// The increment of periods that state none; or none if the clocks belie the time control.
-fn early_increment(game: Timed, control: &Control, first: usize, steps: &[Step]) -> Option<f64> {
+fn early_increment(game: Timed, control: &ClockRules, first: usize, steps: &[Step]) -> Option<f64> {
     let Period { seconds: base, increment, .. } = control.periods[0];
     let most =
         base + 2.0 * control.last_increment().or(increment).unwrap_or(0.0) + LARGEST_INCREMENT;

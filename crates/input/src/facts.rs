@@ -3,7 +3,7 @@
 use shakmaty::{Color, KnownOutcome};
 
 use crate::date::DateExt as _;
-use crate::time_control::{Control, Venue};
+use crate::time_control::{ClockRules, Venue};
 use crate::{Date, Tags, result};
 
 const RATINGS: std::ops::RangeInclusive<u16> = 100..=4500;
@@ -73,7 +73,7 @@ pub enum Speed {
 
 impl Speed {
     /// By chess.com's rule on that site, by lichess's elsewhere online, and by FIDE's over the board.
-    fn of(control: &Control, tags: &Tags) -> Self {
+    fn of(control: &ClockRules, tags: &Tags) -> Self {
         let is_online = tags.is_online();
         match (is_online, control.seconds_for(if is_online { 40 } else { 60 })) {
             _ if control.is_by_days() => Self::Correspondence,
@@ -106,13 +106,13 @@ pub impl Speed {
     }
 
     /// From 0 for classical to 3 for bullet.
-    fn haste(self) -> u8 {
+    fn quickness(self) -> u8 {
         self.played_like() as u8
     }
 }
 
-pub fn control(tags: &Tags) -> Option<Control> {
-    Control::read(tags.known("TimeControl")?, venue(tags))
+pub fn control(tags: &Tags) -> Option<ClockRules> {
+    ClockRules::read(tags.known("TimeControl")?, venue(tags))
 }
 
 /// Lichess also relays games from a board, as broadcasts and studies with itself as their site.

@@ -7,7 +7,7 @@ pub const DAY: f64 = 86_400.0;
 const LONGEST_TEXT: usize = 400;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Control {
+pub struct ClockRules {
     /// At least one. The last repeats if it has a number of moves.
     pub periods: Vec<Period>,
     /// Seconds at each move before the clock runs.
@@ -46,7 +46,7 @@ enum Unit {
     Seconds(f64),
 }
 
-impl Control {
+impl ClockRules {
     pub fn read(text: &str, venue: Venue) -> Option<Self> {
         let text = (text.len() <= LONGEST_TEXT).then(|| in_words(&text.to_lowercase()))?;
         let (mut control, mut moves, mut bare) = (Self::default(), None, Vec::new());
@@ -275,7 +275,7 @@ mod tests {
     use super::*;
 
     fn in_seconds(text: &str, venue: Venue) -> String {
-        let Some(control) = Control::read(text, venue) else { return "?".to_owned() };
+        let Some(control) = ClockRules::read(text, venue) else { return "?".to_owned() };
         let period = |period: &Period| {
             let moves = period.moves.map_or(String::new(), |moves| format!("{moves}/"));
             let increment = period.increment.map_or(String::new(), |own| format!("+{own}"));

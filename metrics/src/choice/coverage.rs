@@ -29,7 +29,7 @@ pub struct Standing {
 }
 
 /// A decision together with the model that reads it.
-pub trait Prospect {
+pub trait Predictor {
     /// Each option's.
     fn standings(&self) -> Vec<Standing>;
 

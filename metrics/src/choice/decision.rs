@@ -30,7 +30,7 @@ impl Appeal {
 /// A table as a [`ThoughtModel`](super::ThoughtModel) sees it, in about 30 bytes an option.
 #[derive(Clone, Debug)]
 pub struct Decision {
-    pub(super) options: Box<[Entry]>,
+    pub(super) options: Box<[OptionTerms]>,
     /// ln(1 + δ/0.1) at each of the model's depths, one option after another.
     pub(super) columns: Box<[u8]>,
     /// The best value at the model's last depth, scaled as losses are.
@@ -40,7 +40,7 @@ pub struct Decision {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct OptionTerms {
     pub appeal: Appeal,
     /// δ at the table's last depth.
     pub loss: f32,
@@ -59,7 +59,7 @@ impl Decision {
         conditions: &[f32],
     ) -> Self {
         let Item { options } = Item::new(rows, depths, |_| Vec::new());
-        let entry = |(place, option): (usize, &Alternative)| Entry {
+        let entry = |(place, option): (usize, &Alternative)| OptionTerms {
             appeal: appeal(place),
             loss: option.loss as f32,
             is_trap: option.is_trap,
@@ -103,7 +103,7 @@ impl Decision {
 
     /// Nothing but the losses at the last depth, which is all that a [`Baseline`](super::Baseline) reads.
     pub fn flattened(&self) -> Item {
-        let option = |own: &Entry| Alternative {
+        let option = |own: &OptionTerms| Alternative {
             loss: own.loss.into(),
             is_trap: own.is_trap,
             log_scaled: vec![super::item::log_scaled(own.loss.into())],
@@ -126,7 +126,8 @@ impl Decision {
     }
 
     pub(super) fn standings(&self) -> Vec<Standing> {
-        let standing = |own: &Entry| Standing { is_best: own.loss <= 0.0, is_trap: own.is_trap };
+        let standing =
+            |own: &OptionTerms| Standing { is_best: own.loss <= 0.0, is_trap: own.is_trap };
         self.options.iter().map(standing).collect()
     }
 }

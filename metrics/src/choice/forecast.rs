@@ -1,5 +1,5 @@
 use super::coverage::chance_of;
-use super::{ChoiceModel, Coverage, Item, Prospect};
+use super::{ChoiceModel, Coverage, Item, Predictor};
 use crate::optimise::{least_squares, logit};
 
 /// Slopes are for so many rating points.
@@ -32,12 +32,12 @@ impl ChoiceModel {
 
 impl Coverage {
     /// For people of this rating.
-    pub fn forecast(&self, prospect: &dyn Prospect, rating: f64) -> Forecast {
+    pub fn forecast(&self, predictor: &dyn Predictor, rating: f64) -> Forecast {
         const FLAT: f64 = 1e-6;
-        let (standings, chances) = (prospect.standings(), prospect.chances(rating, None));
+        let (standings, chances) = (predictor.standings(), predictor.chances(rating, None));
         let traps = (0..chances.len()).filter(|&option| standings[option].is_trap);
         let of_best = |chances: &[f64]| chance_of(&standings, chances, |own| own.is_best);
-        let point = |rating| (rating, of_best(&prospect.chances(rating, None)));
+        let point = |rating| (rating, of_best(&predictor.chances(rating, None)));
         let curve: Vec<(f64, f64)> = self.mileposts().into_iter().map(point).collect();
         let (middle, [least, most]) = (self.ratings[0].midpoint(self.ratings[1]), self.reach());
         let on_line = |&(rating, chance): &(f64, f64)| {

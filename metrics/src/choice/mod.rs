@@ -13,13 +13,13 @@ mod reading;
 mod thought;
 
 pub use baseline::Baseline;
-pub use coverage::{Coverage, Prospect, Standing};
+pub use coverage::{Coverage, Predictor, Standing};
 pub use decision::{Appeal, Decision, TRAITS};
 pub use forecast::Forecast;
 pub use item::{Item, Response};
 pub use model::{ByRating, ChoiceModel};
 pub use person::{Person, RatingLosses};
-pub use thought::{Sight, ThoughtModel};
+pub use thought::{Evidence, ThoughtModel};
 
 /// Chances are held above this, so that one response cannot dominate a mean log-loss.
 const LEAST_CHANCE: f64 = 1e-6;

@@ -3,7 +3,7 @@ use std::borrow::Borrow;
 use serde::{Deserialize, Serialize};
 
 use super::item::{Alternative, Item};
-use super::{Coverage, Prospect, Standing};
+use super::{Coverage, Predictor, Standing};
 use crate::optimise::{dot, logistic, logit, softmax};
 
 /// A number that changes with the rating, in a straight line.
@@ -44,7 +44,7 @@ pub struct ChoiceModel {
 }
 
 /// The item must have the model's depths.
-impl<I: Borrow<Item>> Prospect for (&ChoiceModel, I) {
+impl<I: Borrow<Item>> Predictor for (&ChoiceModel, I) {
     fn standings(&self) -> Vec<Standing> {
         let standing =
             |own: &Alternative| Standing { is_best: own.loss <= 0.0, is_trap: own.is_trap };

@@ -2,7 +2,7 @@
 //! grid, so that a bootstrap draw only has to add.
 
 use super::coverage::chance_of;
-use super::{ChoiceModel, Coverage, Prospect, Response, log_loss};
+use super::{ChoiceModel, Coverage, Predictor, Response, log_loss};
 use crate::scoring::{bootstrap_clusters, clusters, ratio};
 use crate::statistics::Estimate;
 
@@ -29,9 +29,9 @@ pub struct Person {
 impl ChoiceModel {
     /// Each response comes with its cluster, such as a game. Its own rating is not used.
     pub fn person(&self, responses: &[(usize, &Response)]) -> Person {
-        let prospects: Vec<_> = responses.iter().map(|(_, own)| (self, &*own.item)).collect();
-        let choices = responses.iter().zip(&prospects).map(|(&(cluster, response), prospect)| {
-            (cluster, prospect as &dyn Prospect, response.choice)
+        let predictors: Vec<_> = responses.iter().map(|(_, own)| (self, &*own.item)).collect();
+        let choices = responses.iter().zip(&predictors).map(|(&(cluster, response), predictor)| {
+            (cluster, predictor as &dyn Predictor, response.choice)
         });
         self.coverage().person(&choices.collect::<Vec<_>>())
     }
@@ -58,9 +58,9 @@ fn summed(parts: &[(usize, [f64; GRID])]) -> (usize, impl Fn(&[f64]) -> [f64; GR
 
 impl Coverage {
     /// Of the option taken.
-    pub fn rating_losses(&self, prospect: &dyn Prospect, choice: usize) -> RatingLosses {
+    pub fn rating_losses(&self, predictor: &dyn Predictor, choice: usize) -> RatingLosses {
         RatingLosses(
-            grid(self.reach()).map(|rating| log_loss(prospect.chances(rating, None)[choice])),
+            grid(self.reach()).map(|rating| log_loss(predictor.chances(rating, None)[choice])),
         )
     }
 
@@ -73,19 +73,20 @@ impl Coverage {
     }
 
     /// Each choice is its cluster, such as a game; the decision; and the place of the option taken.
-    pub fn person(&self, choices: &[(usize, &dyn Prospect, usize)]) -> Person {
-        let losses = |&(cluster, prospect, choice)| (cluster, self.rating_losses(prospect, choice));
+    pub fn person(&self, choices: &[(usize, &dyn Predictor, usize)]) -> Person {
+        let losses =
+            |&(cluster, predictor, choice)| (cluster, self.rating_losses(predictor, choice));
         let rating = self.likeliest_rating(&choices.iter().map(losses).collect::<Vec<_>>());
         let own = rating.map_or(self.ratings[0], |rating| rating.value);
 
         let tilts = [-STEEPEST_TILT, STEEPEST_TILT];
-        let by_tilt = |&(cluster, prospect, choice): &(_, &dyn Prospect, usize)| {
-            (cluster, grid(tilts).map(|tilt| log_loss(prospect.chances(own, Some(tilt))[choice])))
+        let by_tilt = |&(cluster, predictor, choice): &(_, &dyn Predictor, usize)| {
+            (cluster, grid(tilts).map(|tilt| log_loss(predictor.chances(own, Some(tilt))[choice])))
         };
-        let traps = |&(cluster, prospect, choice): &(_, &dyn Prospect, usize)| {
-            let (standings, mut parts) = (prospect.standings(), [0.0; GRID]);
+        let traps = |&(cluster, predictor, choice): &(_, &dyn Predictor, usize)| {
+            let (standings, mut parts) = (predictor.standings(), [0.0; GRID]);
             parts[0] = f64::from(standings[choice].is_trap);
-            parts[1] = chance_of(&standings, &prospect.chances(own, None), |own| own.is_trap);
+            parts[1] = chance_of(&standings, &predictor.chances(own, None), |own| own.is_trap);
             (cluster, parts)
         };
         let (count, by_tilt) = summed(&choices.iter().map(by_tilt).collect::<Vec<_>>());

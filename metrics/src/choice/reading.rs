@@ -1,7 +1,7 @@
 //! One person before one decision, as a model of thought sees them.
 
 use super::decision::{LOSS_STEPS, TRAITS};
-use super::{Coverage, Decision, Sight, log_loss};
+use super::{Coverage, Decision, Evidence, log_loss};
 use crate::network::Weights;
 use crate::optimise::{dot, softmax};
 
@@ -30,7 +30,7 @@ pub(super) fn lines(weights: &Weights, terms: &[f64]) -> [f64; 2] {
 pub(super) struct Reading<'a> {
     weights: &'a Weights,
     decision: &'a Decision,
-    sight: Sight,
+    evidence: Evidence,
     terms: Vec<f64>,
     tilt: f64,
     care: f64,
@@ -47,7 +47,7 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(
-        (coverage, sight, weights): (Coverage, Sight, &'a Weights),
+        (coverage, evidence, weights): (Coverage, Evidence, &'a Weights),
         decision: &'a Decision,
         rating: f64,
         tilt: Option<f64>,
@@ -56,12 +56,12 @@ impl<'a> Reading<'a> {
             (coverage.reach(), terms(coverage.level(rating), &decision.conditions));
         let [own_tilt, care] = lines(weights, &terms);
         let tilt = tilt.unwrap_or(own_tilt);
-        let natural = match (sight, decision.options.len()) {
-            (Sight::Table, count) => vec![1.0 / count as f64; count],
+        let natural = match (evidence, decision.options.len()) {
+            (Evidence::Table, count) => vec![1.0 / count as f64; count],
             _ => decision.natural_chances(rating.clamp(least, most)),
         };
         let intuition: Vec<f64> = natural.iter().map(|&chance| -log_loss(chance)).collect();
-        let (seen, seen_slopes) = seen_losses(coverage, sight, decision, tilt);
+        let (seen, seen_slopes) = seen_losses(coverage, evidence, decision, tilt);
         let score = |(intuition, seen)| f64::from(weights.plain[0]) * intuition - care * seen;
         let mut scores: Vec<f64> = intuition.iter().zip(&seen).map(score).collect();
         let top = scores.iter().copied().fold(f64::MIN, f64::max);
@@ -73,7 +73,7 @@ impl<'a> Reading<'a> {
         Self {
             weights,
             decision,
-            sight,
+            evidence,
             terms,
             tilt,
             care,
@@ -89,7 +89,8 @@ impl<'a> Reading<'a> {
     /// Each moved to about 0.
     fn shared_inputs(&self) -> [f32; SHARED] {
         let Self { decision, natural, intuition, seen, plain, .. } = self;
-        let value = if self.sight == Sight::Intuition { 0.0 } else { f64::from(decision.value) };
+        let value =
+            if self.evidence == Evidence::Intuition { 0.0 } else { f64::from(decision.value) };
         [
             self.terms[1],
             self.tilt / 2.0 - 0.5,
@@ -118,10 +119,10 @@ impl<'a> Reading<'a> {
         ];
         let mut inputs = [0.0; OWN];
         inputs[..STANDINGS].copy_from_slice(&standings.map(|input| input as f32));
-        if matches!(self.sight, Sight::Everything | Sight::Table) {
+        if matches!(self.evidence, Evidence::Everything | Evidence::Table) {
             inputs[STANDINGS..][..SPANS].copy_from_slice(&swings(self.decision.row(option)));
         }
-        if self.sight != Sight::Table {
+        if self.evidence != Evidence::Table {
             let traits = self.decision.options[option].traits;
             for (bit, input) in inputs[STANDINGS + SPANS..].iter_mut().enumerate() {
                 *input = f32::from(traits >> bit & 1);
@@ -176,15 +177,15 @@ fn swings(row: &[u8]) -> [f32; SPANS] {
 /// Each option's, and their slopes by the tilt.
 fn seen_losses(
     coverage: Coverage,
-    sight: Sight,
+    evidence: Evidence,
     decision: &Decision,
     tilt: f64,
 ) -> (Vec<f64>, Vec<f64>) {
     let last = coverage.depths - 1;
-    let weights = match sight {
-        Sight::Everything | Sight::Table => coverage.depth_weights(tilt),
-        Sight::LastColumn => (0..=last).map(|depth| f64::from(depth == last)).collect(),
-        Sight::Intuition => vec![0.0; coverage.depths],
+    let weights = match evidence {
+        Evidence::Everything | Evidence::Table => coverage.depth_weights(tilt),
+        Evidence::LastColumn => (0..=last).map(|depth| f64::from(depth == last)).collect(),
+        Evidence::Intuition => vec![0.0; coverage.depths],
     };
     let places: Vec<f64> = (0..=last).map(|depth| coverage.place_of(depth)).collect();
     let mean_place = dot(&weights, &places);

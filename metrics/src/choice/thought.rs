@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::reading::{INPUTS, Reading, lines, terms};
-use super::{Coverage, Decision, Prospect, Standing};
+use super::{Coverage, Decision, Predictor, Standing};
 use crate::network::Weights;
 
 /// What the prior expects of the weight of intuition, and of care in the middle of the range.
@@ -14,7 +14,7 @@ const USUAL_CARE: f32 = 1.2;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Sight {
+pub enum Evidence {
     /// Intuition and every column.
     #[default]
     Everything,
@@ -33,7 +33,8 @@ pub enum Sight {
 pub struct ThoughtModel {
     #[serde(flatten)]
     coverage: Coverage,
-    sight: Sight,
+    #[serde(rename = "sight")]
+    evidence: Evidence,
     /// The plain ones are trust, then the tilt's and then care's for each of their terms.
     #[serde(flatten)]
     weights: Weights,
@@ -45,12 +46,12 @@ impl ThoughtModel {
     /// None without a response, or once `is_cancelled`.
     pub fn fit(
         responses: &[(&Decision, f64, usize)],
-        sight: Sight,
+        evidence: Evidence,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<Self> {
         let depths = responses.first()?.0.depths();
         let coverage = Coverage::of(responses.iter().map(|&(_, rating, _)| rating), depths)?;
-        Self::fit_within((coverage, sight), responses, None, is_cancelled)
+        Self::fit_within((coverage, evidence), responses, None, is_cancelled)
     }
 
     /// As [`Self::fit`] would be on these responses and on the `earlier` ones that this model was fitted
@@ -64,11 +65,11 @@ impl ThoughtModel {
     ) -> Option<Self> {
         let prior = Some((&self.weights, earlier));
         let coverage = Coverage { depths: responses.first()?.0.depths(), ..self.coverage };
-        Self::fit_within((coverage, self.sight), responses, prior, is_cancelled)
+        Self::fit_within((coverage, self.evidence), responses, prior, is_cancelled)
     }
 
     fn fit_within(
-        (coverage, sight): (Coverage, Sight),
+        (coverage, evidence): (Coverage, Evidence),
         responses: &[(&Decision, f64, usize)],
         prior: Option<(&Weights, usize)>,
         is_cancelled: &dyn Fn() -> bool,
@@ -80,7 +81,8 @@ impl ThoughtModel {
         let own_share = responses.len() as f64 / examples as f64;
         let learn = |weights: &Weights, place: usize, gradient: &mut Weights| {
             let (decision, rating, choice) = responses[place % responses.len()];
-            let read = |weights| Reading::new((coverage, sight, weights), decision, rating, None);
+            let read =
+                |weights| Reading::new((coverage, evidence, weights), decision, rating, None);
             let mut targets = match prior.map(|(weights, _)| read(weights)) {
                 Some(earlier) => [earlier.plain.clone(), earlier.chances()],
                 None => [(); 2].map(|()| vec![0.0; decision.options.len()]),
@@ -94,7 +96,7 @@ impl ThoughtModel {
             read(weights).learn([&targets[0], &targets[1]], gradient);
         };
         let weights = Weights::new(plain, INPUTS).fitted(examples, learn, is_cancelled)?;
-        Some(Self { coverage, sight, weights })
+        Some(Self { coverage, evidence, weights })
     }
 
     /// The same model for ratings on another scale, on which its least and greatest are these.
@@ -121,14 +123,14 @@ impl ThoughtModel {
 
 /// The decision must have the model's depths and conditions. With a tilt of the caller's the chances
 /// are the plain ones, since the correction was fitted at no such tilt.
-impl<D: std::borrow::Borrow<Decision>> Prospect for (&ThoughtModel, D) {
+impl<D: std::borrow::Borrow<Decision>> Predictor for (&ThoughtModel, D) {
     fn standings(&self) -> Vec<Standing> {
         self.1.borrow().standings()
     }
 
     fn chances(&self, rating: f64, tilt: Option<f64>) -> Vec<f64> {
-        let ThoughtModel { coverage, sight, weights } = self.0;
-        let reading = Reading::new((*coverage, *sight, weights), self.1.borrow(), rating, tilt);
+        let ThoughtModel { coverage, evidence, weights } = self.0;
+        let reading = Reading::new((*coverage, *evidence, weights), self.1.borrow(), rating, tilt);
         if tilt.is_some() { reading.plain } else { reading.chances() }
     }
 }

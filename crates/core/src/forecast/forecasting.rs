@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::choice::{Decision, Prospect, ThoughtModel};
+use plydepth_metrics::choice::{Decision, Predictor, ThoughtModel};
 
 use super::conditions::Conditions;
 use super::formula::{Formula, Thought};
@@ -14,7 +14,7 @@ use crate::record::{Forecast, Pool, Record};
 
 /// The part of a forecast that takes one pass of the model.
 pub struct Expectation<'a> {
-    pub prospect: Arc<dyn Prospect + 'a>,
+    pub predictor: Arc<dyn Predictor + 'a>,
     pub chances: Vec<f64>,
     pub seconds: Option<f64>,
     /// Of time, if the clock is known.
@@ -29,10 +29,10 @@ impl PlayerModel {
             .clock
             .map(|clock| pressure(record.context.tags.speed(), Some(clock.max(0.0))));
         let Formula::Thought(thought) = self.formula() else {
-            let prospect = self.formula().prospect(record, self.pool())?;
+            let predictor = self.formula().predictor(record, self.pool())?;
             return Some(Expectation {
-                chances: prospect.chances(rating.into(), None),
-                prospect,
+                chances: predictor.chances(rating.into(), None),
+                predictor,
                 seconds: None,
                 pressure,
             });
@@ -47,7 +47,7 @@ impl PlayerModel {
         let seconds =
             thought.thinking_time.as_ref().and_then(|time| time.expected(&moment, own, &chances));
         Some(Expectation {
-            prospect: Arc::new((&thought.choice, moment.decision)),
+            predictor: Arc::new((&thought.choice, moment.decision)),
             chances,
             seconds,
             pressure,
@@ -81,8 +81,8 @@ impl PlayerModel {
                     .map(|moment| self.forecast_moment(thought, &moment, [rating, opponent], name))
             }
             formula @ Formula::Mixture(_) => {
-                let prospect = formula.prospect(record, self.pool());
-                prospect.map(|prospect| self.forecast_prospect(&*prospect, rating, name))
+                let predictor = formula.predictor(record, self.pool());
+                predictor.map(|predictor| self.forecast_with(&*predictor, rating, name))
             }
         };
         let Some((forecast, chances)) = found else { return };
@@ -99,7 +99,7 @@ impl PlayerModel {
         name: impl Fn(usize) -> String,
     ) -> (Forecast, Vec<f64>) {
         let (plain, chances) =
-            self.forecast_prospect(&(&thought.choice, &moment.decision), rating, name);
+            self.forecast_with(&(&thought.choice, &moment.decision), rating, name);
         let (speed, [least, most]) = (Some(moment.speed), self.coverage().reach());
         let own = f64::from(rating).clamp(least, most);
         let ending =
@@ -122,13 +122,13 @@ impl PlayerModel {
     }
 
     /// With each option's chance. [`Forecast::add_up`] is left to the caller, who knows the scale.
-    pub fn forecast_prospect(
+    pub fn forecast_with(
         &self,
-        prospect: &dyn Prospect,
+        predictor: &dyn Predictor,
         rating: u16,
         name: impl Fn(usize) -> String,
     ) -> (Forecast, Vec<f64>) {
-        let expected = self.coverage().forecast(prospect, rating.into());
+        let expected = self.coverage().forecast(predictor, rating.into());
         let forecast = Forecast {
             rating,
             pool: self.origin().pool,

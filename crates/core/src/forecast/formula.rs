@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plydepth_input::prelude::*;
 use plydepth_metrics::choice::{
-    Appeal, ChoiceModel, Coverage, Decision, Item, Prospect, ThoughtModel,
+    Appeal, ChoiceModel, Coverage, Decision, Item, Predictor, ThoughtModel,
 };
 use serde::{Deserialize, Serialize};
 
@@ -100,7 +100,7 @@ impl Formula {
     }
 
     /// None if there is no move, or one that is not legal.
-    pub fn prospect(&self, record: &Record, pool: Pool) -> Option<Arc<dyn Prospect + '_>> {
+    pub fn predictor(&self, record: &Record, pool: Pool) -> Option<Arc<dyn Predictor + '_>> {
         let depths = self.coverage().depths;
         Some(match self {
             Self::Mixture(own) => Arc::new((&own.choice, item(record, depths, &own.fact_names)?)),
@@ -112,7 +112,7 @@ impl Formula {
     }
 
     /// Of a table with no position, so that all options have the same appeal.
-    pub fn bare_prospect(&self, rows: &[Vec<f64>]) -> Arc<dyn Prospect + '_> {
+    pub fn table_predictor(&self, rows: &[Vec<f64>]) -> Arc<dyn Predictor + '_> {
         let depths = self.coverage().depths;
         match self {
             Self::Mixture(own) => Arc::new((&own.choice, Item::new(rows, depths, |_| Vec::new()))),

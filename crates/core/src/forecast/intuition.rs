@@ -29,7 +29,7 @@ pub fn appeals(record: &Record, pool: Pool, speed: Speed) -> Option<Vec<Appeal>>
     let situation = Situation {
         board: Board::from(record.position.chess()),
         recent: latest_first.map_while(squares).take(RECENT_MOVES).collect(),
-        setting: Setting { is_online: pool.is_online(), speed: speed.haste() },
+        setting: Setting { is_online: pool.is_online(), speed: speed.quickness() },
     };
     let logits =
         Intuition::new(plydepth_nets::INTUITION, InstructionSet::best())?.logits(&situation);

@@ -12,11 +12,11 @@ use crate::{Centipawns, Speed, Tags};
 
 /// One for each speed but the slowest, the pressure of time, and the length of the time control.
 pub const CONDITIONS: usize = 5;
-/// For each of [`Speed::haste`], the seconds at which the pressure of time is a half.
+/// For each of [`Speed::quickness`], the seconds at which the pressure of time is a half.
 const SHORT_OF_TIME: [f64; 4] = [300.0, 60.0, 20.0, 8.0];
 /// About the mean, which stands in for a clock that is not known.
 const USUAL_PRESSURE: f64 = 0.2;
-/// For each of [`Speed::haste`], the seconds of a middling online game.
+/// For each of [`Speed::quickness`], the seconds of a middling online game.
 const USUAL_GAME: [f64; 4] = [3600.0, 800.0, 280.0, 80.0];
 
 pub struct Moment {
@@ -70,7 +70,7 @@ impl Moment {
 /// From 0 with time to spare, to 1 as the flag falls.
 pub fn pressure(speed: Speed, clock: Option<f64>) -> f64 {
     clock.map_or(USUAL_PRESSURE, |clock| {
-        1.0 / (1.0 + clock / SHORT_OF_TIME[usize::from(speed.haste())])
+        1.0 / (1.0 + clock / SHORT_OF_TIME[usize::from(speed.quickness())])
     })
 }
 
@@ -80,7 +80,7 @@ fn length(tags: &Tags, speed: Speed) -> f64 {
     if !tags.is_online() || tags.speed() != speed {
         return 0.0;
     }
-    let usual = USUAL_GAME[usize::from(speed.haste())];
+    let usual = USUAL_GAME[usize::from(speed.quickness())];
     tags.seconds_for_game().map_or(0.0, |seconds| libm::log(seconds / usual).clamp(-1.0, 1.0))
 }
 
@@ -91,6 +91,7 @@ pub fn usual_terms(speed: Speed) -> [f32; CONDITIONS] {
 
 /// As a model of thought takes them.
 fn terms(speed: Speed, clock: Option<f64>, length: f64) -> [f32; CONDITIONS] {
-    let [rapid, blitz, bullet] = [1, 2, 3].map(|haste| f32::from(speed.haste() == haste));
+    let [rapid, blitz, bullet] =
+        [1, 2, 3].map(|quickness| f32::from(speed.quickness() == quickness));
     [rapid, blitz, bullet, 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32, length as f32]
 }

@@ -38,26 +38,26 @@ impl Terms {
         let pawns = centipawns.clamp(-1000.0, 1000.0) / 400.0;
         let level = coverage.level(ratings[0].midpoint(ratings[1]));
         let gap = (ratings[0] - ratings[1]).clamp(-WIDEST_GAP, WIDEST_GAP) / 400.0;
-        let (haste, ending) =
-            (f64::from(moment.speed.haste()) / 3.0, 1.0 - f64::from(moment.pieces) / 32.0);
-        let slip = moment.decision.expected_loss(chances);
+        let (quickness, ending) =
+            (f64::from(moment.speed.quickness()) / 3.0, 1.0 - f64::from(moment.pieces) / 32.0);
+        let expected_loss = moment.decision.expected_loss(chances);
         let is_mate = f64::from(moment.value.mate_in_moves().is_some()) * centipawns.signum();
         Self(
             [
                 1.0,
-                slip,
+                expected_loss,
                 scaled,
                 pawns,
                 is_mate,
                 scaled * level,
-                scaled * haste,
+                scaled * quickness,
                 scaled * ending,
                 pawns * ending,
                 gap,
                 gap * ending,
-                gap * haste,
+                gap * quickness,
             ],
-            [1.0, level, haste, ending, ending * ending, ending * scaled.abs().min(1.0)],
+            [1.0, level, quickness, ending, ending * ending, ending * scaled.abs().min(1.0)],
         )
     }
 }

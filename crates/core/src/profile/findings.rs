@@ -8,8 +8,8 @@ use plydepth_metrics::scoring::{bootstrap_clusters, ratio};
 use plydepth_metrics::statistics::{Estimate, Z_95};
 use serde::Serialize;
 
-use super::played::Played;
-use super::tally::{Slip, Step};
+use super::played::PlayedGame;
+use super::tally::{MoveTally, PlayerError};
 use super::topic::Topic;
 use crate::verdict::Fault;
 
@@ -64,7 +64,7 @@ pub struct Period {
 /// The time spent on hard positions, or on the others.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Pace {
+pub struct TimeUse {
     /// Whether the hazard is 0.15 or more.
     pub is_hard: bool,
     /// Those whose time is known.
@@ -90,7 +90,7 @@ pub struct Finding {
 }
 
 impl Tally {
-    fn of<'a>(topic: Topic, steps: impl Iterator<Item = &'a Step>) -> Self {
+    fn of<'a>(topic: Topic, steps: impl Iterator<Item = &'a MoveTally>) -> Self {
         let (mut moves, mut made, mut expected) = (0, 0, 0.0);
         for step in steps {
             moves += usize::from(step.expected.contains_key(&topic) || step.is_mistake(topic));
@@ -118,8 +118,10 @@ impl Tally {
     }
 }
 
-pub fn tallies(steps: &[Step]) -> Vec<Tally> {
-    let made = steps.iter().flat_map(|step| step.slip.iter().flat_map(|slip| &slip.topics));
+pub fn tallies(steps: &[MoveTally]) -> Vec<Tally> {
+    let made = steps
+        .iter()
+        .flat_map(|step| step.player_error.iter().flat_map(|player_error| &player_error.topics));
     let topics: BTreeSet<Topic> =
         steps.iter().flat_map(|step| step.expected.keys()).chain(made).copied().collect();
     topics.into_iter().map(|topic| Tally::of(topic, steps.iter())).collect()
@@ -130,7 +132,7 @@ pub fn is_enough(games: usize, all: &Tally) -> bool {
 }
 
 /// The games must be in the order of time. Empty unless there are enough for two periods.
-pub fn trend(games: &[Played], steps: &[Step], all: &Tally) -> Vec<Period> {
+pub fn trend(games: &[PlayedGame], steps: &[MoveTally], all: &Tally) -> Vec<Period> {
     let count = (games.len() / ENOUGH.0).min((all.expected / ENOUGH.1) as usize).min(MOST_PERIODS);
     let period = |place: usize| {
         let own = place * games.len() / count..(place + 1) * games.len() / count;
@@ -151,8 +153,8 @@ pub fn trend(games: &[Played], steps: &[Step], all: &Tally) -> Vec<Period> {
 }
 
 /// Easy positions, then hard ones; empty without enough clocks.
-pub fn paces(steps: &[Step]) -> Vec<Pace> {
-    let pace = |is_hard: bool| {
+pub fn time_uses(steps: &[MoveTally]) -> Vec<TimeUse> {
+    let time_use = |is_hard: bool| {
         let own: Vec<[f64; 2]> = steps
             .iter()
             .filter(|step| step.is_hard == is_hard)
@@ -160,22 +162,22 @@ pub fn paces(steps: &[Step]) -> Vec<Pace> {
             .collect();
         let [seconds, expected_seconds] =
             [0, 1].map(|part| own.iter().map(|both| both[part]).sum::<f64>() / own.len() as f64);
-        (own.len() >= FEWEST_TIMED_MOVES).then_some(Pace {
+        (own.len() >= FEWEST_TIMED_MOVES).then_some(TimeUse {
             is_hard,
             moves: own.len(),
             seconds,
             expected_seconds,
         })
     };
-    pace(false).zip(pace(true)).map_or(Vec::new(), |both| <[_; 2]>::from(both).into())
+    time_use(false).zip(time_use(true)).map_or(Vec::new(), |both| <[_; 2]>::from(both).into())
 }
 
 /// The clearest first, and weaknesses before strengths.
 pub fn findings(
-    steps: &[Step],
+    steps: &[MoveTally],
     tallies: &[Tally],
     trend: &[Period],
-    errors: &[Slip],
+    errors: &[PlayerError],
 ) -> Vec<Finding> {
     let all = &tallies[0];
     let mut found: Vec<(f64, Finding)> = Vec::new();
@@ -206,14 +208,18 @@ pub fn findings(
                     own.made, own.expected
                 ),
                 is_weakness,
-                errors: worst(errors, |slip| is_weakness && slip.topics.contains(&own.topic)),
+                errors: worst(errors, |player_error| {
+                    is_weakness && player_error.topics.contains(&own.topic)
+                }),
             };
             found.push((sign * by_rating + sign * by_rest, finding));
         }
     }
     found.sort_by(|one, other| other.0.total_cmp(&one.0));
     let mut found: Vec<Finding> = found.into_iter().map(|(_, finding)| finding).collect();
-    found.extend(haste(steps).map(|finding| Finding { errors: hasty(steps), ..finding }));
+    found.extend(
+        rushing(steps).map(|finding| Finding { errors: rushed_mistakes(steps), ..finding }),
+    );
     found.extend(change(trend));
     found.sort_by_key(|finding| !finding.is_weakness);
     found.truncate(MOST_FINDINGS);
@@ -224,14 +230,14 @@ pub fn findings(
 }
 
 /// Returns what a profile leads with if nothing stands out.
-pub fn worst_errors(errors: &[Slip]) -> Finding {
+pub fn worst_errors(errors: &[PlayerError]) -> Finding {
     let errors = worst(errors, |_| true);
     let text = if errors.is_empty() { "There is none." } else { "" }.to_owned();
     Finding { title: "The worst errors".to_owned(), text, is_weakness: false, errors }
 }
 
 /// The places of a few that are wanted, each from another game.
-fn worst(errors: &[Slip], is_wanted: impl Fn(&Slip) -> bool) -> Vec<usize> {
+fn worst(errors: &[PlayerError], is_wanted: impl Fn(&PlayerError) -> bool) -> Vec<usize> {
     let (mut places, mut games): (Vec<usize>, _) = ((0..errors.len()).collect(), BTreeSet::new());
     places.sort_by(|&one, &other| {
         errors[other].verdict.points_lost.total_cmp(&errors[one].verdict.points_lost)
@@ -242,7 +248,7 @@ fn worst(errors: &[Slip], is_wanted: impl Fn(&Slip) -> bool) -> Vec<usize> {
 }
 
 /// With no weakness for the rating, the way up is through the commonest kind of mistake.
-fn commonest(tallies: &[Tally], errors: &[Slip]) -> Option<Finding> {
+fn commonest(tallies: &[Tally], errors: &[PlayerError]) -> Option<Finding> {
     let kinds = tallies.iter().filter(|own| {
         matches!(own.topic, Topic::Fault(fault) if fault != Fault::Other)
             && own.made as f64 >= FEWEST_MISTAKES
@@ -258,13 +264,13 @@ fn commonest(tallies: &[Tally], errors: &[Slip]) -> Option<Finding> {
             own.expected
         ),
         is_weakness: false,
-        errors: worst(errors, |slip| slip.topics.contains(&own.topic)),
+        errors: worst(errors, |player_error| player_error.topics.contains(&own.topic)),
     })
 }
 
 /// Whether hard positions get less of the time than others give them.
-fn haste(steps: &[Step]) -> Option<Finding> {
-    let [easy, hard] = &paces(steps)[..] else { return None };
+fn rushing(steps: &[MoveTally]) -> Option<Finding> {
+    let [easy, hard] = &time_uses(steps)[..] else { return None };
     let mut games = BTreeMap::<usize, [[f64; 2]; 2]>::new();
     for (step, seconds) in steps.iter().filter_map(|step| Some((step, step.seconds?))) {
         let sums = &mut games.entry(step.game).or_default()[usize::from(step.is_hard)];
@@ -288,14 +294,14 @@ fn haste(steps: &[Step]) -> Option<Finding> {
 }
 
 /// The mistakes in hard positions that were made soonest, for the time expected.
-fn hasty(steps: &[Step]) -> Vec<usize> {
-    let slips = steps.iter().filter(|step| step.slip.is_some()).enumerate();
-    let share = |(place, step): (usize, &Step)| {
+fn rushed_mistakes(steps: &[MoveTally]) -> Vec<usize> {
+    let player_errors = steps.iter().filter(|step| step.player_error.is_some()).enumerate();
+    let share = |(place, step): (usize, &MoveTally)| {
         let [spent, usual] =
             step.seconds.filter(|_| step.is_hard && step.is_mistake(Topic::All))?;
         Some((ratio(spent, usual)?, place))
     };
-    let mut quick: Vec<(f64, usize)> = slips.filter_map(share).collect();
+    let mut quick: Vec<(f64, usize)> = player_errors.filter_map(share).collect();
     quick.sort_by(|one, other| one.0.total_cmp(&other.0));
     quick.into_iter().take(EXAMPLES).map(|(_, place)| place).collect()
 }

@@ -7,9 +7,9 @@ mod summing;
 mod tally;
 mod topic;
 
-pub use findings::{Finding, Pace, Period, Tally, worst_errors};
-pub use played::Played;
+pub use findings::{Finding, Period, Tally, TimeUse, worst_errors};
+pub use played::PlayedGame;
 pub use repertoire::{Branch, Opening, Trap, WeakSpot};
 pub use summing::{Comparison, Profile, sum_up};
-pub use tally::Slip;
+pub use tally::PlayerError;
 pub use topic::Topic;

@@ -4,7 +4,7 @@ use crate::record::Record;
 use crate::{Game, Tags};
 
 /// One game of the player's.
-pub struct Played {
+pub struct PlayedGame {
     pub tags: Tags,
     pub side: Color,
     /// None if saved analysis lacks its start.

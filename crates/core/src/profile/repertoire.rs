@@ -7,8 +7,8 @@ use plydepth_input::prelude::*;
 use serde::Serialize;
 use shakmaty::{Color, Move, Position as _};
 
-use super::played::Played;
-use super::tally::Slip;
+use super::played::PlayedGame;
+use super::tally::PlayerError;
 use super::topic::OPENING_MOVES;
 use crate::book::{BookMove, ExtendedBook, of_games};
 use crate::forecast::{Conditions, PlayerModel};
@@ -146,9 +146,9 @@ fn placement_after(line: &[Move]) -> String {
 
 /// `player` is the model and the rating that stand for the player.
 pub fn opening(
-    games: &[Played],
+    games: &[PlayedGame],
     side: Color,
-    errors: &[Slip],
+    errors: &[PlayerError],
     player: (&PlayerModel, u16, Conditions),
     search: &SearchOptions,
     threads: &impl Parallel,
@@ -162,10 +162,10 @@ pub fn opening(
     tree.grow(&[], 0);
 
     let mut spots = BTreeMap::<(String, &str), WeakSpot>::new();
-    for (place, slip) in errors.iter().enumerate() {
-        let plies = slip.ply.map_or(usize::MAX, |ply| (ply as usize).saturating_sub(1));
+    for (place, player_error) in errors.iter().enumerate() {
+        let plies = player_error.ply.map_or(usize::MAX, |ply| (ply as usize).saturating_sub(1));
         let is_ours = plies < 2 * LAST_MOVE as usize && Color::from_white(plies % 2 == 0) == side;
-        let game = own.iter().find(|game| is_ours && Some(game.number()) == slip.game);
+        let game = own.iter().find(|game| is_ours && Some(game.number()) == player_error.game);
         let Some(line) = game.and_then(|game| game.moves().get(..plies)) else { continue };
         let position = Position::default().after(line);
         let spot = || WeakSpot {
@@ -173,7 +173,11 @@ pub fn opening(
             reached: tree.book.probe(&position).iter().map(|own| own.games).sum(),
             errors: Vec::new(),
         };
-        spots.entry((placement(&position), &slip.played)).or_insert_with(spot).errors.push(place);
+        spots
+            .entry((placement(&position), &player_error.played))
+            .or_insert_with(spot)
+            .errors
+            .push(place);
     }
     let cost = |spot: &WeakSpot| {
         spot.errors.len() as f64 * errors[spot.errors[0]].verdict.points_lost.min(20.0)

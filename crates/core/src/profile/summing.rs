@@ -6,10 +6,10 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::findings;
-use super::findings::{Finding, Pace, Period, Tally};
-use super::played::Played;
+use super::findings::{Finding, Period, Tally, TimeUse};
+use super::played::PlayedGame;
 use super::repertoire::{Opening, opening};
-use super::tally::{Slip, Step};
+use super::tally::{MoveTally, PlayerError};
 use super::topic::Topic;
 use crate::Error;
 use crate::forecast::{Conditions, PlayerModel};
@@ -48,13 +48,13 @@ pub struct Profile {
     /// First all mistakes, and then by phase, clock, depth and kind.
     pub mistakes: Vec<Tally>,
     /// In easy positions and in hard ones; empty without clocks.
-    pub time: Vec<Pace>,
+    pub time: Vec<TimeUse>,
     /// Empty with few games.
     pub trend: Vec<Period>,
     /// With White, and with Black.
     pub repertoire: Vec<Opening>,
     /// Every inaccuracy, mistake and blunder, in the order of time.
-    pub errors: Vec<Slip>,
+    pub errors: Vec<PlayerError>,
 }
 
 /// Whom a player is measured against.
@@ -69,7 +69,7 @@ pub struct Comparison<'a> {
 /// Makes the profile of the player who has these spellings of their name. Only the traps need a search.
 pub fn sum_up(
     names: Vec<String>,
-    mut games: Vec<Played>,
+    mut games: Vec<PlayedGame>,
     against: Comparison,
     search: &SearchOptions,
     threads: &impl Parallel,
@@ -77,7 +77,7 @@ pub fn sum_up(
 ) -> Result<Profile, Error> {
     sort_by_time(&mut games);
     let model_of =
-        |own: &Played| against.model.unwrap_or(PlayerModel::built_in(Pool::of(&own.tags)));
+        |own: &PlayedGame| against.model.unwrap_or(PlayerModel::built_in(Pool::of(&own.tags)));
     let usual = commonest(games.iter().map(|own| (model_of(own).pool(), own.tags.speed())));
     let Some((pool, speed)) =
         usual.filter(|_| games.iter().flat_map(|own| &own.records).any(|own| own.moves.len() > 1))
@@ -85,8 +85,8 @@ pub fn sum_up(
         return Err(Error::TooLittle(format!("{} has no move among the selected ones", names[0])));
     };
     let model = against.model.unwrap_or(PlayerModel::built_in(pool));
-    let known = |own: &Played| against.rating.or(own.tags.rating(own.side));
-    let first_guess = |own: &Played| Some((model_of(own), known(own).unwrap_or(USUAL_RATING)));
+    let known = |own: &PlayedGame| against.rating.or(own.tags.rating(own.side));
+    let first_guess = |own: &PlayedGame| Some((model_of(own), known(own).unwrap_or(USUAL_RATING)));
 
     let mut all = steps(&games, first_guess, threads)?;
     let by_rating: Vec<_> = all
@@ -107,7 +107,8 @@ pub fn sum_up(
         .filter(|_| depth >= model_depth)
         .map_or(USUAL_RATING, |strength| strength.value as u16);
     if unrated > 0 && fallback != USUAL_RATING {
-        let at_strength = |own: &Played| known(own).is_none().then(|| (model_of(own), fallback));
+        let at_strength =
+            |own: &PlayedGame| known(own).is_none().then(|| (model_of(own), fallback));
         all.retain(|step| known(&games[step.game]).is_some());
         all.extend(steps(&games, at_strength, threads)?);
         all.sort_by_key(|step| step.game);
@@ -119,7 +120,7 @@ pub fn sum_up(
 
     let (mistakes, errors) = (
         findings::tallies(&all),
-        all.iter().filter_map(|step| step.slip.clone()).collect::<Vec<_>>(),
+        all.iter().filter_map(|step| step.player_error.clone()).collect::<Vec<_>>(),
     );
     let (has_enough_games, trend) = (
         findings::is_enough(games.len(), &mistakes[0]),
@@ -162,7 +163,7 @@ pub fn sum_up(
         } else {
             Vec::new()
         },
-        time: findings::paces(&all),
+        time: findings::time_uses(&all),
         mistakes,
         trend,
         repertoire,
@@ -197,8 +198,8 @@ impl Profile {
 }
 
 /// Unless a game has no date.
-fn sort_by_time(games: &mut [Played]) {
-    let time = |Played { tags, .. }: &Played| {
+fn sort_by_time(games: &mut [PlayedGame]) {
+    let time = |PlayedGame { tags, .. }: &PlayedGame| {
         tags.date().map(|date| (date.earliest(), tags.get("UTCTime").map(str::to_owned)))
     };
     if games.iter().all(|game| time(game).is_some()) {
@@ -207,7 +208,7 @@ fn sort_by_time(games: &mut [Played]) {
 }
 
 /// Wins, draws and losses.
-fn results(games: &[Played]) -> [usize; 3] {
+fn results(games: &[PlayedGame]) -> [usize; 3] {
     let mut counts = [0; 3];
     for game in games {
         match game.tags.result().map(shakmaty::KnownOutcome::winner) {
@@ -227,16 +228,16 @@ fn commonest<T: Ord + Copy>(all: impl Iterator<Item = T>) -> Option<T> {
 
 /// `player` gives the model and the rating for a game, or none to leave it out.
 fn steps<'a>(
-    games: &[Played],
-    player: impl Fn(&Played) -> Option<(&'a PlayerModel, u16)> + Sync,
+    games: &[PlayedGame],
+    player: impl Fn(&PlayedGame) -> Option<(&'a PlayerModel, u16)> + Sync,
     threads: &impl Parallel,
-) -> Result<Vec<Step>, Error> {
+) -> Result<Vec<MoveTally>, Error> {
     let of_game = |place: usize| {
         let Some((model, rating)) = player(&games[place]) else { return Vec::new() };
         games[place]
             .records
             .iter()
-            .filter_map(|record| Step::of(place, record, model, rating))
+            .filter_map(|record| MoveTally::of(place, record, model, rating))
             .collect::<Vec<_>>()
     };
     Ok(threads.map((0..games.len()).collect(), of_game)?.into_iter().flatten().collect())

@@ -22,7 +22,7 @@ const NEGLIGIBLE: f64 = 1e-4;
 /// An error of the player's.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Slip {
+pub struct PlayerError {
     /// The game's place in the input, from 1.
     pub game: Option<u64>,
     /// From 1.
@@ -45,13 +45,13 @@ pub struct Slip {
     pub topics: Vec<Topic>,
 }
 
-pub struct Step {
+pub struct MoveTally {
     /// The game's place among the player's.
     pub game: usize,
     pub pool: Pool,
     /// The chance of a mistake under each topic.
     pub expected: BTreeMap<Topic, f64>,
-    pub slip: Option<Slip>,
+    pub player_error: Option<PlayerError>,
     pub is_hard: bool,
     /// Those spent, and those expected.
     pub seconds: Option<[f64; 2]>,
@@ -59,12 +59,12 @@ pub struct Step {
     pub by_rating: Option<RatingLosses>,
 }
 
-impl Step {
+impl MoveTally {
     /// None without a choice of moves.
     pub fn of(game: usize, record: &Record, model: &PlayerModel, rating: u16) -> Option<Self> {
         let best = record.best_move().filter(|_| record.moves.len() > 1)?;
         let taken = record.played_index()?;
-        let Expectation { prospect, chances, seconds, pressure } =
+        let Expectation { predictor, chances, seconds, pressure } =
             model.expectation(record, rating)?;
         let clock = pressure
             .map(|own| if own >= SHORT_OF_TIME { Topic::ShortOfTime } else { Topic::TimeToSpare });
@@ -95,30 +95,31 @@ impl Step {
                 }
             }
         }
-        let slip = Slip::of(record, model, rating).map(|mut slip| {
-            let Verdict { grade, fault, depth, spoils_a_win, .. } = slip.verdict;
-            slip.topics = fault.map_or(Vec::new(), |own| topics(grade, own, depth, spoils_a_win));
-            slip
+        let player_error = PlayerError::of(record, model, rating).map(|mut player_error| {
+            let Verdict { grade, fault, depth, spoils_a_win, .. } = player_error.verdict;
+            player_error.topics =
+                fault.map_or(Vec::new(), |own| topics(grade, own, depth, spoils_a_win));
+            player_error
         });
         Some(Self {
             game,
             pool: model.pool(),
             expected,
-            slip,
+            player_error,
             is_hard: is_hard(record),
             seconds: record.context.thinking_time.zip(seconds).map(Into::into),
             by_rating: Exclusions::default()
                 .keeps(record)
-                .then(|| model.coverage().rating_losses(&*prospect, taken)),
+                .then(|| model.coverage().rating_losses(&*predictor, taken)),
         })
     }
 
     pub fn is_mistake(&self, topic: Topic) -> bool {
-        self.slip.as_ref().is_some_and(|slip| slip.topics.contains(&topic))
+        self.player_error.as_ref().is_some_and(|player_error| player_error.topics.contains(&topic))
     }
 }
 
-impl Slip {
+impl PlayerError {
     fn of(record: &Record, model: &PlayerModel, rating: u16) -> Option<Self> {
         let Contest { position, played, rival, .. } = Contest::of(record)?;
         let rival = rival?;

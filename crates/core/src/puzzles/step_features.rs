@@ -1,6 +1,6 @@
 //! What makes one move of a solution hard to find.
 
-use plydepth_metrics::choice::{Decision, Prospect, log_loss};
+use plydepth_metrics::choice::{Decision, Predictor, log_loss};
 use plydepth_metrics::mistakes::winning_chances;
 use shakmaty::Move;
 

@@ -98,9 +98,9 @@ impl Measured {
         let accumulator = Accumulator::from_rows(&table.rows, &options.parameters)?;
         let losses = table.rows.first().and_then(|row| accumulator.scaled_losses(row.len()));
         let forecast = options.forecast.as_ref().zip(losses).map(|((model, rating), losses)| {
-            let prospect = model.formula().bare_prospect(&table.rows);
+            let predictor = model.formula().table_predictor(&table.rows);
             let (mut forecast, chances) =
-                model.forecast_prospect(&*prospect, *rating, |option| table.option_name(option));
+                model.forecast_with(&*predictor, *rating, |option| table.option_name(option));
             let parts = |option: usize| {
                 (chances[option], losses[option], table.rows[option].last().copied().unwrap_or(0.0))
             };

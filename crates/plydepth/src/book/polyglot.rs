@@ -12,7 +12,7 @@ use shakmaty::{Chess, Move};
 use crate::{Book, BookError, Position};
 use plydepth_core::book::{key, with_moves};
 
-type Entry = [u8; 16];
+type PolyglotEntry = [u8; 16];
 
 /// The weight of each position's favourite in an exported book.
 const TOP_WEIGHT: f64 = 10_000.0;
@@ -34,7 +34,7 @@ pub struct WeightedMove {
 }
 
 /// Key, move and weight.
-fn fields(entry: &Entry) -> (u64, u16, u16) {
+fn fields(entry: &PolyglotEntry) -> (u64, u16, u16) {
     let bits = u128::from_be_bytes(*entry);
     ((bits >> 64) as u64, (bits >> 48) as u16, (bits >> 32) as u16)
 }
@@ -55,7 +55,7 @@ impl OpeningBook {
             let cause = io::Error::other(format!("not a Polyglot book, or a damaged one: {cause}"));
             Err(BookError::Io { file: path.to_owned(), cause })
         };
-        if book.0.is_empty() || !book.0.len().is_multiple_of(size_of::<Entry>()) {
+        if book.0.is_empty() || !book.0.len().is_multiple_of(size_of::<PolyglotEntry>()) {
             return refusal("it is not a whole number of entries");
         }
         if !book.entries().is_sorted_by_key(|entry| fields(entry).0) {
@@ -64,7 +64,7 @@ impl OpeningBook {
         Ok(book)
     }
 
-    fn entries(&self) -> &[Entry] {
+    fn entries(&self) -> &[PolyglotEntry] {
         self.0.as_chunks().0
     }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use plydepth_input::prelude::*;
 
 use super::game;
-use super::game::{Control, Ending, Rules, Seat};
+use super::game::{Ending, MoveLimit, Rules, Seat};
 use super::score::{Score, Sprt};
 use crate::parallel::map_in_order;
 use crate::{Error, ExternalEngine, Game, Item, Monitor, Notice, Position, Source};
@@ -15,7 +15,7 @@ pub struct Match {
     /// The score is from the first one's side.
     pub engines: [ExternalEngine; 2],
     /// What limits each move.
-    pub control: Control,
+    pub control: MoveLimit,
     /// Rounded up to whole pairs; 100 by default.
     pub games: usize,
     /// Games played at once; 1 by default.
@@ -41,7 +41,7 @@ impl From<Error> for Halt {
 
 impl Match {
     /// With the defaults.
-    pub fn new(engines: [ExternalEngine; 2], control: Control) -> Self {
+    pub fn new(engines: [ExternalEngine; 2], control: MoveLimit) -> Self {
         Self {
             engines,
             control,

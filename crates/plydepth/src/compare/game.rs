@@ -21,7 +21,7 @@ const DEAD_FROM_PLY: usize = 70;
 /// What limits each move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Control {
+pub enum MoveLimit {
     /// So many nodes.
     Nodes(u64),
     /// A search to this depth.
@@ -38,7 +38,7 @@ pub enum Control {
 }
 
 /// A clock: seconds for the game, and perhaps `+` seconds for each move.
-impl FromStr for Control {
+impl FromStr for MoveLimit {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -69,10 +69,10 @@ pub enum Ending {
 /// A move, with its engine's value for White and the depth of that.
 type Valued = (Move, Option<(Centipawns, u32)>);
 
-pub struct Played {
+pub struct MatchGame {
     /// White's and Black's.
     pub names: [String; 2],
-    pub control: Control,
+    pub control: MoveLimit,
     pub opening: Position,
     pub moves: Vec<Valued>,
     pub winner: Option<Color>,
@@ -81,7 +81,7 @@ pub struct Played {
 
 #[derive(Clone, Copy)]
 pub struct Rules {
-    pub control: Control,
+    pub control: MoveLimit,
     pub adjudicate: bool,
 }
 
@@ -94,11 +94,11 @@ pub struct Seat<'a> {
 }
 
 /// `seats` are White's and Black's.
-pub fn play(rules: Rules, opening: &Position, seats: [&mut Seat; 2]) -> Played {
+pub fn play(rules: Rules, opening: &Position, seats: [&mut Seat; 2]) -> MatchGame {
     let names = [seats[0].name.clone(), seats[1].name.clone()];
     let mut moves = Vec::new();
     let (winner, ending) = contest(rules, opening.clone(), seats, &mut moves);
-    Played { names, control: rules.control, opening: opening.clone(), moves, winner, ending }
+    MatchGame { names, control: rules.control, opening: opening.clone(), moves, winner, ending }
 }
 
 fn contest(
@@ -113,7 +113,7 @@ fn contest(
         }
     }
     let mut clocks = match rules.control {
-        Control::Clock { base, .. } => Some([base; 2]),
+        MoveLimit::Clock { base, .. } => Some([base; 2]),
         _ => None,
     };
     // A position's history ends at a capture, but a sparring partner must see what was just taken.
@@ -134,7 +134,7 @@ fn contest(
         let started = Instant::now();
         let reply =
             seats[side].ask(|engine| engine.best_move(&position, (&start, &line), &go, allowed));
-        if let (Some(clocks), Control::Clock { increment, .. }) = (&mut clocks, rules.control) {
+        if let (Some(clocks), MoveLimit::Clock { increment, .. }) = (&mut clocks, rules.control) {
             let Some(left) = clocks[side].checked_sub(started.elapsed()) else {
                 return (
                     (!position.chess().has_insufficient_material(!turn)).then_some(!turn),
@@ -182,14 +182,14 @@ impl<'a> Seat<'a> {
 }
 
 /// The arguments of `go`, and how long to wait for the move if the control says.
-fn command(control: Control, clocks: [Duration; 2], side: usize) -> (String, Option<Duration>) {
+fn command(control: MoveLimit, clocks: [Duration; 2], side: usize) -> (String, Option<Duration>) {
     match control {
-        Control::Nodes(nodes) => (format!("nodes {nodes}"), None),
-        Control::Depth(depth) => (format!("depth {depth}"), None),
-        Control::MoveTime(time) => {
+        MoveLimit::Nodes(nodes) => (format!("nodes {nodes}"), None),
+        MoveLimit::Depth(depth) => (format!("depth {depth}"), None),
+        MoveLimit::MoveTime(time) => {
             (format!("movetime {}", time.as_millis()), Some(time + PATIENCE))
         }
-        Control::Clock { increment, .. } => {
+        MoveLimit::Clock { increment, .. } => {
             let [white, black, increment] =
                 [clocks[0], clocks[1], increment].map(|time| time.as_millis());
             (
@@ -230,7 +230,7 @@ fn adjudicate(values: &[Valued]) -> Option<KnownOutcome> {
     (winner.is_some() || is_dead).then(|| KnownOutcome::from_winner(winner))
 }
 
-impl Played {
+impl MatchGame {
     pub fn game(&self, number: u64) -> Game {
         let result = KnownOutcome::from_winner(self.winner).as_str();
         let (termination, reason) = match &self.ending {
@@ -240,7 +240,7 @@ impl Played {
             Ending::Fault(_) => ("rules infraction", "an engine failed"),
         };
         let time_control = match self.control {
-            Control::Clock { base, increment } => {
+            MoveLimit::Clock { base, increment } => {
                 format!("{}+{}", base.as_secs_f64(), increment.as_secs_f64())
             }
             _ => "-".to_owned(),

@@ -9,5 +9,5 @@ mod score;
 pub use agreement::{Agreement, Disagreement};
 pub use crosscheck::{Crosscheck, crosscheck};
 pub use engine_match::Match;
-pub use game::Control;
+pub use game::MoveLimit;
 pub use score::{Score, Sprt};

@@ -9,7 +9,7 @@ use plydepth_metrics::statistics::{Estimate, Z_95};
 use serde::Serialize;
 use shakmaty::Color;
 
-use super::game::{Ending, Played};
+use super::game::{Ending, MatchGame};
 
 /// Added to each of the five outcomes, so that a short or one-sided match does not look certain.
 const PRIOR_PAIRS: f64 = 0.2;
@@ -42,7 +42,7 @@ pub struct Sprt {
 }
 
 impl Score {
-    pub(super) fn add(&mut self, pair: &[Played; 2]) {
+    pub(super) fn add(&mut self, pair: &[MatchGame; 2]) {
         self.names.clone_from(&pair[0].names);
         let mut half_points = 0;
         for (game, own_color) in pair.iter().zip([Color::White, Color::Black]) {
@@ -82,7 +82,7 @@ impl Score {
     }
 }
 
-impl Played {
+impl MatchGame {
     fn opening_turn(&self) -> Color {
         shakmaty::Position::turn(self.opening.chess())
     }

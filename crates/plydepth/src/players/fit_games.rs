@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::choice::{Coverage, Prospect, Sight, ThoughtModel};
+use plydepth_metrics::choice::{Coverage, Evidence, Predictor, ThoughtModel};
 
 use super::choices::Choice;
 use super::fitting::{Fit, FitOptions, FitSample};
@@ -17,17 +17,18 @@ use plydepth_core::forecast::{
     usual_terms,
 };
 
-const SIGHTS: [Sight; 4] = [Sight::Everything, Sight::LastColumn, Sight::Intuition, Sight::Table];
+const EVIDENCE: [Evidence; 4] =
+    [Evidence::Everything, Evidence::LastColumn, Evidence::Intuition, Evidence::Table];
 
 /// A moment, and what came of it.
-struct Played {
+struct MoveMade {
     moment: Moment,
     seconds: Option<f64>,
     /// The opponent's rating, and the mover's result in half points.
     ending: Option<(u16, u8)>,
 }
 
-impl Played {
+impl MoveMade {
     fn of(record: &Record) -> Option<Self> {
         let tags = &record.context.tags;
         let depths = record.requested_depth().get() as usize;
@@ -49,19 +50,19 @@ impl Played {
 
 pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<Fit, Error> {
     let prior = options.prior.as_deref().map(Prior::open).transpose()?;
-    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, Played::of)?, job.2);
+    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, MoveMade::of)?, job.2);
     let sample = FitSample::new(&choices, options.hold_out, prior.as_ref(), monitor)?;
     let responses: Vec<_> = sample
         .training
         .iter()
         .map(|one| (&one.item.moment.decision, one.rating, one.taken))
         .collect();
-    monitor.stage("models", Some(SIGHTS.len()));
-    let fit = |sight: usize| {
+    monitor.stage("models", Some(EVIDENCE.len()));
+    let fit = |evidence: usize| {
         // A rival that is judged on nothing needs no more than its start.
         let shown =
-            if sight == 0 || !sample.judged.is_empty() { &responses } else { &responses[..1] };
-        ThoughtModel::fit(shown, SIGHTS[sight], &|| monitor.is_cancelled())
+            if evidence == 0 || !sample.judged.is_empty() { &responses } else { &responses[..1] };
+        ThoughtModel::fit(shown, EVIDENCE[evidence], &|| monitor.is_cancelled())
             .inspect(|_| monitor.step())
     };
     let whole = || match &prior {
@@ -73,7 +74,7 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
         }
         None => fit(0).map(|choice| with_the_rest(choice, &sample.training, monitor)),
     };
-    let flattened = |own: &Played| own.moment.decision.flattened();
+    let flattened = |own: &MoveMade| own.moment.decision.flattened();
     let fitted = both(
         || whole().zip(fit(1)),
         || fit(2).zip(fit(3)).zip(sample.baseline(flattened, monitor)),
@@ -104,7 +105,7 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
 }
 
 /// Fits thinking time and outcome anew, where there are enough choices, since they read values too.
-fn on_new_tables(earlier: Thought, training: &[&Choice<Played>], monitor: &Monitor) -> Thought {
+fn on_new_tables(earlier: Thought, training: &[&Choice<MoveMade>], monitor: &Monitor) -> Thought {
     let new = with_the_rest(earlier.choice, training, monitor);
     Thought {
         ratings_by_speed: earlier.ratings_by_speed,
@@ -114,7 +115,11 @@ fn on_new_tables(earlier: Thought, training: &[&Choice<Played>], monitor: &Monit
     }
 }
 
-fn with_the_rest(choice: ThoughtModel, training: &[&Choice<Played>], monitor: &Monitor) -> Thought {
+fn with_the_rest(
+    choice: ThoughtModel,
+    training: &[&Choice<MoveMade>],
+    monitor: &Monitor,
+) -> Thought {
     let (is_cancelled, coverage) = (|| monitor.is_cancelled(), choice.coverage());
     let mut ratings = BTreeMap::<Speed, Vec<f64>>::new();
     for one in training {

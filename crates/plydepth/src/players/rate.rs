@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use plydepth_metrics::choice::Prospect;
+use plydepth_metrics::choice::Predictor;
 use plydepth_metrics::scoring::weighted_mean;
 use serde::{Deserialize, Serialize};
 
@@ -57,13 +57,13 @@ pub fn rate(
     let choices = if let Some(responses) = &sampling.responses {
         require(model.is_some(), "the model", "one that was fitted to such a test")?;
         let formula = model.unwrap_or(PlayerModel::built_in(Pool::default())).formula();
-        sampling.answers((source, responses), |rows, _| formula.bare_prospect(rows), None)?
+        sampling.answers((source, responses), |rows, _| formula.table_predictor(rows), None)?
     } else {
         let knows_speeds = model.is_none_or(|own| own.formula().thought().is_some());
         sampling.moves(Purpose::Rating(knows_speeds), (source, settings, monitor), |record| {
             let model =
                 *model.get_or_insert_with(|| PlayerModel::built_in(Pool::of(&record.context.tags)));
-            model.formula().prospect(record, model.pool())
+            model.formula().predictor(record, model.pool())
         })?
     };
     monitor.caveats(choices.caveats(model));
@@ -80,7 +80,7 @@ pub fn rate(
         let name = fullest.get(&*choice.person).map_or(&*choice.person, String::as_str);
         people.entry(name).or_default().push(choice);
     }
-    let row = |(name, own): (&str, Vec<&Choice<Arc<dyn Prospect>>>)| {
+    let row = |(name, own): (&str, Vec<&Choice<Arc<dyn Predictor>>>)| {
         let taken: Vec<_> =
             own.iter().map(|choice| (choice.game, &*choice.item, choice.taken)).collect();
         let person = model?.coverage().person(&taken);

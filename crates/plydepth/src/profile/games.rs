@@ -14,7 +14,7 @@ use crate::source::games::Games;
 use crate::source::{Input, Prepared};
 use crate::{Analyzer, Error, Item, Monitor, Notice, Settings, Tags};
 use plydepth_core::analysis::{Found, Planner};
-use plydepth_core::profile::Played;
+use plydepth_core::profile::PlayedGame;
 use plydepth_core::record::{Entry, fragments, game_of};
 
 /// All records are of one search, and none has seen the move played.
@@ -23,7 +23,7 @@ pub fn gather(
     settings: &Settings,
     journal: Option<&Path>,
     monitor: &Monitor,
-) -> Result<Vec<Played>, Error> {
+) -> Result<Vec<PlayedGame>, Error> {
     monitor.stage("games", None);
     let games = match source.read(monitor)? {
         Input::Games(games) => *games,
@@ -45,10 +45,10 @@ fn sides<'a>(source: &'a Prepared, tags: &'a Tags) -> impl Iterator<Item = Color
     Color::ALL.into_iter().filter(|&side| source.selection.is_named(tags, side))
 }
 
-fn of_saved(saved: Saved, source: &Prepared, monitor: &Monitor) -> Result<Vec<Played>, Error> {
+fn of_saved(saved: Saved, source: &Prepared, monitor: &Monitor) -> Result<Vec<PlayedGame>, Error> {
     let mut selector = Selector::new(source.selection.clone());
     let mut copies = SavedCopies::default();
-    let mut games: Vec<Played> = Vec::new();
+    let mut games: Vec<PlayedGame> = Vec::new();
     let mut places = HashMap::new();
     let mut method = None;
     for entries in by_game(saved.renumbered(), true) {
@@ -68,7 +68,7 @@ fn of_saved(saved: Saved, source: &Prepared, monitor: &Monitor) -> Result<Vec<Pl
         for side in sides(source, &tags) {
             let place = *places.entry((identity, side)).or_insert(games.len());
             if place == games.len() {
-                games.push(Played {
+                games.push(PlayedGame {
                     tags: tags.clone(),
                     side,
                     game: game.clone(),
@@ -89,7 +89,7 @@ fn search(
     settings: &Settings,
     journal: Option<&Path>,
     monitor: &Monitor,
-) -> Result<Vec<Played>, Error> {
+) -> Result<Vec<PlayedGame>, Error> {
     let mut planner = Planner::new(&source.selection, None, false);
     let mut games = Vec::new();
     let mut tasks = Vec::new();
@@ -109,7 +109,7 @@ fn search(
         for side in sides(source, game.tags()) {
             places.insert((Some(game.number()), side), games.len());
             let tags = game.tags().clone();
-            games.push(Played { tags, side, game: Some(game.clone()), records: Vec::new() });
+            games.push(PlayedGame { tags, side, game: Some(game.clone()), records: Vec::new() });
         }
         tasks.extend(planner.tasks(Found { item: Item::Game(game), records }).filter(|task| {
             task.played.is_some()

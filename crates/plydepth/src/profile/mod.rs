@@ -6,5 +6,5 @@ mod journal;
 
 pub use job::{ProfileOptions, profile};
 pub use plydepth_core::profile::{
-    Branch, Finding, Opening, Pace, Period, Profile, Slip, Tally, Topic, Trap, WeakSpot,
+    Branch, Finding, Opening, Period, PlayerError, Profile, Tally, TimeUse, Topic, Trap, WeakSpot,
 };

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use super::text::printable;
 use crate::study::bins::{BINS, Binned, Curve};
 use crate::study::groups::Name;
-use crate::study::observation::{MEASURES, Outcome};
+use crate::study::observation::{MEASURES, StudiedEvent};
 
 /// After Okabe and Ito.
 const COLOURS: [RGBColor; 7] = [
@@ -31,8 +31,8 @@ pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::E
     // Mistakes are rare, so their axis ends at the next tenth.
     let highest = drawn.iter().flat_map(|curve| &curve.shares).flatten().map(|share| share.high);
     let top = match binned.binning.outcome() {
-        Outcome::Mistake => (10.0 * highest.fold(0.1, f64::max)).ceil() / 10.0,
-        Outcome::BestMissed => 1.0,
+        StudiedEvent::Mistake => (10.0 * highest.fold(0.1, f64::max)).ceil() / 10.0,
+        StudiedEvent::BestMissed => 1.0,
     };
 
     let mut svg = String::new();

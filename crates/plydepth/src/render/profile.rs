@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::page;
 use super::players::CAUTION;
 use super::text::{paragraph, printable};
-use crate::profile::{Branch, Finding, Opening, Profile, Slip, Tally, WeakSpot};
+use crate::profile::{Branch, Finding, Opening, PlayerError, Profile, Tally, WeakSpot};
 use crate::result_table::{StudyTable, Value};
 use plydepth_core::profile::worst_errors;
 
@@ -133,31 +133,36 @@ fn opening_html(profile: &Profile, opening: &Opening) -> Markup {
             figcaption { "After " (trap.line) " (" (trap.reached) " games). " (trap.text) } } } } }
 }
 
-fn card(slip: &Slip, before: &str) -> Markup {
+fn card(player_error: &PlayerError, before: &str) -> Markup {
     html! {
         figure {
-            svg viewBox="0 0 360 360" role="img" data-fen=(slip.fen) data-played=(slip.played) data-best=(slip.better) {}
+            svg viewBox="0 0 360 360" role="img" data-fen=(player_error.fen) data-played=(player_error.played) data-best=(player_error.better) {}
             figcaption {
-                p.quiet { @match address(slip) {
-                    Some(address) => a href=(address) rel="noreferrer" { (printable(&slip.title)) },
-                    None => (place(slip)),
+                p.quiet { @match address(player_error) {
+                    Some(address) => a href=(address) rel="noreferrer" { (printable(&player_error.title)) },
+                    None => (place(player_error)),
                 } }
-                (before) " " (slip.verdict.explanation)
+                (before) " " (player_error.verdict.explanation)
             }
         }
     }
 }
 
 /// Lichess shows the position after the ply that follows `#`.
-fn address(slip: &Slip) -> Option<String> {
-    let url = slip.url.as_ref()?;
+fn address(player_error: &PlayerError) -> Option<String> {
+    let url = player_error.url.as_ref()?;
     let is_a_lichess_game =
         url.strip_prefix("https://lichess.org/").is_some_and(|rest| rest.len() == 8);
-    Some(slip.ply.filter(|_| is_a_lichess_game).map_or(url.clone(), |ply| format!("{url}#{ply}")))
+    Some(
+        player_error
+            .ply
+            .filter(|_| is_a_lichess_game)
+            .map_or(url.clone(), |ply| format!("{url}#{ply}")),
+    )
 }
 
-fn place(slip: &Slip) -> String {
-    printable(&format!("Game {}, {}", slip.game.unwrap_or(1), slip.title))
+fn place(player_error: &PlayerError) -> String {
+    printable(&format!("Game {}, {}", player_error.game.unwrap_or(1), player_error.title))
 }
 
 fn results(Branch { results: [wins, draws, losses], .. }: &Branch) -> String {
@@ -183,17 +188,17 @@ fn write_text(profile: &Profile, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     writeln!(out, "\nWHAT TO WORK ON")?;
     for finding in lead(profile) {
         write!(out, "\n{}", paragraph(format!("{}. {}", finding.title, finding.text).trim(), 0))?;
-        for slip in
+        for player_error in
             finding.errors.iter().take(EXAMPLES_IN_TEXT).map(|&place| &profile.errors[place])
         {
             writeln!(
                 out,
                 "  {}  {}\n    {}",
-                place(slip),
-                printable(&address(slip).unwrap_or_default()),
-                slip.fen
+                place(player_error),
+                printable(&address(player_error).unwrap_or_default()),
+                player_error.fen
             )?;
-            out.write_str(&paragraph(&slip.verdict.explanation, 4))?;
+            out.write_str(&paragraph(&player_error.verdict.explanation, 4))?;
         }
     }
     tables(profile).iter().try_for_each(|(title, table)| write!(out, "\n{title}\n{table}"))?;

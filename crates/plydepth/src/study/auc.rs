@@ -5,7 +5,9 @@ use plydepth_metrics::scoring::{Ranking, Trial, bootstrap_clusters};
 use plydepth_metrics::statistics::ranks;
 
 use super::groups::Name;
-use super::observation::{BASELINES, HAZARD, MEASURES, Observation, Outcome, STEADY_DIFFICULTY};
+use super::observation::{
+    BASELINES, HAZARD, MEASURES, Observation, STEADY_DIFFICULTY, StudiedEvent,
+};
 use super::published;
 use super::sample::{Sample, clusters, row_of};
 use crate::result_table::{StudyTable, Value};
@@ -29,9 +31,9 @@ fn rarer_outcome(events: &[bool]) -> usize {
     happened.min(events.len() - happened)
 }
 
-pub fn alone(sample: &Sample, outcome: Outcome) -> StudyTable {
+pub fn alone(sample: &Sample, outcome: StudiedEvent) -> StudyTable {
     let (mut rows, mut columns) = (Vec::new(), vec!["group", "time_control", "measure", "auc"]);
-    let is_in_paper = outcome == Outcome::BestMissed;
+    let is_in_paper = outcome == StudiedEvent::BestMissed;
     columns.extend(is_in_paper.then_some("paper_auc"));
     for (group, (members, events)) in sample.groups_with(outcome) {
         let (games, clusters) = clusters(&members);
@@ -53,7 +55,7 @@ pub fn alone(sample: &Sample, outcome: Outcome) -> StudyTable {
 }
 
 /// The gain in AUC from adding a measure to the baselines; and to those and the paper's other three.
-pub fn added(sample: &Sample, outcome: Outcome) -> StudyTable {
+pub fn added(sample: &Sample, outcome: StudiedEvent) -> StudyTable {
     let mut rows = Vec::new();
     let totals = sample.groups_with(outcome).filter(|(group, _)| group.name == Name::All);
     for (group, (members, events)) in

@@ -4,7 +4,7 @@ use plydepth_metrics::scoring::{bootstrap_clusters, ratio};
 use plydepth_metrics::statistics::Estimate;
 
 use super::groups::Group;
-use super::observation::{HAZARD, MEASURES, Observation, Outcome};
+use super::observation::{HAZARD, MEASURES, Observation, StudiedEvent};
 use super::published;
 use super::sample::{Sample, clusters, row_of};
 use crate::result_table::{StudyTable, Value};
@@ -51,14 +51,14 @@ impl Binning {
     }
 
     /// Hazard is set against mistakes, and the other measures against the best move.
-    pub fn outcome(&self) -> Outcome {
-        if self.measure == HAZARD { Outcome::Mistake } else { Outcome::BestMissed }
+    pub fn outcome(&self) -> StudiedEvent {
+        if self.measure == HAZARD { StudiedEvent::Mistake } else { StudiedEvent::BestMissed }
     }
 
     /// What the shares are of.
     pub fn title(&self) -> String {
         let shown =
-            if self.outcome() == Outcome::Mistake { "Mistakes" } else { "Best move played" };
+            if self.outcome() == StudiedEvent::Mistake { "Mistakes" } else { "Best move played" };
         format!("{shown}, by {}", MEASURES[self.measure].replace('_', " "))
     }
 
@@ -110,7 +110,7 @@ pub struct Binned {
 
 impl Binned {
     pub fn new(sample: &Sample, binning: Binning) -> Self {
-        let shows_events = binning.outcome() == Outcome::Mistake;
+        let shows_events = binning.outcome() == StudiedEvent::Mistake;
         let curve = |(group, (members, events)): (&Group, (Vec<&Observation>, Vec<bool>))| {
             let (games, clusters) = clusters(&members);
             let cell = |(one, event)| (binning.bin(one), usize::from(event == shows_events));
@@ -140,7 +140,7 @@ impl Binned {
     /// A row for each bin of each group.
     pub fn long_table(all: &[Self]) -> StudyTable {
         let mut rows = Vec::new();
-        let of_mistakes = all.iter().any(|own| own.binning.outcome() == Outcome::Mistake);
+        let of_mistakes = all.iter().any(|own| own.binning.outcome() == StudiedEvent::Mistake);
         for Self { binning, curves } in all {
             for (curve, bin) in
                 curves.iter().flat_map(|curve| (0..BINS).map(move |bin| (curve, bin)))

@@ -2,7 +2,7 @@ use serde::Deserialize;
 
 use super::bins::{Binned, Binning};
 use super::groups::{GroupRule, Grouping};
-use super::observation::Outcome;
+use super::observation::StudiedEvent;
 use super::sample::Sample;
 use super::{auc, blitz, correlations, ties};
 use crate::analysis::job::records;
@@ -30,10 +30,10 @@ pub const OTHER_TABLES: [(&str, Tabulate); 9] = [
     ("groups", Sample::overview),
     ("table-2-ties", ties::table),
     ("blitz", blitz::table),
-    ("auc", |sample| auc::alone(sample, Outcome::BestMissed)),
-    ("added", |sample| auc::added(sample, Outcome::BestMissed)),
-    ("auc-mistakes", |sample| auc::alone(sample, Outcome::Mistake)),
-    ("added-mistakes", |sample| auc::added(sample, Outcome::Mistake)),
+    ("auc", |sample| auc::alone(sample, StudiedEvent::BestMissed)),
+    ("added", |sample| auc::added(sample, StudiedEvent::BestMissed)),
+    ("auc-mistakes", |sample| auc::alone(sample, StudiedEvent::Mistake)),
+    ("added-mistakes", |sample| auc::added(sample, StudiedEvent::Mistake)),
     ("retest", correlations::retest),
     ("thinking-time", correlations::thinking_time),
 ];

@@ -26,13 +26,13 @@ pub const BASELINES: [usize; 2] = [9, 10];
 
 /// What the measures are to foretell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum StudiedEvent {
     BestMissed,
     /// Known only where the move was judged.
     Mistake,
 }
 
-impl Outcome {
+impl StudiedEvent {
     /// Those of which it is known, each with whether it happened.
     pub fn among<'a>(self, all: &[&'a Observation]) -> (Vec<&'a Observation>, Vec<bool>) {
         let event = |one: &Observation| match self {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use plydepth_metrics::scoring::{self, bootstrap_clusters, weighted_mean};
 
 use super::groups::{Group, Grouping};
-use super::observation::{Observation, Outcome};
+use super::observation::{Observation, StudiedEvent};
 use crate::players::screen::Games;
 use crate::result_table::{StudyTable, Value};
 use crate::{Error, Record};
@@ -68,10 +68,10 @@ impl Sample {
         })
     }
 
-    /// Those that have positions whose outcome is known, as [`Outcome::among`] gives them.
+    /// Those that have positions whose outcome is known, as [`StudiedEvent::among`] gives them.
     pub fn groups_with(
         &self,
-        outcome: Outcome,
+        outcome: StudiedEvent,
     ) -> impl Iterator<Item = (&Group, (Vec<&Observation>, Vec<bool>))> {
         let known = self.groups().map(move |(group, members)| (group, outcome.among(&members)));
         known.filter(|(_, (members, _))| !members.is_empty())

@@ -9,7 +9,7 @@ use super::comparison::Comparison;
 use super::descent::Descent;
 use super::report::TuneReport;
 use super::sample::{Example, Sample};
-use crate::compare::{Control, Match, Score};
+use crate::compare::{Match, MoveLimit, Score};
 use crate::parallel::map_in_order;
 use crate::{Depth, Error, Item, Monitor, Position, Settings, Source};
 
@@ -110,8 +110,10 @@ impl Tuned {
         nodes: u64,
         monitor: &Monitor,
     ) -> Result<Option<Score>, Error> {
-        let mut contest =
-            Match::new(self.networks.clone().map(crate::uci::with_network), Control::Nodes(nodes));
+        let mut contest = Match::new(
+            self.networks.clone().map(crate::uci::with_network),
+            MoveLimit::Nodes(nodes),
+        );
         (contest.games, contest.concurrency, contest.adjudicate) =
             (games.min(2 * self.openings.len()), self.threads, true);
         (contest.games > 0)

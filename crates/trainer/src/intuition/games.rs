@@ -78,7 +78,7 @@ impl RatedGame {
         let import = |&played: &shakmaty::Move| {
             board.import(played).inspect(|&played| board = board.after(played))
         };
-        let setting = Setting { is_online: tags.is_online(), speed: tags.speed().haste() };
+        let setting = Setting { is_online: tags.is_online(), speed: tags.speed().quickness() };
         Some(Self { moves: game.moves().iter().map_while(import).collect(), ratings, setting })
     }
 
