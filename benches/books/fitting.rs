@@ -5,7 +5,7 @@ use plydepth::{Book, Depth, Record, Settings};
 use plydepth_benches::sample::{Decision, analyse};
 use plydepth_input::prelude::*;
 use plydepth_knowledge::{Ageing, Factor, Formula, Tally};
-use plydepth_metrics::optimise::{dot, minimise_value, softmax};
+use plydepth_optimise::{dot, minimise_value, softmax};
 
 use crate::{Known, Periods};
 

@@ -2,8 +2,8 @@ use anyhow::Result;
 use plydepth::{Centipawns, Depth, Position, Settings};
 use plydepth_benches::sample::{Decision, Sample, analyse};
 use plydepth_input::prelude::*;
-use plydepth_metrics::optimise::minimise_value;
 use plydepth_metrics::statistics::mean;
+use plydepth_optimise::minimise_value;
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position as _};
 

@@ -21,7 +21,6 @@ mod error;
 mod measures;
 pub mod mistakes;
 mod network;
-pub mod optimise;
 mod parameters;
 pub mod regression;
 pub mod scoring;

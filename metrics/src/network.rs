@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::optimise::Adam;
+use plydepth_optimise::Adam;
 
 const HIDDEN: usize = 32;
 /// Of each weight's normal prior, so that few examples leave the network near 0.

@@ -1,6 +1,6 @@
 //! A difficulty that search noise moves little, since no one depth decides it.
 
-use crate::optimise::softmax;
+use plydepth_optimise::softmax;
 
 /// An option this far behind in scaled loss is taken e times less often.
 const TEMPERATURE: f64 = 0.1;
@@ -21,7 +21,7 @@ pub fn steady_difficulty(losses: &[Vec<f64>]) -> f64 {
     let missed_at = |depth: usize| {
         let mut chances: Vec<f64> = rows.iter().map(|row| -row[depth] / TEMPERATURE).collect();
         softmax(&mut chances);
-        crate::optimise::dot(&chances, &faults)
+        plydepth_optimise::dot(&chances, &faults)
     };
     (0..depths).map(missed_at).sum::<f64>() / depths as f64
 }

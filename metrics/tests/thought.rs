@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use plydepth_metrics::choice::{Appeal, Decision, Evidence, Predictor, ThoughtModel, log_loss};
-use plydepth_metrics::optimise::softmax;
 use plydepth_metrics::statistics::mean;
+use plydepth_optimise::softmax;
 
 const DEPTHS: usize = 6;
 const HURRIED: [f32; 1] = [1.0];

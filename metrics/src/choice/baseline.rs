@@ -1,7 +1,7 @@
 //! Regan and Haworth's model, on final values alone: y = exp(−(δ/s)^c) and p = p(best)^(1/y).
 
 use super::{ByRating, Coverage, Item, Response, log_loss};
-use crate::optimise::minimise_value;
+use plydepth_optimise::minimise_value;
 
 /// Beyond this (δ/s)^c an option has no chance to speak of.
 const HOPELESS: f64 = 20.0;
@@ -55,7 +55,7 @@ impl Baseline {
             if (total - 1.0).abs() < 1e-12 {
                 break;
             }
-            let step = libm::log(total) * total / crate::optimise::dot(&chances, &powers);
+            let step = libm::log(total) * total / plydepth_optimise::dot(&chances, &powers);
             log_best = (log_best - step).min(log_best / 4.0);
         }
         chances

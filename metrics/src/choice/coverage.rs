@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::optimise::softmax;
+use plydepth_optimise::softmax;
 
 /// A model reaches this part of its range of ratings beyond either end.
 const REACH: f64 = 0.25;

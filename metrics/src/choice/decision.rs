@@ -1,7 +1,7 @@
 use super::Standing;
 use super::item::{Alternative, Item};
 use crate::Parameters;
-use crate::optimise::softmax;
+use plydepth_optimise::softmax;
 
 /// Log-scaled losses are kept in so many parts of 1. The largest, from mate to mated, is 4.13.
 pub(super) const LOSS_STEPS: f32 = 60.0;

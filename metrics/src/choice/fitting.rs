@@ -1,7 +1,7 @@
 //! Maximum likelihood, with a normal prior on each weight.
 
 use super::{ByRating, ChoiceModel, Coverage, Response};
-use crate::optimise::{dot, logistic, logit, minimise, minimise_value};
+use plydepth_optimise::{dot, logistic, logit, minimise, minimise_value};
 
 /// The three ways in which a loss counts can nearly stand in for each other, so a small sample
 /// needs this much precision in their prior to keep them sensible.

@@ -1,6 +1,6 @@
 use super::coverage::chance_of;
 use super::{ChoiceModel, Coverage, Item, Predictor};
-use crate::optimise::{least_squares, logit};
+use plydepth_optimise::{least_squares, logit};
 
 /// Slopes are for so many rating points.
 const SLOPE_UNIT: f64 = 100.0;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::item::{Alternative, Item};
 use super::{Coverage, Predictor, Standing};
-use crate::optimise::{dot, logistic, logit, softmax};
+use plydepth_optimise::{dot, logistic, logit, softmax};
 
 /// A number that changes with the rating, in a straight line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

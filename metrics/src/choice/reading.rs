@@ -3,7 +3,7 @@
 use super::decision::{LOSS_STEPS, TRAITS};
 use super::{Coverage, Decision, Evidence, log_loss};
 use crate::network::Weights;
-use crate::optimise::{dot, softmax};
+use plydepth_optimise::{dot, softmax};
 
 /// The correction's inputs are those that all options share, and then the option's own.
 pub(super) const INPUTS: usize = SHARED + OWN;

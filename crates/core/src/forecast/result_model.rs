@@ -4,7 +4,7 @@ use plydepth_input::prelude::*;
 use plydepth_metrics::Parameters;
 use plydepth_metrics::choice::{Coverage, log_loss};
 use plydepth_metrics::mistakes::winning_chances;
-use plydepth_metrics::optimise::{dot, minimise_value};
+use plydepth_optimise::{dot, minimise_value};
 use serde::{Deserialize, Serialize};
 
 use super::moment::Moment;

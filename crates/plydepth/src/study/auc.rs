@@ -1,8 +1,8 @@
 //! How well each measure predicts an outcome: alone, and beside the others.
 
-use plydepth_metrics::optimise::{dot, logistic_regression};
 use plydepth_metrics::scoring::{Ranking, Trial, bootstrap_clusters};
 use plydepth_metrics::statistics::ranks;
+use plydepth_optimise::{dot, logistic_regression};
 
 use super::groups::Name;
 use super::observation::{

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use plydepth_input::Speed;
-use plydepth_metrics::optimise::least_squares;
 use plydepth_metrics::scoring::{bootstrap_clusters, ratio};
+use plydepth_optimise::least_squares;
 
 use super::bins::{BINS, Binning};
 use super::groups::Name;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::nnue::{Evaluator, MAX_OUTPUT_WEIGHT, Network, Response, Weights};
 use plydepth_engine::with_kernel;
-use plydepth_metrics::optimise::{Adam, minimise_value, softmax};
+use plydepth_optimise::{Adam, minimise_value, softmax};
 
 use super::comparison::{Candidate, Comparison};
 

@@ -4,8 +4,8 @@ use plydepth_engine::Board;
 use plydepth_engine::nnue::kernel::Portable;
 use plydepth_engine::nnue::{Evaluator, Network};
 use plydepth_input::prelude::*;
-use plydepth_metrics::optimise::least_squares;
 use plydepth_metrics::statistics::{Estimate, clustered_mean};
+use plydepth_optimise::least_squares;
 use shakmaty::Position as _;
 
 use super::comparison::Comparison;

@@ -10,7 +10,7 @@ use plydepth_engine::nnue::head::float::clip;
 use plydepth_engine::nnue::head::integer::{ACTIVATIONS, FIRST_ONE, INPUT_ONE, Layers, SECOND_ONE};
 use plydepth_engine::nnue::head::{Head, first_layer};
 use plydepth_engine::nnue::kernel::{Block, Kernel};
-use plydepth_metrics::optimise::Adam;
+use plydepth_optimise::Adam;
 
 use super::arithmetic::{COLUMNS, Vector, orthogonalise, round, sum_of_squares, transpose};
 use super::recipe::{HEAD_WEIGHT_DECAY, INITIAL_HEAD};

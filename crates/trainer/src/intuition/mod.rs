@@ -8,7 +8,7 @@ use plydepth_engine::intuition::Intuition;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel};
 use plydepth_engine::with_kernel;
 use plydepth_metrics::choice::log_loss;
-use plydepth_metrics::optimise::softmax;
+use plydepth_optimise::softmax;
 
 pub use self::games::{Games, RatedGame};
 use self::learner::Learner;

@@ -1,4 +1,6 @@
-//! Minimisers and regressions that give the same bits on every CPU.
+//! Minimisers and regressions that give the same bits on every CPU, which is why they are written here.
+//!
+//! The crate is internal to plydepth, with no promise of stability.
 
 const MOST_STEPS: usize = 400;
 const SMALLEST_STEP: f64 = 1e-10;
@@ -14,12 +16,13 @@ pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).fold(0.0, |sum, (left, right)| sum + left * right)
 }
 
-pub(crate) fn logistic(value: f64) -> f64 {
+/// Turns log-odds into a chance.
+pub fn logistic(value: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-value))
 }
 
 /// The inverse of [`logistic`], but finite at 0 and 1.
-pub(crate) fn logit(chance: f64) -> f64 {
+pub fn logit(chance: f64) -> f64 {
     const EDGE: f64 = 1e-7;
     let chance = chance.clamp(EDGE, 1.0 - EDGE);
     libm::log(chance / (1.0 - chance))
@@ -38,10 +41,7 @@ pub fn softmax(scores: &mut [f64]) {
 }
 
 /// A local minimum near `point`, by BFGS. `cost` gives a value and its gradient.
-pub(crate) fn minimise(
-    mut point: Vec<f64>,
-    mut cost: impl FnMut(&[f64]) -> (f64, Vec<f64>),
-) -> Vec<f64> {
+pub fn minimise(mut point: Vec<f64>, mut cost: impl FnMut(&[f64]) -> (f64, Vec<f64>)) -> Vec<f64> {
     let size = point.len();
     let unit = |row: usize| (0..size).map(|column| f64::from(row == column)).collect();
     let mut inverse_hessian: Vec<Vec<f64>> = (0..size).map(unit).collect();
