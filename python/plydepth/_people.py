@@ -159,6 +159,8 @@ def puzzles(
     max_difficulty: float | None = None,
     min_puzzle_rating: int | None = None,
     max_puzzle_rating: int | None = None,
+    min_difficulty_rating: int | None = None,
+    max_difficulty_rating: int | None = None,
     model: File | None = None,
     pool: Pool | None = None,
     **keywords: "Unpack[Batch]",
@@ -173,6 +175,8 @@ def puzzles(
         "max_difficulty": max_difficulty,
         "min_puzzle_rating": min_puzzle_rating,
         "max_puzzle_rating": max_puzzle_rating,
+        "min_difficulty_rating": min_difficulty_rating,
+        "max_difficulty_rating": max_difficulty_rating,
     }
     found = Job("puzzles", Batch, keywords, files, options, model=model, pool=pool).items()
     return (Puzzle(row, Analysis(record), pgn, epd) for row, record, pgn, epd in found)

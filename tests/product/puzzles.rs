@@ -61,6 +61,20 @@ fn each_error_makes_an_exercise_with_all_its_answers_from_easy_to_hard() {
     let ratings: Vec<u16> =
         rows(&[]).iter().map(|row| row["puzzle_rating"].parse().unwrap()).collect();
     assert!(ratings.is_sorted() && ratings[0] < ratings[2], "{ratings:?}");
+
+    // Each flag filters the column of its own name.
+    let hardest = rows(&[&format!("--min-puzzle-rating={}", ratings[2])]);
+    assert_eq!(hardest, rows(&[])[2..]);
+    let in_a_game = |row: &std::collections::HashMap<String, String>| {
+        row["difficulty_rating"].parse::<u16>().ok()
+    };
+    let lowest = in_order.iter().filter_map(in_a_game).min().unwrap();
+    let easiest = rows(&[&format!("--max-difficulty-rating={}", lowest + 1)]);
+    assert!(
+        (1..3).contains(&easiest.len())
+            && easiest.iter().all(|row| in_a_game(row) <= Some(lowest + 1)),
+        "{easiest:?}"
+    );
 }
 
 const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";

@@ -11,7 +11,7 @@ use crate::args::source::SourceArgs;
 use crate::console::Console;
 
 /// Every given puzzle is rated, by a search and a model that suit each other.
-const NOT_FOR_RATING: [&str; 18] = [
+const NOT_FOR_RATING: [&str; 20] = [
     "confirm_depth",
     "min_hazard",
     "max_hazard",
@@ -19,6 +19,8 @@ const NOT_FOR_RATING: [&str; 18] = [
     "max_difficulty",
     "min_puzzle_rating",
     "max_puzzle_rating",
+    "min_difficulty_rating",
+    "max_difficulty_rating",
     "model",
     "pool",
     "depth",
@@ -55,21 +57,27 @@ pub struct Args {
     /// The least hazard, from 0 to 1: how likely a natural move is to be a mistake
     #[arg(long, value_name = "X", value_parser = share)]
     min_hazard: Option<f64>,
-    /// The greatest
+    /// The greatest hazard
     #[arg(long, value_name = "X", value_parser = share)]
     max_hazard: Option<f64>,
     /// The least steady difficulty, from 0 to 1
     #[arg(long, value_name = "X", value_parser = share)]
     min_difficulty: Option<f64>,
-    /// The greatest
+    /// The greatest difficulty
     #[arg(long, value_name = "X", value_parser = share)]
     max_difficulty: Option<f64>,
-    /// The least puzzle rating: that of a player with an even chance to find the move in a game
+    /// The least puzzle rating, on lichess's scale
     #[arg(long, value_name = "R")]
     min_puzzle_rating: Option<u16>,
-    /// The greatest
+    /// The greatest puzzle rating
     #[arg(long, value_name = "R")]
     max_puzzle_rating: Option<u16>,
+    /// The least difficulty rating: that of a player with an even chance to find the move in a game
+    #[arg(long, value_name = "R")]
+    min_difficulty_rating: Option<u16>,
+    /// The greatest difficulty rating
+    #[arg(long, value_name = "R")]
+    max_difficulty_rating: Option<u16>,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -90,6 +98,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     (options.min_difficulty, options.max_difficulty) = (args.min_difficulty, args.max_difficulty);
     (options.min_puzzle_rating, options.max_puzzle_rating) =
         (args.min_puzzle_rating, args.max_puzzle_rating);
+    options.min_difficulty_rating = args.min_difficulty_rating;
+    options.max_difficulty_rating = args.max_difficulty_rating;
     let inputs = [&source.files(), &settings.files(), args.model.model.as_slice()].concat();
     let format = args.output.format(args.format)?;
     let mut output = args.output.create(&inputs, console)?.keep_if_unfinished();

@@ -28,9 +28,9 @@ pub struct Puzzle {
     pub hazard: f64,
     /// Its steady difficulty.
     pub difficulty: f64,
-    /// That of a player with an even chance to find the move in a game.
-    pub rating: Option<f64>,
-    /// On lichess's scale.
+    /// The rating of a player who has an even chance to find the first move in a game.
+    pub difficulty_rating: Option<f64>,
+    /// The puzzle's rating on lichess's scale.
     pub puzzle_rating: f64,
     pub candidate: Candidate,
     /// Both sides' moves, and the solver's with their tables.
@@ -120,13 +120,14 @@ impl Puzzle {
         // A position's difficulty as a rating is the same in every rating's forecast.
         Forecasting { model: model.cloned(), rating: Some(0) }
             .apply(&mut record, &Conditions::default());
-        let rating = record.forecast.take().and_then(|forecast| forecast.difficulty_rating);
+        let difficulty_rating =
+            record.forecast.take().and_then(|forecast| forecast.difficulty_rating);
         let (puzzle_rating, _) = searches.rater.rate(&candidate.task.position, &solution)?;
         Ok(record.hazard.zip(record.steady_difficulty).map(|(hazard, difficulty)| Self {
             record,
             hazard,
             difficulty,
-            rating,
+            difficulty_rating,
             puzzle_rating,
             candidate,
             solution,

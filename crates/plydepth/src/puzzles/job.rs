@@ -24,16 +24,20 @@ pub struct PuzzleOptions {
     pub confirm_depth: Option<Depth>,
     /// The least [`Puzzle::hazard`].
     pub min_hazard: Option<f64>,
-    /// The greatest.
+    /// The greatest [`Puzzle::hazard`].
     pub max_hazard: Option<f64>,
     /// The least [`Puzzle::difficulty`].
     pub min_difficulty: Option<f64>,
-    /// The greatest.
+    /// The greatest [`Puzzle::difficulty`].
     pub max_difficulty: Option<f64>,
-    /// The least [`Puzzle::rating`].
+    /// The least [`Puzzle::puzzle_rating`].
     pub min_puzzle_rating: Option<u16>,
-    /// The greatest.
+    /// The greatest [`Puzzle::puzzle_rating`].
     pub max_puzzle_rating: Option<u16>,
+    /// The least [`Puzzle::difficulty_rating`].
+    pub min_difficulty_rating: Option<u16>,
+    /// The greatest [`Puzzle::difficulty_rating`].
+    pub max_difficulty_rating: Option<u16>,
     /// Gives each puzzle as soon as it is confirmed, and not all at the end from easy to hard.
     pub in_game_order: bool,
     /// Rates the puzzles; by default the embedded one of each game's pool.
@@ -123,10 +127,16 @@ impl PuzzleOptions {
             least.is_none_or(|least| value.is_some_and(|own| own >= least))
                 && most.is_none_or(|most| value.is_some_and(|own| own <= most))
         };
-        let ratings =
-            [self.min_puzzle_rating, self.max_puzzle_rating].map(|limit| limit.map(f64::from));
+        let ratings = |limits: [Option<u16>; 2]| limits.map(|limit| limit.map(f64::from));
         is_within(Some(puzzle.hazard), [self.min_hazard, self.max_hazard])
             && is_within(Some(puzzle.difficulty), [self.min_difficulty, self.max_difficulty])
-            && is_within(puzzle.rating, ratings)
+            && is_within(
+                Some(puzzle.puzzle_rating.round()),
+                ratings([self.min_puzzle_rating, self.max_puzzle_rating]),
+            )
+            && is_within(
+                puzzle.difficulty_rating,
+                ratings([self.min_difficulty_rating, self.max_difficulty_rating]),
+            )
     }
 }

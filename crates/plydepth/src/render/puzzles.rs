@@ -27,7 +27,9 @@ const COLUMNS: [(&str, Column); 18] = [
     ("value", |own| whole(Some(own.record.moves[0].value().0))),
     ("second_value", |own| whole(Some(own.record.moves[1].value().0))),
     ("steady_difficulty", |own| number(Some((own.difficulty * 1000.0).round() / 1000.0))),
-    ("rating", |own| whole(own.rating.map(|rating| rating.round_ties_even() as i64))),
+    ("difficulty_rating", |own| {
+        whole(own.difficulty_rating.map(|rating| rating.round_ties_even() as i64))
+    }),
     ("game", |own| whole(own.record.context.game)),
     ("ply", |own| whole(own.record.context.ply.map(|ply| ply.0))),
     ("white", |own| text(own.record.context.tags.get("White"))),
@@ -127,8 +129,10 @@ fn pgn(puzzle: &Puzzle) -> String {
     tags.set("PuzzleKind", &puzzle.kind().to_string());
     tags.set("PuzzleHazard", &format!("{:.2}", puzzle.hazard));
     tags.set("PuzzleDifficulty", &format!("{:.2}", puzzle.difficulty));
-    puzzle.rating.inspect(|rating| tags.set("PuzzleRating", &format!("{rating:.0}")));
-    tags.set("PuzzleSiteRating", &format!("{:.0}", puzzle.puzzle_rating));
+    if let Some(rating) = puzzle.difficulty_rating {
+        tags.set("PuzzleDifficultyRating", &format!("{rating:.0}"));
+    }
+    tags.set("PuzzleRating", &format!("{:.0}", puzzle.puzzle_rating));
 
     tags.set(
         "ChapterName",
@@ -184,7 +188,9 @@ fn epd(puzzle: &Puzzle) -> String {
             .zip(record.context.ply)
             .map(|(game, ply)| format!("id \"game {game}, ply {ply}\"")),
     );
-    let rating = puzzle.rating.map_or(String::new(), |rating| format!(", rating {rating:.0}"));
+    let rating = puzzle
+        .difficulty_rating
+        .map_or(String::new(), |rating| format!(", difficulty rating {rating:.0}"));
     operations.push(format!(
         "c0 \"{}, difficulty {:.2}{rating}, hazard {:.2}, puzzle rating {:.0}\"",
         puzzle.kind(),
