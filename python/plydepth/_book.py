@@ -54,9 +54,7 @@ class Book:
 
     def export(self, output: File, *, min_games: int = 1) -> None:
         """Writes a Polyglot opening book."""
-        Job(
-            "export_book", Monitoring, {}, self.path, min_games, output=output, book=self._native
-        ).result()
+        Job("export_book", Monitoring, {}, (), min_games, output=output, book=self._native).result()
 
     def audit(
         self,
@@ -89,10 +87,9 @@ def best_move(
     syzygy: File | None = None,
 ) -> dict[str, Any]:
     """The move that the engine plays and why, as `plydepth bestmove --format json` has it."""
-    options = {"depth": depth, "nodes": nodes, "movetime": movetime, "seed": seed}, automatic
-    given = {"place": place(position), "book": book and book._native, "net": net}
-    given["syzygy"] = syzygy
-    best: dict[str, Any] = Job(
-        "best_move", Monitoring, {}, opening_book or (), options, **given
-    ).result()
+    limits = {"depth": depth, "nodes": nodes, "movetime": movetime, "seed": seed}
+    options = limits, opening_book, automatic
+    given: dict[str, Any] = {"book": book and book._native, "net": net, "syzygy": syzygy}
+    job = Job("best_move", Monitoring, {}, (), options, place=place(position), **given)
+    best: dict[str, Any] = job.result()
     return best

@@ -41,11 +41,19 @@ def match(
         engine(None if program == "self" else program, options, engine_timeout)
         for program, options in ((first, first_options), (second, second_options))
     ]
-    bounds = sprt and f"{sprt[0]},{sprt[1]}"
-    own = (nodes, depth, movetime, tc), games, concurrency, adjudicate, bounds, seed
-    return _score(
-        Job("match", Monitoring, monitoring, openings, own, engines=engines, output=pgn).result()
-    )
+    options = {
+        "engines": engines,
+        "nodes": nodes,
+        "depth": depth,
+        "movetime": movetime,
+        "tc": tc,
+        "games": games,
+        "concurrency": concurrency,
+        "adjudicate": adjudicate,
+        "sprt": sprt and f"{sprt[0]},{sprt[1]}",
+        "seed": seed,
+    }
+    return _score(Job("match", Monitoring, monitoring, openings, options, output=pgn).result())
 
 
 def tune(

@@ -3,8 +3,10 @@
 import json
 import warnings
 from collections.abc import Callable, Generator, Mapping
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any
+
+import numpy as np
 
 from . import _native
 from ._options import Batch, Excluding, File, Files, Progress, Reading
@@ -14,20 +16,8 @@ LISTS = {"player": "players", "event": "events", "time_control": "time_controls"
 CONDITIONS = ("speed", "clock", "opponent_rating")
 SELECTION = Reading.__annotations__.keys() - {"progress", "language", "strict"}
 EXCLUSIONS = Excluding.__annotations__.keys() - Batch.__annotations__.keys()
-DEFAULTS: dict[str, Any] = {
-    **dict.fromkeys(("output", "depth", "rating", "pool", "model", "net", "book")),
-    **dict.fromkeys(("syzygy", "max_nodes", "judge", "judge_nodes")),
-    "place": ("startpos", [], False),
-    "language": "en",
-    "strict": False,
-    "exact": False,
-    "blind": False,
-    "review": True,
-    "practical": False,
-    "threads": 0,
-    "repeats": 0,
-    "repeat_seed": 1,
-}
+# These keywords are no field of the library's request, but part of one, or none of its business.
+GROUPED = {*SELECTION, *EXCLUSIONS, *CONDITIONS, "engine_options", "engine_timeout", "progress"}
 
 
 class InputWarning(UserWarning):
@@ -44,6 +34,9 @@ class Job:
         keywords: Mapping[str, Any],
         files: Files = (),
         options: object = None,
+        *,
+        output: File | None = None,
+        place: tuple[str, list[str], bool] = ("startpos", [], False),
         **more: Any,
     ) -> None:
         known = kind.__annotations__
@@ -54,24 +47,16 @@ class Job:
                 raise _native.InputError(
                     f"{key} is {value}, which is negative or above {LIMITS[key]}"
                 )
-        get = keywords.get
-        own = (
-            [engine(keywords["engine"], get("engine_options"), get("engine_timeout"))]
-            if get("engine")
-            else []
-        )
+        given = {**keywords, **more}
         arguments = {
-            **DEFAULTS,
-            **keywords,
+            "book": given.pop("book", None),
+            "request": request(given),
+            "options": json.dumps(options, default=_plain),
             "files": [files] if isinstance(files, str | PathLike) else list(files),
-            "engines": own,
-            "constants": (get("scale"), get("damping"), get("weights")),
-            "selection": json.dumps(_selection(keywords)),
-            "conditions": json.dumps({name: get(name) for name in CONDITIONS}),
-            "options": json.dumps(options, default=str),
-            **more,
+            "output": output,
+            "place": place,
         }
-        self._progress: Callable[[Progress], object] | None = get("progress")
+        self._progress: Callable[[Progress], object] | None = keywords.get("progress")
         self._native = _native.Job(name, arguments, self._progress is not None)
 
     def items(self, stacklevel: int = 3) -> Generator[Any, None, Any]:
@@ -102,14 +87,33 @@ class Job:
             items.close()
 
 
+def request(keywords: Mapping[str, Any]) -> str:
+    """Returns keywords as the JSON of the library's request, which has the defaults."""
+    get = keywords.get
+    fields = {name: value for name, value in keywords.items() if name not in GROUPED}
+    fields["selection"] = _selection(keywords)
+    fields["conditions"] = {name: get(name) for name in CONDITIONS}
+    if get("engine"):
+        fields["engine"] = engine(get("engine"), get("engine_options"), get("engine_timeout"))
+    if not isinstance(get("weights"), str | None):
+        fields["weights"] = ",".join(str(weight) for weight in keywords["weights"])
+    return json.dumps(fields, default=_plain)
+
+
 def engine(
     program: File | None, options: Mapping[str, object] | None, timeout: float | None
-) -> tuple[File | None, dict[str, str], float | None]:
-    texts = {
-        name: str(value).lower() if isinstance(value, bool) else str(value)
+) -> dict[str, Any]:
+    texts = [
+        (name, str(value).lower() if isinstance(value, bool) else str(value))
         for name, value in (options or {}).items()
-    }
-    return program, texts, timeout
+    ]
+    return {"program": program, "options": texts, "timeout": timeout}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    return fspath(value) if isinstance(value, PathLike) else str(value)
 
 
 def exclusions(keywords: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._job import Job
+from ._job import Job, request
 from ._options import File, Monitoring
 
 
@@ -33,7 +33,8 @@ def measure(
     if not 0 < unit < math.inf:
         raise _native.InputError(f"a unit is a number above 0, not {unit}")
     rows = (table * (100.0 / unit)).tolist()
-    measured: dict[str, Any] = json.loads(_native.measure(rows, (scale, damping, weights)))
+    constants = request({"scale": scale, "damping": damping, "weights": weights})
+    measured: dict[str, Any] = json.loads(_native.measure(rows, constants))
     arrays = {name: np.array(measured[name], dtype=np.float64) for name in ("swing", "points_lost")}
     return measured | arrays
 
@@ -51,5 +52,6 @@ def measure_file(
     """The lines of `plydepth measure`: for JSON lines, saved analysis or a long CSV."""
     if (model is None) != (rating is None):
         raise _native.InputError("a forecast needs both a model and a rating")
-    given = {"constants": (scale, damping, weights), "model": model}
-    return Job("measure", Monitoring, {}, file, (unit, rating), **given).items(stacklevel=2)
+    given: dict[str, Any] = {"scale": scale, "damping": damping, "weights": weights}
+    job = Job("measure", Monitoring, {}, file, unit, model=model, rating=rating, **given)
+    return job.items(stacklevel=2)

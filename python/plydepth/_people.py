@@ -69,9 +69,9 @@ def profile(
 
     Several names are one person's accounts. `journal` keeps the searches of an interrupted call.
     """
-    first, *others = [name] if isinstance(name, str) else name
-    options = {"player": first, "other_names": others, "rating": rating, "journal": journal}
-    job = Job("profile", Batch, keywords, files, options, model=model, pool=pool)
+    job = Job(
+        "profile", Batch, keywords, files, (rating, journal), player=name, model=model, pool=pool
+    )
     return Profile(*job.result())
 
 
@@ -114,13 +114,12 @@ def fit(
 ) -> Fit:
     """Fits a model of how players of each rating choose, and writes it for `model=`."""
     sampling = {
-        "pool": pool,
         "responses": responses,
         "unit": unit,
         "exclusions": exclusions(keywords),
     }
     options = {"hold_out": hold_out, "prior": prior, "sampling": sampling}
-    found = Job("fit", Excluding, keywords, files, options, output=output).result()
+    found = Job("fit", Excluding, keywords, files, options, output=output, pool=pool).result()
     return Fit(found["by_rating"], found["judged"], found["judgement"])
 
 
@@ -136,15 +135,13 @@ def players(
 ) -> Table:
     """A row for each player, with an intrinsic rating. None of it is evidence of cheating."""
     sampling = {
-        "pool": pool,
         "responses": responses,
         "unit": unit,
         "exclusions": exclusions(keywords),
     }
     options = {"min_choices": min_choices, "sampling": sampling}
-    rows: Table = Job("players", Excluding, keywords, files, options, model=model).result()[
-        "players"
-    ]
+    job = Job("players", Excluding, keywords, files, options, model=model, pool=pool)
+    rows: Table = job.result()["players"]
     return rows
 
 

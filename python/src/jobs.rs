@@ -1,22 +1,20 @@
 //! Each job of the library, with its results as JSON.
 
-use plydepth::analysis::{self, MeasureOptions};
-use plydepth::book::{self, AuditOptions, Books, OpeningBook};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use plydepth::book::{self, AuditOptions};
 use plydepth::compare::{self, Match, MoveLimit};
-use plydepth::players::{self, FitOptions, RateOptions};
-use plydepth::profile::{ProfileOptions, profile};
-use plydepth::puzzles::{self, PuzzleOptions};
 use plydepth::render::{PuzzleFormat, Row, json_line, profile_page, profile_text};
-use plydepth::run::{self, Output, Target};
-use plydepth::{Analyzer, Book, Depth, Error, Monitor, study, tune};
+use plydepth::request::{EngineRequest, Job};
+use plydepth::{Depth, Error, Monitor, puzzles, run, study};
 use pyo3::PyResult;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::arguments::Arguments;
 use crate::errors::{raised, refusal};
 
 type Sink<'a> = &'a mut dyn FnMut(String) -> Result<(), Error>;
-
 /// It sends items as they come, and gives a result.
 pub type Work = Box<dyn FnOnce(&Monitor, Sink) -> Result<String, Error> + Send>;
 
@@ -29,226 +27,194 @@ fn work<T: Serialize>(
 
 /// Checks the arguments now, and gives the work that is left.
 pub fn prepare(name: &str, given: &Arguments) -> PyResult<Work> {
+    let job = given.open()?;
     match name {
-        "position" => position(given),
-        "analyze" => {
-            let (source, settings) = (given.source()?, given.analysis_settings()?);
+        "position" => {
+            let position = given.place.position()?;
+            let by_depth: bool = given.options()?;
             work(move |monitor, send| {
-                analysis::analyze(&source, &settings, monitor, |entry| send(json_line(&entry)))
+                job.position(&position, monitor, |so_far| {
+                    if by_depth {
+                        // If Python has stopped listening, it has also cancelled the search.
+                        let _ = send(json_line(so_far));
+                    }
+                })
             })
+        }
+        "analyze" => {
+            work(move |monitor, send| job.analyze(monitor, |entry| send(json_line(&entry))))
         }
         "analyze_to" => {
-            let (source, settings) = (given.source()?, given.analysis_settings()?);
-            let (options, output) = (given.options()?, given.output()?);
-            work(move |monitor, _| run::analyze_to(&source, &settings, &options, output, monitor))
+            let options = given.options()?;
+            let output = given.output()?;
+            work(move |monitor, _| job.analyze_to(&options, output, monitor))
         }
         "merge" => {
-            let (files, format, output) = (given.files.clone(), given.options()?, given.output()?);
+            let files = given.files.clone();
+            let format = given.options()?;
+            let output = given.output()?;
             work(move |monitor, _| run::merge(&files, format, output, monitor))
         }
-        "games" => {
-            let source = given.source()?;
-            work(move |monitor, send| {
-                source.games(monitor, |game| {
-                    send(json_line(&(game.number(), game.tags(), game.uci_moves(), game.pgn())))
-                })
+        "games" => work(move |monitor, send| {
+            job.source()?.games(monitor, |game| {
+                send(json_line(&(game.number(), game.tags(), game.uci_moves(), game.pgn())))
             })
-        }
-        "measure" => measure(given),
-        "study" => study(given),
-        "fit" => fit(given),
-        "players" => {
-            let (source, settings, mut options) =
-                (given.source()?, given.settings()?, given.options::<RateOptions>()?);
-            options.model = given.model()?;
-            work(move |monitor, _| players::rate(&source, &settings, &options, monitor))
-        }
-        "puzzles" => puzzles(given),
-        "profile" => {
-            let (source, settings, mut options) =
-                (given.source()?, given.settings()?, given.options::<ProfileOptions>()?);
-            options.model = given.model()?;
-            work(move |monitor, _| {
-                let found = profile(&source, &settings, &options, monitor)?;
-                Ok((profile_text(&found), profile_page(&found), found))
-            })
-        }
-        "rate_puzzles" => {
-            let (source, settings) = (given.source()?, given.settings()?);
+        }),
+        "measure" => {
+            let unit = given.options()?;
             work(move |monitor, send| {
-                puzzles::rate(&source, &settings, monitor, |own| {
-                    send(json_line(&Row::of_rated_puzzle(&own)))
-                })
+                job.measure(unit, monitor, |measured| send(json_line(&measured)))
             })
         }
         "crosscheck" => {
-            let (source, settings, limit) = (given.source()?, given.settings()?, given.options()?);
-            work(move |monitor, _| compare::crosscheck(&source, &settings, limit, monitor))
+            let limit = given.options()?;
+            work(move |monitor, _| {
+                compare::crosscheck(job.source()?, job.settings(), limit, monitor)
+            })
         }
-        "match" => play(given),
-        "tune" => tune(given),
-        _ => of_books(name, given),
+        "match" => {
+            let contest = given.options::<MatchOptions>()?.contest()?;
+            let games = given.output.clone();
+            work(move |monitor, _| {
+                job.play(&contest, games.as_deref(), monitor).map(|score| (score.elo(), score))
+            })
+        }
+        "tune" => {
+            let (options, games, nodes) = given.options()?;
+            let output = given.output()?;
+            work(move |monitor, _| {
+                let tuned = job.tune(&options, &output, monitor)?;
+                let score = tuned.play(games, nodes, monitor)?;
+                Ok((tuned.report, score.map(|score| (score.elo(), score))))
+            })
+        }
+        _ => of_people(name, job, given),
     }
 }
 
-fn position(given: &Arguments) -> PyResult<Work> {
-    let (position, settings, by_depth) =
-        (given.place.position()?, given.analysis_settings()?, given.options()?);
-    work(move |monitor, send| {
-        let mut analyzer = Analyzer::with_monitor(settings, monitor)?;
-        let mut search = || {
-            if by_depth {
-                analyzer.position_by_depth(&position, |so_far| _ = send(json_line(so_far)))
-            } else {
-                analyzer.position(&position)
-            }
-        };
-        // An external engine that fails is restarted once, as in any other job.
-        search().or_else(|error| {
-            if matches!(error, Error::EngineAt { .. }) { search() } else { Err(error) }
-        })
-    })
-}
-
-fn measure(given: &Arguments) -> PyResult<Work> {
-    let ((unit, rating), mut options): ((f64, Option<u16>), _) =
-        (given.options()?, MeasureOptions::default());
-    (options.parameters, options.unit) = (given.constants.parameters()?.unwrap_or_default(), unit);
-    options.forecast = given.model()?.zip(rating);
-    let file = given.source()?.files().remove(0);
-    work(move |monitor, send| {
-        analysis::measure(&file, &options, monitor, |measured| send(json_line(&measured)))
-    })
-}
-
-fn study(given: &Arguments) -> PyResult<Work> {
-    let (source, settings, folder) = (given.source()?, given.settings()?, given.output.clone());
-    let (options, resume) = given.options()?;
-    work(move |monitor, _| {
-        let study = match folder {
-            Some(folder) => run::study_to(&source, &settings, &options, &folder, resume, monitor)?,
-            None => study::study(&source, &settings, &options, monitor)?,
-        };
-        Ok((study.method, study.tables, study.positions))
-    })
-}
-
-fn fit(given: &Arguments) -> PyResult<Work> {
-    let (source, settings, options) =
-        (given.source()?, given.settings()?, given.options::<FitOptions>()?);
-    let (inputs, output) =
-        ([given.inputs(&source, &settings), options.files()].concat(), given.output()?);
-    work(move |monitor, _| {
-        let output = Output::create(output, &inputs, monitor)?;
-        let fit = players::fit(&source, &settings, &options, monitor)?;
-        output.finish_with(fit.model.to_json()).map(|()| fit)
-    })
-}
-
-fn puzzles(given: &Arguments) -> PyResult<Work> {
-    let (source, settings, mut options) =
-        (given.source()?, given.settings()?, given.options::<PuzzleOptions>()?);
-    options.model = given.model()?;
-    work(move |monitor, send| {
-        puzzles::find(&source, &settings, &options, monitor, |puzzle| {
-            let [pgn, epd] =
-                [PuzzleFormat::Pgn, PuzzleFormat::Epd].map(|format| format.text(&puzzle));
-            send(json_line(&(Row::of_puzzle(&puzzle), &puzzle.record, pgn, epd)))
-        })
-    })
-}
-
-fn play(given: &Arguments) -> PyResult<Work> {
-    type Limits = (Option<u64>, Option<Depth>, Option<u64>, Option<String>);
-    let (limits, games, concurrency, adjudicate, sprt, seed): (Limits, _, _, _, Option<String>, _) =
-        given.options()?;
-    let control = match limits {
-        (Some(nodes), None, None, None) => MoveLimit::Nodes(nodes),
-        (None, Some(depth), None, None) => MoveLimit::Depth(depth),
-        (None, None, Some(time), None) => {
-            MoveLimit::MoveTime(std::time::Duration::from_millis(time))
+fn of_people(name: &str, job: Job, given: &Arguments) -> PyResult<Work> {
+    match name {
+        "study" => {
+            let (options, resume) = given.options()?;
+            let folder = given.output.clone();
+            work(move |monitor, _| {
+                let study = match folder {
+                    Some(folder) => run::study_to(
+                        job.source()?,
+                        job.settings(),
+                        &options,
+                        &folder,
+                        resume,
+                        monitor,
+                    )?,
+                    None => study::study(job.source()?, job.settings(), &options, monitor)?,
+                };
+                Ok((study.method, study.tables, study.positions))
+            })
         }
-        (None, None, None, Some(clock)) => clock.parse().map_err(refusal)?,
-        _ => return Err(refusal("give one of nodes, depth, movetime and tc")),
-    };
-    let [first, second] = &given.engines[..] else {
-        return Err(refusal("a match has two engines"));
-    };
-    let mut contest = Match::new([first.engine()?, second.engine()?], control);
-    (contest.games, contest.concurrency, contest.adjudicate, contest.seed) =
-        (games, concurrency, adjudicate, seed);
-    contest.sprt = sprt.as_deref().map(str::parse).transpose().map_err(refusal)?;
-    let (openings, file) = (given.source()?, given.output.clone());
-    work(move |monitor, _| {
-        let target = file.map_or_else(|| Target::Stream(Box::new(std::io::sink())), Target::from);
-        let mut pgn =
-            Output::create(target, &[openings.files(), contest.files()].concat(), monitor)?
-                .keep_if_unfinished();
-        let score = contest.play(&openings, monitor, |game| pgn.write(game.pgn()))?;
-        pgn.finish().map(|()| (score.elo(), score))
-    })
+        "fit" => {
+            let options = given.options()?;
+            let output = given.output()?;
+            work(move |monitor, _| job.fit(options, &output, monitor))
+        }
+        "players" => {
+            let options = given.options()?;
+            work(move |monitor, _| job.rate_players(options, monitor))
+        }
+        "profile" => {
+            let (rating, journal) = given.options()?;
+            work(move |monitor, _| {
+                let profile = job.profile(rating, journal, monitor)?;
+                Ok((profile_text(&profile), profile_page(&profile), profile))
+            })
+        }
+        "puzzles" => {
+            let options = given.options()?;
+            work(move |monitor, send| {
+                job.puzzles(options, monitor, |puzzle| {
+                    let [pgn, epd] =
+                        [PuzzleFormat::Pgn, PuzzleFormat::Epd].map(|format| format.text(&puzzle));
+                    send(json_line(&(Row::of_puzzle(&puzzle), &puzzle.record, pgn, epd)))
+                })
+            })
+        }
+        "rate_puzzles" => work(move |monitor, send| {
+            puzzles::rate(job.source()?, job.settings(), monitor, |puzzle| {
+                send(json_line(&Row::of_rated_puzzle(&puzzle)))
+            })
+        }),
+        _ => of_books(name, job, given),
+    }
 }
 
-fn tune(given: &Arguments) -> PyResult<Work> {
-    let (source, settings, output) = (given.source()?, given.settings()?, given.output()?);
-    let (inputs, (options, games, nodes)) = (given.inputs(&source, &settings), given.options()?);
-    work(move |monitor, _| {
-        let output = Output::create(output, &inputs, monitor)?;
-        let tuned = tune::tune(&source, &settings, &options, monitor)?;
-        output.finish_binary(|file| file.write_all(&tuned.network()))?;
-        let score = tuned.play(games, nodes, monitor)?;
-        Ok((tuned.report, score.map(|score| (score.elo(), score))))
-    })
-}
-
-fn of_books(name: &str, given: &Arguments) -> PyResult<Work> {
-    let save =
-        |output: Output, book: Book| output.finish_binary(|file| book.knowledge().write_to(file));
-    let (files, output) = (given.files.clone(), given.output());
+fn of_books(name: &str, job: Job, given: &Arguments) -> PyResult<Work> {
     match name {
         "build_book" => {
-            let (source, options, output) = (given.source()?, given.options()?, output?);
-            work(move |monitor, _| {
-                save(
-                    Output::create(output, &source.files(), monitor)?,
-                    book::build(&source, &options, monitor)?,
-                )
-            })
+            let options = given.options()?;
+            let output = given.output()?;
+            work(move |monitor, _| job.build_book(&options, &output, monitor).map(drop))
         }
         "merge_books" => {
-            let (as_of, output) = (given.options()?, output?);
-            work(move |monitor, _| {
-                save(Output::create(output, &files, monitor)?, book::merge(&files, as_of, monitor)?)
-            })
+            let files = given.files.clone();
+            let as_of = given.options()?;
+            let output = given.output()?;
+            work(move |monitor, _| run::merge_books_to(&files, as_of, &output, monitor).map(drop))
         }
         "export_book" => {
-            let (book, min_games, output) = (given.book()?, given.options()?, output?);
-            work(move |monitor, _| {
-                Output::create(output, &files, monitor)?
-                    .finish_binary(|file| OpeningBook::export(&book, min_games, file))
-            })
+            let least_games = given.options()?;
+            let output = given.output()?;
+            work(move |monitor, _| job.export_book(least_games, &output, monitor))
         }
         "audit_book" => {
-            let (book, settings, mut options) =
-                (given.book()?, given.settings()?, given.options::<AuditOptions>()?);
+            let mut options: AuditOptions = given.options()?;
             options.from = given.place.position()?;
             work(move |monitor, send| {
-                book::audit(&book, &settings, &options, monitor, |found| send(json_line(&found)))
+                book::audit(job.book()?, job.settings(), &options, monitor, |found| {
+                    send(json_line(&found))
+                })
             })
         }
         "best_move" => {
-            let (position, settings, mut books) =
-                (given.place.position()?, given.settings()?, Books::default());
-            let (options, automatic): (_, Option<i32>) = given.options()?;
-            books.opening = files
-                .first()
-                .map(OpeningBook::open)
-                .transpose()
-                .map_err(|cause| raised(cause.into()))?;
-            (books.extended, books.automatic) =
-                (given.book().ok(), automatic.unwrap_or(books.automatic));
-            work(move |monitor, _| book::best_move(&position, &books, &settings, &options, monitor))
+            let position = given.place.position()?;
+            let (options, opening_book, automatic): (_, Option<PathBuf>, _) = given.options()?;
+            work(move |monitor, _| {
+                job.best_move(&position, opening_book.as_deref(), automatic, &options, monitor)
+            })
         }
         _ => Err(refusal(format!("there is no job {name:?}"))),
+    }
+}
+
+#[derive(Deserialize)]
+struct MatchOptions {
+    engines: [EngineRequest; 2],
+    nodes: Option<u64>,
+    depth: Option<Depth>,
+    movetime: Option<u64>,
+    tc: Option<String>,
+    games: usize,
+    concurrency: usize,
+    adjudicate: bool,
+    sprt: Option<String>,
+    seed: Option<u64>,
+}
+
+impl MatchOptions {
+    fn contest(self) -> PyResult<Match> {
+        let limit = match (self.nodes, self.depth, self.movetime, self.tc) {
+            (Some(nodes), None, None, None) => MoveLimit::Nodes(nodes),
+            (None, Some(depth), None, None) => MoveLimit::Depth(depth),
+            (None, None, Some(time), None) => MoveLimit::MoveTime(Duration::from_millis(time)),
+            (None, None, None, Some(clock)) => clock.parse().map_err(refusal)?,
+            _ => return Err(refusal("give one of nodes, depth, movetime and tc")),
+        };
+        let [first, second] = self.engines.map(|engine| engine.engine().map_err(raised));
+        let mut contest = Match::new([first?, second?], limit);
+        contest.games = self.games;
+        contest.concurrency = self.concurrency;
+        contest.adjudicate = self.adjudicate;
+        contest.seed = self.seed;
+        contest.sprt = self.sprt.as_deref().map(str::parse).transpose().map_err(refusal)?;
+        Ok(contest)
     }
 }

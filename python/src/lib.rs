@@ -6,18 +6,20 @@ mod errors;
 mod job;
 mod jobs;
 
-use arguments::{Book, Constants};
-use errors::{EngineError, InputError, refusal};
+use arguments::{Book, parsed};
+use errors::{EngineError, InputError, raised, refusal};
 use plydepth::Writer;
 use plydepth::analysis::{Entry, MeasureOptions, Measured};
 use plydepth::render::{Row, json_line};
+use plydepth::request::Request;
 use plydepth::review::{PositionReview, Verdict};
 use pyo3::prelude::*;
 
 #[pyfunction]
-fn measure(python: Python<'_>, rows: Vec<Vec<f64>>, constants: Constants) -> PyResult<String> {
+fn measure(python: Python<'_>, rows: Vec<Vec<f64>>, request: &str) -> PyResult<String> {
     let mut options = MeasureOptions::default();
-    options.parameters = constants.parameters()?.unwrap_or_default();
+    options.parameters =
+        parsed::<Request>(request)?.parameters().map_err(raised)?.unwrap_or_default();
     python.detach(|| Ok(json_line(&Measured::of(rows, &options).map_err(refusal)?)))
 }
 

@@ -2,39 +2,36 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use plydepth::players::{Exclusions, Sampling};
-use plydepth::{Conditions, Model, Pool, Settings, Speed};
+use plydepth::request::{Rating, Request};
+use plydepth::{Pool, Speed};
 
-use super::choice;
 use super::search::UnitArgs;
+use super::{Fill, choice};
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
     /// Use this model from `fit`, instead of an embedded one
     #[arg(long, value_name = "FILE")]
-    pub model: Option<PathBuf>,
+    model: Option<PathBuf>,
     /// Which ratings are meant [default: each game's; else over-the-board]
     #[arg(long, value_name = "POOL", value_parser = choice::<Pool>())]
-    pub pool: Option<Pool>,
+    pool: Option<Pool>,
 }
 
-impl ModelArgs {
-    /// None if neither flag is given.
-    pub fn open(&self) -> Result<Option<Model>> {
-        Ok(self.model.as_ref().map(Model::open).transpose()?.or(self.pool.map(Model::embedded)))
+impl Fill for ModelArgs {
+    fn fill(&self, request: &mut Request) {
+        request.model.clone_from(&self.model);
+        request.pool = self.pool;
     }
 }
-
-#[derive(Clone, Copy)]
-struct Rating(Option<u16>);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Players")]
 #[command(group = clap::ArgGroup::new("which_model").args(["model", "pool"]).requires("rating"))]
 pub struct ForecastArgs {
     /// Forecast what players of this rating do; "own" takes each mover's from the tags
-    #[arg(long, value_name = "R", value_parser = rating)]
+    #[arg(long, value_name = "R")]
     rating: Option<Rating>,
     /// The other player's rating, for how the game ends [default: the same, or with "own" the tags']
     #[arg(long, value_name = "R", requires = "rating")]
@@ -46,28 +43,13 @@ pub struct ForecastArgs {
     model: ModelArgs,
 }
 
-impl ForecastArgs {
-    pub fn is_own(&self) -> bool {
-        matches!(self.rating, Some(Rating(None)))
+impl Fill for ForecastArgs {
+    fn fill(&self, request: &mut Request) {
+        request.rating = self.rating;
+        request.conditions.opponent_rating = self.opponent_rating;
+        request.conditions.speed = self.speed;
+        self.model.fill(request);
     }
-
-    /// `clock` stands in for a game's.
-    pub fn apply(&self, settings: Settings, clock: Option<f64>) -> Result<Settings> {
-        let mut conditions = Conditions::default();
-        (conditions.speed, conditions.clock, conditions.opponent_rating) =
-            (self.speed, clock, self.opponent_rating);
-        let settings = settings.conditions(conditions);
-        Ok(match (self.rating, self.model.open()?) {
-            (None, _) => settings,
-            (Some(Rating(None)), model) => settings.forecast_own_rating(model),
-            (Some(Rating(Some(rating))), model) => settings.forecast_rating(model, rating),
-        })
-    }
-}
-
-fn rating(text: &str) -> Result<Rating, &'static str> {
-    let number = || text.parse().map_err(|_| "give a whole number, or own");
-    Ok(Rating((text != "own").then(number).transpose()?))
 }
 
 #[derive(clap::Args)]
@@ -110,11 +92,10 @@ pub struct SamplingArgs {
 }
 
 impl SamplingArgs {
-    pub fn sampling(&self, pool: Option<Pool>) -> Sampling {
+    pub fn sampling(&self) -> Sampling {
         let mut sampling = Sampling::default();
         sampling.responses.clone_from(&self.responses);
-        (sampling.pool, sampling.exclusions, sampling.unit) =
-            (pool, self.exclusions.exclusions(), self.unit.unit);
+        (sampling.exclusions, sampling.unit) = (self.exclusions.exclusions(), self.unit.unit);
         sampling
     }
 }

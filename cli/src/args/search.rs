@@ -1,4 +1,4 @@
-//! The arguments that make the settings.
+//! The arguments that say how to search and measure.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,7 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use plydepth::analysis::MeasureOptions;
 use plydepth::metrics::{DepthWeights, Parameters};
-use plydepth::{Depth, ExternalEngine, Settings};
+use plydepth::request::{EngineRequest, Request};
+use plydepth::{Depth, Settings};
+
+use super::Fill;
 
 #[derive(clap::Args)]
 pub struct NetArgs {
@@ -18,10 +21,10 @@ pub struct NetArgs {
     syzygy: Option<PathBuf>,
 }
 
-impl NetArgs {
-    pub fn settings(&self) -> Result<Settings> {
-        let settings = self.net.iter().try_fold(Settings::default(), Settings::network)?;
-        Ok(self.syzygy.iter().try_fold(settings, Settings::syzygy)?)
+impl Fill for NetArgs {
+    fn fill(&self, request: &mut Request) {
+        request.net.clone_from(&self.net);
+        request.syzygy.clone_from(&self.syzygy);
     }
 }
 
@@ -45,12 +48,14 @@ pub struct SearchArgs {
     measures: MeasureArgs,
 }
 
-impl SearchArgs {
-    pub fn settings(&self) -> Result<Settings> {
-        let settings = self.net.settings()?.exact(self.exact).blind(self.blind);
-        let settings = self.max_nodes.into_iter().fold(settings, Settings::max_nodes);
-        let settings = self.depth.into_iter().fold(settings, Settings::depth);
-        Ok(self.measures.parameters()?.into_iter().fold(settings, Settings::parameters))
+impl Fill for SearchArgs {
+    fn fill(&self, request: &mut Request) {
+        request.depth = self.depth;
+        request.exact = self.exact;
+        request.blind = self.blind;
+        request.max_nodes = self.max_nodes;
+        self.net.fill(request);
+        self.measures.fill(request);
     }
 }
 
@@ -66,9 +71,11 @@ pub struct BatchArgs {
     engine: EngineArgs,
 }
 
-impl BatchArgs {
-    pub fn settings(&self) -> Result<Settings> {
-        Ok(self.engine.apply(self.threads.apply(self.search.settings()?)))
+impl Fill for BatchArgs {
+    fn fill(&self, request: &mut Request) {
+        self.threads.fill(request);
+        self.search.fill(request);
+        self.engine.fill(request);
     }
 }
 
@@ -82,11 +89,10 @@ pub struct RepeatArgs {
     repeat_seed: u64,
 }
 
-impl RepeatArgs {
-    pub fn apply(&self, settings: Settings) -> Settings {
-        self.repeats
-            .into_iter()
-            .fold(settings, |settings, count| settings.repeats(count, self.repeat_seed))
+impl Fill for RepeatArgs {
+    fn fill(&self, request: &mut Request) {
+        request.repeats = self.repeats.unwrap_or(0);
+        request.repeat_seed = self.repeat_seed;
     }
 }
 
@@ -100,11 +106,10 @@ pub struct JudgeArgs {
     judge_nodes: u64,
 }
 
-impl JudgeArgs {
-    pub fn apply(&self, settings: Settings) -> Settings {
-        let judge =
-            |settings: Settings, path| settings.judge(ExternalEngine::new(path), self.judge_nodes);
-        self.judge.iter().fold(settings, judge)
+impl Fill for JudgeArgs {
+    fn fill(&self, request: &mut Request) {
+        request.judge.clone_from(&self.judge);
+        request.judge_nodes = Some(self.judge_nodes);
     }
 }
 
@@ -129,9 +134,9 @@ pub struct ThreadArgs {
     threads: Option<u16>,
 }
 
-impl ThreadArgs {
-    pub fn apply(&self, settings: Settings) -> Settings {
-        settings.threads(self.threads.map_or(0, usize::from))
+impl Fill for ThreadArgs {
+    fn fill(&self, request: &mut Request) {
+        request.threads = self.threads.unwrap_or(0);
     }
 }
 
@@ -148,18 +153,11 @@ pub struct MeasureArgs {
     weights: Option<DepthWeights>,
 }
 
-impl MeasureArgs {
-    /// None if no flag is given.
-    pub fn parameters(&self) -> Result<Option<Parameters>> {
-        let Self { scale, damping, weights } = self;
-        let given = || {
-            Parameters::new(
-                scale.unwrap_or(1.0),
-                damping.unwrap_or(1.0),
-                weights.clone().unwrap_or_default(),
-            )
-        };
-        Ok((scale.or(*damping).is_some() || weights.is_some()).then(given).transpose()?)
+impl Fill for MeasureArgs {
+    fn fill(&self, request: &mut Request) {
+        request.scale = self.scale;
+        request.damping = self.damping;
+        request.weights = self.weights.as_ref().map(DepthWeights::to_string);
     }
 }
 
@@ -188,29 +186,18 @@ pub struct EngineArgs {
     engine_option: Vec<(String, String)>,
     /// How long it may go without a new value before it is restarted [default: 60]
     #[arg(long, value_name = "SECONDS", requires = "engine", value_parser = seconds)]
-    engine_timeout: Option<Duration>,
+    engine_timeout: Option<f64>,
 }
 
-impl EngineArgs {
-    pub fn apply(&self, settings: Settings) -> Settings {
-        match &self.engine {
-            Some(path) => settings.engine(configured(
-                ExternalEngine::new(path),
-                &self.engine_option,
-                self.engine_timeout,
-            )),
-            None => settings,
-        }
+impl Fill for EngineArgs {
+    fn fill(&self, request: &mut Request) {
+        request.engine = self.engine.as_ref().map(|program| EngineRequest {
+            program: Some(program.clone()),
+            arguments: Vec::new(),
+            options: self.engine_option.clone(),
+            timeout: self.engine_timeout,
+        });
     }
-}
-
-pub fn configured(
-    engine: ExternalEngine,
-    options: &[(String, String)],
-    timeout: Option<Duration>,
-) -> ExternalEngine {
-    let engine = options.iter().fold(engine, |engine, (name, value)| engine.option(name, value));
-    timeout.into_iter().fold(engine, ExternalEngine::timeout)
 }
 
 pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
@@ -218,7 +205,8 @@ pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("a time is a number of seconds above 0")
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    let is_a_time =
+        |&seconds: &f64| Duration::try_from_secs_f64(seconds).is_ok_and(|time| !time.is_zero());
+    text.parse().ok().filter(is_a_time).ok_or("a time is a number of seconds above 0")
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use plydepth::{Date, Language, Plies, Selection, Side, Sides, Source, Split, TimeControl};
+use plydepth::request::Request;
+use plydepth::{Date, Language, Plies, Side, Sides, Split, TimeControl};
 
-use super::choice;
+use super::{Fill, choice};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -29,24 +29,25 @@ pub struct InputArgs {
     games: GameArgs,
 }
 
-impl InputArgs {
-    pub fn selection(&self) -> Selection {
-        let (games, mut selection) = (&self.games, Selection::default());
+impl Fill for InputArgs {
+    fn fill(&self, request: &mut Request) {
+        request.files.clone_from(&self.files);
+        request.language = self.reading.language;
+        request.strict = self.reading.strict;
+        let games = &self.games;
+        let selection = &mut request.selection;
         selection.players.clone_from(&games.player);
         selection.color = games.color;
-        (selection.min_rating, selection.max_rating, selection.rated) =
-            (games.min_rating, games.max_rating, games.rated);
-        (selection.since, selection.until) = (games.since, games.until);
+        selection.min_rating = games.min_rating;
+        selection.max_rating = games.max_rating;
+        selection.rated = games.rated;
+        selection.since = games.since;
+        selection.until = games.until;
         selection.events.clone_from(&games.event);
         selection.time_controls.clone_from(&games.time_control);
-        (selection.split, selection.sample, selection.seed) =
-            (games.split, games.sample, games.seed);
-        selection
-    }
-
-    pub fn source(&self) -> Result<Source> {
-        let ReadingArgs { language, strict } = self.reading;
-        Ok(Source::open(&self.files)?.language(language).strict(strict).select(self.selection()))
+        selection.split = games.split;
+        selection.sample = games.sample;
+        selection.seed = games.seed;
     }
 }
 
@@ -114,13 +115,12 @@ pub struct SourceArgs {
     positions: PositionArgs,
 }
 
-impl SourceArgs {
-    pub fn source(&self) -> Result<Source> {
-        let (PositionArgs { plies, own_moves, sample_positions }, mut selection) =
-            (&self.positions, self.input.selection());
-        (selection.plies, selection.own_moves, selection.sample_positions) =
-            (*plies, *own_moves, *sample_positions);
-        Ok(self.input.source()?.select(selection))
+impl Fill for SourceArgs {
+    fn fill(&self, request: &mut Request) {
+        self.input.fill(request);
+        request.selection.plies = self.positions.plies;
+        request.selection.own_moves = self.positions.own_moves;
+        request.selection.sample_positions = self.positions.sample_positions;
     }
 }
 

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::run::{RunOptions, Shard, analyze_to};
-use plydepth::{Book, Format, Settings};
+use plydepth::run::{RunOptions, Shard};
+use plydepth::Format;
 
-use crate::args::choice;
 use crate::args::output::OutputArgs;
 use crate::args::players::ForecastArgs;
 use crate::args::search::{BatchArgs, JudgeArgs, RepeatArgs};
 use crate::args::source::SourceArgs;
+use crate::args::{choice, request};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -51,12 +51,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, book) = (args.source.source()?, args.book.as_ref().map(Book::open).transpose()?);
-    let settings =
-        args.forecast.apply(args.judge.apply(args.repeats.apply(args.search.settings()?)), None)?;
-    let settings = settings.review(!args.no_review).practical(args.practical);
-    let settings = book.into_iter().fold(settings, Settings::book);
+    let mut request =
+        request(&[&args.source, &args.search, &args.repeats, &args.judge, &args.forecast]);
+    request.book.clone_from(&args.book);
+    request.review = !args.no_review;
+    request.practical = args.practical;
     let mut options = RunOptions::default();
     (options.format, options.resume, options.shard) = (args.format, args.resume, args.shard);
-    Ok(analyze_to(&source, &settings, &options, args.output.target(console), &console.monitor)?)
+    Ok(request.open()?.analyze_to(&options, args.output.target(console), &console.monitor)?)
 }

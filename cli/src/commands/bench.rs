@@ -5,6 +5,7 @@ use clap::builder::PossibleValuesParser;
 use plydepth::analysis::{Benchmark, kernels};
 use plydepth::{Depth, Settings};
 
+use crate::args::request;
 use crate::args::search::NetArgs;
 use crate::console::Console;
 
@@ -22,8 +23,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let settings = args.net.settings()?.depth(args.depth);
-    let settings = args.kernel.as_deref().into_iter().try_fold(settings, Settings::kernel)?;
+    let mut settings = request(&[&args.net]).open()?.settings().clone().depth(args.depth);
+    if let Some(kernel) = &args.kernel {
+        settings = settings.kernel(kernel)?;
+    }
     let Benchmark { kernel, net, depth, positions, nodes, seconds, signature, .. } =
         Benchmark::run(&settings, &console.monitor)?;
     let mut out = console.stdout();

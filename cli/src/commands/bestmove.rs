@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::book::{AUTOMATIC_BONUS, Books, OpeningBook, PlayOptions, best_move};
-use plydepth::{Book, Depth};
+use plydepth::book::{AUTOMATIC_BONUS, PlayOptions};
+use plydepth::Depth;
 
 use crate::args::output::ReportArgs;
 use crate::args::position::FenArgs;
+use crate::args::request;
 use crate::args::search::NetArgs;
 use crate::console::Console;
 
@@ -44,15 +45,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (position, settings) = (args.position.position()?, args.net.settings()?);
-    let inputs = [&settings.files(), args.book.as_slice(), args.opening_book.as_slice()].concat();
-    let output = args.report.create(&inputs, console)?;
-    let (mut books, mut options) = (Books::default(), PlayOptions::default());
-    books.opening = args.opening_book.as_ref().map(OpeningBook::open).transpose()?;
-    books.extended = args.book.as_ref().map(Book::open).transpose()?.map(Into::into);
-    books.automatic = args.automatic;
+    let position = args.position.position()?;
+    let mut request = request(&[&args.net]);
+    request.book.clone_from(&args.book);
+    let job = request.open()?;
+    let output =
+        args.report.create(&[&job.inputs(), args.opening_book.as_slice()].concat(), console)?;
+    let mut options = PlayOptions::default();
     (options.depth, options.nodes, options.movetime, options.seed) =
         (args.depth, args.nodes, args.movetime, args.seed);
-    let best = best_move(&position, &books, &settings, &options, &console.monitor)?;
+    let best = job.best_move(
+        &position,
+        args.opening_book.as_deref(),
+        Some(args.automatic),
+        &options,
+        &console.monitor,
+    )?;
     Ok(output.finish_with(args.report.either(format_args!("{best}\n"), &best))?)
 }

@@ -4,12 +4,13 @@ use std::slice::from_ref;
 use anyhow::Result;
 use plydepth::book::{self, AuditOptions, BuildOptions, OpeningBook};
 use plydepth::render::{opening_book_table, probe_table};
-use plydepth::run::Output;
+use plydepth::run::merge_books_to;
 use plydepth::{Book, BookError, Date};
 use serde_json::json;
 
 use crate::args::output::ReportArgs;
 use crate::args::position::FenArgs;
+use crate::args::request;
 use crate::args::search::{SearchArgs, ThreadArgs};
 use crate::args::source::InputArgs;
 use crate::console::Console;
@@ -66,22 +67,21 @@ pub struct Build {
 }
 
 fn build(args: &Build, console: &Console) -> Result<()> {
-    let (mut selection, mut options) = (args.input.selection(), BuildOptions::default());
-    (selection.own_moves, options.moves, options.as_of) =
-        (args.own_moves, args.moves, args.as_of.as_of);
-    let source = args.input.source()?.select(selection);
-    let output = Output::create(&args.output, &source.files(), &console.monitor)?;
-    save(&book::build(&source, &options, &console.monitor)?, output, console)
+    let mut request = request(&[&args.input]);
+    request.selection.own_moves = args.own_moves;
+    let mut options = BuildOptions::default();
+    options.moves = args.moves;
+    options.as_of = args.as_of.as_of;
+    describe(&request.open()?.build_book(&options, &args.output, &console.monitor)?, console);
+    Ok(())
 }
 
-fn save(book: &Book, output: Output, console: &Console) -> Result<()> {
-    output.finish_binary(|file| book.knowledge().write_to(file))?;
+fn describe(book: &Book, console: &Console) {
     console.tell(format_args!(
         "{} moves of {} different games",
         book.knowledge().decisions(),
         book.games()
     ));
-    Ok(())
 }
 
 #[derive(clap::Args)]
@@ -108,7 +108,10 @@ fn probe(args: &Probe, console: &Console) -> Result<()> {
             (json!(moves), opening_book_table(&moves))
         }
         book => {
-            let moves = args.as_of.as_of.into_iter().fold(book?, Book::as_of).probe(&position);
+            let moves = match args.as_of.as_of {
+                Some(date) => book?.as_of(date).probe(&position),
+                None => book?.probe(&position),
+            };
             (json!(moves), probe_table(&moves))
         }
     };
@@ -130,8 +133,11 @@ pub struct Merge {
 }
 
 fn merge(args: &Merge, console: &Console) -> Result<()> {
-    let output = Output::create(&args.output, &args.books, &console.monitor)?;
-    save(&book::merge(&args.books, args.as_of.as_of, &console.monitor)?, output, console)
+    describe(
+        &merge_books_to(&args.books, args.as_of.as_of, &args.output, &console.monitor)?,
+        console,
+    );
+    Ok(())
 }
 
 #[derive(clap::Args)]
@@ -148,9 +154,9 @@ pub struct Export {
 }
 
 fn export(args: &Export, console: &Console) -> Result<()> {
-    let output = Output::create(&args.output, from_ref(&args.book), &console.monitor)?;
-    let book = Book::open(&args.book)?;
-    Ok(output.finish_binary(|file| OpeningBook::export(&book, args.min_games, file))?)
+    let mut request = request(&[]);
+    request.book = Some(args.book.clone());
+    Ok(request.open()?.export_book(args.min_games, &args.output, &console.monitor)?)
 }
 
 #[derive(clap::Args)]
@@ -180,16 +186,20 @@ pub struct AuditArgs {
 }
 
 fn audit(args: &AuditArgs, console: &Console) -> Result<()> {
-    let (book, settings) = (Book::open(&args.book)?, args.threads.apply(args.search.settings()?));
+    let mut request = request(&[&args.threads, &args.search]);
+    request.book = Some(args.book.clone());
+    let job = request.open()?;
     let mut options = AuditOptions::default();
     (options.from, options.min_games) = (args.from.parse()?, args.min_games);
     (options.positions, options.margin) = (args.positions, args.margin);
-    let inputs = [from_ref(&args.book), &settings.files()].concat();
-    let (mut output, mut refuted) = (args.report.create(&inputs, console)?.keep_if_unfinished(), 0);
-    let positions = book::audit(&book, &settings, &options, &console.monitor, |found| {
-        refuted += 1;
-        output.write(args.report.either(format_args!("{found}\n"), &found))
-    })?;
+
+    let (mut output, mut refuted) =
+        (args.report.create(&job.inputs(), console)?.keep_if_unfinished(), 0);
+    let positions =
+        book::audit(job.book()?, job.settings(), &options, &console.monitor, |found| {
+            refuted += 1;
+            output.write(args.report.either(format_args!("{found}\n"), &found))
+        })?;
     if positions == 0 {
         console.say(format_args!(
             "warning: no move there has {} games; see --min-games",

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::Source;
 use plydepth::compare::crosscheck;
 
 use crate::args::output::ReportArgs;
+use crate::args::request;
 use crate::args::search::BatchArgs;
 use crate::console::Console;
 
@@ -27,8 +27,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, settings) = (Source::open(&args.files)?, args.search.settings()?);
-    let output = args.report.create(&[source.files(), settings.files()].concat(), console)?;
-    let report = crosscheck(&source, &settings, args.limit, &console.monitor)?;
+    let mut request = request(&[&args.search]);
+    request.files.clone_from(&args.files);
+    let job = request.open()?;
+    let output = args.report.create(&job.inputs(), console)?;
+    let report = crosscheck(job.source()?, job.settings(), args.limit, &console.monitor)?;
     Ok(output.finish_with(args.report.either(&report, &report))?)
 }

@@ -1,13 +1,14 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use plydepth::compare::{Match, MoveLimit, Sprt};
-use plydepth::run::{Output, Target};
-use plydepth::{Depth, ExternalEngine, Source};
+use plydepth::request::EngineRequest;
+use plydepth::{Depth, ExternalEngine};
 
-use crate::args::search::{configured, name_and_value, seconds};
+use crate::args::request;
+use crate::args::search::{name_and_value, seconds};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -56,7 +57,7 @@ pub struct Args {
     second_arg: Vec<String>,
     /// How long a move at fixed nodes or depth may take before the engine forfeits [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    engine_timeout: Option<Duration>,
+    engine_timeout: Option<f64>,
 }
 
 #[derive(clap::Args)]
@@ -89,16 +90,22 @@ impl Limit {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let engine = |path: &Path, arguments: &[String], options| {
-        let program = match path.to_str() {
-            Some("self") => ExternalEngine::new(std::env::current_exe()?).argument("uci"),
-            _ => ExternalEngine::new(path),
+    let engine = |path: &Path,
+                  arguments: &[String],
+                  options: &[(String, String)]|
+     -> Result<ExternalEngine> {
+        let mut engine = EngineRequest {
+            program: Some(path.to_owned()),
+            arguments: arguments.to_vec(),
+            options: options.to_vec(),
+            timeout: args.engine_timeout,
         };
-        io::Result::Ok(configured(
-            arguments.iter().fold(program, ExternalEngine::argument),
-            options,
-            args.engine_timeout,
-        ))
+        // As a process of its own, plydepth can take arguments like any other engine.
+        if path == Path::new("self") {
+            engine.program = Some(std::env::current_exe()?);
+            engine.arguments.insert(0, "uci".to_owned());
+        }
+        Ok(engine.engine()?)
     };
     let engines = [
         engine(&args.first, &args.first_arg, &args.first_option)?,
@@ -108,13 +115,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     (contest.games, contest.concurrency) = (args.games as usize, args.concurrency.into());
     (contest.adjudicate, contest.sprt, contest.seed) = (args.adjudicate, args.sprt, args.seed);
 
-    let openings = Source::open([&args.openings])?;
-    let target =
-        args.pgn.as_ref().map_or_else(|| Target::Stream(Box::new(io::sink())), Target::from);
-    let mut pgn =
-        Output::create(target, &[openings.files(), contest.files()].concat(), &console.monitor)?
-            .keep_if_unfinished();
-    let score = contest.play(&openings, &console.monitor, |game| pgn.write(game.pgn()))?;
-    pgn.finish()?;
+    let mut request = request(&[]);
+    request.files = vec![args.openings.clone()];
+    let score = request.open()?.play(&contest, args.pgn.as_deref(), &console.monitor)?;
     Ok(write!(console.stdout(), "{score}")?)
 }

@@ -3,13 +3,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plydepth::Pool;
-use plydepth::players::{FitOptions, HoldOut, fit};
-use plydepth::run::Output;
+use plydepth::players::{FitOptions, HoldOut};
 
-use crate::args::choice;
 use crate::args::players::SamplingArgs;
 use crate::args::search::BatchArgs;
 use crate::args::source::SourceArgs;
+use crate::args::{choice, request};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -39,14 +38,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, settings, mut options) =
-        (args.source.source()?, args.search.settings()?, FitOptions::default());
-    (options.hold_out, options.sampling) = (args.hold_out, args.sampling.sampling(args.pool));
+    let mut request = request(&[&args.source, &args.search]);
+    request.pool = args.pool;
+    let mut options = FitOptions::default();
+    options.hold_out = args.hold_out;
+    options.sampling = args.sampling.sampling();
     options.prior.clone_from(&args.prior);
-    let inputs = [source.files(), settings.files(), options.files()].concat();
-    let output = Output::create(&args.output, &inputs, &console.monitor)?;
-    let fit = fit(&source, &settings, &options, &console.monitor)?;
+    let fit = request.open()?.fit(options, &args.output, &console.monitor)?;
     fit.positions.iter().for_each(|positions| console.say(positions));
-    output.finish_with(fit.model.to_json())?;
     Ok(write!(console.stdout(), "{fit}")?)
 }

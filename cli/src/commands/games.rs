@@ -1,9 +1,9 @@
 use anyhow::Result;
 use plydepth::render::game_json;
 
-use crate::args::choice;
 use crate::args::output::OutputArgs;
 use crate::args::source::InputArgs;
+use crate::args::{choice, request};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -29,9 +29,10 @@ enum GameFormat {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, format) = (args.input.source()?, args.output.format(args.format)?);
-    let mut output = args.output.create(&source.files(), console)?;
-    source.games(&console.monitor, |game| match format {
+    let job = request(&[&args.input]).open()?;
+    let format = args.output.format(args.format)?;
+    let mut output = args.output.create(&job.inputs(), console)?;
+    job.source()?.games(&console.monitor, |game| match format {
         GameFormat::Jsonl => output.write(game_json(&game)),
         GameFormat::Pgn => output.write(game.pgn()),
     })?;

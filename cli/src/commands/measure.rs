@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::Model;
-use plydepth::analysis::{MeasureOptions, measure};
 use plydepth::render::json_line;
+use plydepth::request::Rating;
 
 use crate::args::output::OutputArgs;
+use crate::args::request;
 use crate::args::search::{MeasureArgs, UnitArgs};
 use crate::console::Console;
 
@@ -33,12 +33,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let inputs: Vec<PathBuf> = args.model.iter().chain([&args.file]).cloned().collect();
-    let (mut output, mut options) =
-        (args.output.create(&inputs, console)?, MeasureOptions::default());
-    (options.parameters, options.unit) =
-        (args.measures.parameters()?.unwrap_or_default(), args.unit.unit);
-    options.forecast = args.model.as_ref().map(Model::open).transpose()?.zip(args.rating);
-    measure(&args.file, &options, &console.monitor, |measured| output.write(json_line(&measured)))?;
+    let mut request = request(&[&args.measures]);
+    request.files = vec![args.file.clone()];
+    request.model.clone_from(&args.model);
+    request.rating = args.rating.map(Rating::Fixed);
+    let job = request.open()?;
+    let mut output = args.output.create(&job.inputs(), console)?;
+    job.measure(args.unit.unit, &console.monitor, |measured| output.write(json_line(&measured)))?;
     Ok(output.finish()?)
 }

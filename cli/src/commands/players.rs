@@ -1,12 +1,12 @@
 use anyhow::Result;
-use plydepth::players::{RateOptions, rate};
+use plydepth::players::RateOptions;
 use plydepth::render::CAUTION;
 
-use crate::args::choice;
 use crate::args::output::OutputArgs;
 use crate::args::players::{ModelArgs, SamplingArgs};
 use crate::args::search::BatchArgs;
 use crate::args::source::SourceArgs;
+use crate::args::{choice, request};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -44,19 +44,14 @@ enum TableFormat {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, settings, mut options) =
-        (args.source.source()?, args.search.settings()?, RateOptions::default());
-    (options.model, options.min_choices) = (args.model.open()?, args.min_choices);
-    options.sampling = args.sampling.sampling(args.model.pool);
-    let inputs = [
-        &source.files(),
-        &settings.files(),
-        args.model.model.as_slice(),
-        options.sampling.responses.as_slice(),
-    ];
+    let job = request(&[&args.source, &args.search, &args.model]).open()?;
+    let mut options = RateOptions::default();
+    options.min_choices = args.min_choices;
+    options.sampling = args.sampling.sampling();
+    let inputs = [&job.inputs(), options.sampling.responses.as_slice()];
     let format = args.output.format(args.format)?;
     let output = args.output.create(&inputs.concat(), console)?;
-    let ratings = rate(&source, &settings, &options, &console.monitor)?;
+    let ratings = job.rate_players(options, &console.monitor)?;
     ratings.positions.iter().for_each(|positions| console.say(positions));
     let text = match format {
         TableFormat::Text => return Ok(output.finish_with(ratings.to_string())?),

@@ -1,10 +1,10 @@
-use anyhow::{Result, ensure};
-use plydepth::Analyzer;
+use anyhow::Result;
 use plydepth::render::{depth_line, position_table};
 
 use crate::args::output::ReportArgs;
 use crate::args::players::ForecastArgs;
 use crate::args::position::FenArgs;
+use crate::args::request;
 use crate::args::search::{EngineArgs, RepeatArgs, SearchArgs, ThreadArgs};
 use crate::console::Console;
 
@@ -35,12 +35,14 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let position = args.position.position()?;
-    ensure!(!args.forecast.is_own(), "a position has no rating of its own; give --rating a number");
-    let settings = args.engine.apply(args.threads.apply(args.search.settings()?));
-    let settings = args.forecast.apply(args.repeats.apply(settings), args.clock)?.practical(true);
-    let output = args.report.create(&settings.files(), console)?;
-    let record = Analyzer::with_monitor(settings, &console.monitor)?
-        .position_by_depth(&position, |so_far| console.tell(depth_line(so_far)))?;
+    let mut request =
+        request(&[&args.threads, &args.search, &args.engine, &args.repeats, &args.forecast]);
+    request.conditions.clock = args.clock;
+    request.practical = true;
+    let job = request.open()?;
+    let output = args.report.create(&job.inputs(), console)?;
+    let record =
+        job.position(&position, &console.monitor, |so_far| console.tell(depth_line(so_far)))?;
     Ok(output.finish_with(args.report.either(position_table(&record), &record))?)
 }
 

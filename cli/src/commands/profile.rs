@@ -1,14 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::profile::{ProfileOptions, profile};
 use plydepth::render::{json_line, profile_page, profile_text};
 
-use crate::args::choice;
 use crate::args::output::OutputArgs;
 use crate::args::players::ModelArgs;
 use crate::args::search::BatchArgs;
 use crate::args::source::InputArgs;
+use crate::args::{choice, request};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -46,21 +45,16 @@ enum ProfileFormat {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, settings, mut options) =
-        (args.input.source()?, args.search.settings()?, ProfileOptions::default());
-    options.other_names = args.input.selection().players;
-    options.player = options.other_names.remove(0);
-    options.rating = args.rating;
-    options.model = args.model.open()?;
+    let job = request(&[&args.input, &args.search, &args.model]).open()?;
     let beside_output = args.output.file().filter(|file| file.is_file() || !file.exists());
-    options.journal = args
+    let journal = args
         .journal
         .clone()
         .or(beside_output.map(|file| file.with_added_extension("profile.journal")));
-    let inputs = [&source.files(), &settings.files(), args.model.model.as_slice()].concat();
+
     let format = args.output.format(args.format)?;
-    let output = args.output.create(&inputs, console)?;
-    let profile = profile(&source, &settings, &options, &console.monitor)?;
+    let output = args.output.create(&job.inputs(), console)?;
+    let profile = job.profile(args.rating, journal, &console.monitor)?;
     Ok(output.finish_with(match format {
         ProfileFormat::Text => profile_text(&profile),
         ProfileFormat::Json => json_line(&profile),

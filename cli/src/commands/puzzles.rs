@@ -1,13 +1,13 @@
 use anyhow::{Result, ensure};
 use plydepth::Depth;
-use plydepth::puzzles::{PuzzleOptions, find, rate};
+use plydepth::puzzles::{PuzzleOptions, rate};
 use plydepth::render::PuzzleFormat;
 
-use crate::args::choice;
 use crate::args::output::OutputArgs;
 use crate::args::players::ModelArgs;
 use crate::args::search::BatchArgs;
 use crate::args::source::SourceArgs;
+use crate::args::{choice, request};
 use crate::console::Console;
 
 /// Every given puzzle is rated, by a search and a model that suit each other.
@@ -90,9 +90,9 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     if args.rate {
         return rate_given(args, console);
     }
-    let (source, settings, mut options) =
-        (args.source.source()?, args.search.settings()?, PuzzleOptions::default());
-    (options.confirm_depth, options.model) = (args.confirm_depth, args.model.open()?);
+    let job = request(&[&args.source, &args.search, &args.model]).open()?;
+    let mut options = PuzzleOptions::default();
+    options.confirm_depth = args.confirm_depth;
     options.in_game_order = args.in_game_order;
     (options.min_hazard, options.max_hazard) = (args.min_hazard, args.max_hazard);
     (options.min_difficulty, options.max_difficulty) = (args.min_difficulty, args.max_difficulty);
@@ -100,11 +100,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         (args.min_puzzle_rating, args.max_puzzle_rating);
     options.min_difficulty_rating = args.min_difficulty_rating;
     options.max_difficulty_rating = args.max_difficulty_rating;
-    let inputs = [&source.files(), &settings.files(), args.model.model.as_slice()].concat();
+
     let format = args.output.format(args.format)?;
-    let mut output = args.output.create(&inputs, console)?.keep_if_unfinished();
+    let mut output = args.output.create(&job.inputs(), console)?.keep_if_unfinished();
     let (mut header, mut written, mut for_page) = (format.header(), 0, Vec::new());
-    let candidates = find(&source, &settings, &options, &console.monitor, |puzzle| {
+    let candidates = job.puzzles(options, &console.monitor, |puzzle| {
         written += 1;
         let text = std::mem::take(&mut header) + &format.text(&puzzle);
         for_page.extend(format.is_page().then_some(puzzle));
@@ -123,10 +123,11 @@ fn rate_given(args: &Args, console: &Console) -> Result<()> {
     let is_flat = |format| matches!(format, PuzzleFormat::Jsonl | PuzzleFormat::Csv);
     let format = args.output.format_if_any(args.format)?;
     ensure!(format.is_none_or(is_flat), "ratings are written as jsonl or csv");
-    let (source, format) = (args.source.source()?, format.unwrap_or(PuzzleFormat::Jsonl));
+    let format = format.unwrap_or(PuzzleFormat::Jsonl);
+    let job = request(&[&args.source, &args.search]).open()?;
     let (mut output, mut is_first) =
-        (args.output.create(&source.files(), console)?.keep_if_unfinished(), true);
-    rate(&source, &args.search.settings()?, &console.monitor, |puzzle| {
+        (args.output.create(&job.inputs(), console)?.keep_if_unfinished(), true);
+    rate(job.source()?, job.settings(), &console.monitor, |puzzle| {
         output.write(format.rated_text(&puzzle, std::mem::take(&mut is_first)))
     })?;
     Ok(output.finish()?)

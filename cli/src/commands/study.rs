@@ -7,6 +7,7 @@ use plydepth::run::study_to;
 use plydepth::study::{GroupRule, StudyOptions};
 
 use crate::args::players::ExclusionArgs;
+use crate::args::request;
 use crate::args::search::{BatchArgs, JudgeArgs, RepeatArgs};
 use crate::args::source::SourceArgs;
 use crate::console::Console;
@@ -46,14 +47,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, settings) =
-        (args.source.source()?, args.judge.apply(args.repeats.apply(args.search.settings()?)));
+    let job = request(&[&args.source, &args.search, &args.repeats, &args.judge]).open()?;
     let mut options = StudyOptions::default();
     options.groups.clone_from(&args.group);
     (options.tolerance, options.cut_to_depth, options.exclusions) =
         (args.tolerance, args.cut_to_depth, args.exclusions.exclusions());
-    let study =
-        study_to(&source, &settings, &options, &args.output, args.resume, &console.monitor)?;
+    let study = study_to(
+        job.source()?,
+        job.settings(),
+        &options,
+        &args.output,
+        args.resume,
+        &console.monitor,
+    )?;
     Ok(writeln!(
         console.stdout(),
         "{study}The report is {}",

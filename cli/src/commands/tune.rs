@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plydepth::Depth;
-use plydepth::run::Output;
-use plydepth::tune::{TuneOptions, tune};
+use plydepth::tune::TuneOptions;
 
+use crate::args::request;
 use crate::args::search::{NetArgs, ThreadArgs};
 use crate::args::source::SourceArgs;
 use crate::console::Console;
@@ -42,17 +42,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (source, settings) = (args.source.source()?, args.threads.apply(args.net.settings()?));
-    let output = Output::create(
-        &args.output,
-        &[source.files(), settings.files()].concat(),
-        &console.monitor,
-    )?;
+    let job = request(&[&args.source, &args.threads, &args.net]).open()?;
     let mut options = TuneOptions::default();
     (options.positions, options.depth, options.rounds) =
         (args.positions as usize, args.depth, args.rounds);
-    let tuned = tune(&source, &settings, &options, &console.monitor)?;
-    output.finish_binary(|file| file.write_all(&tuned.network()))?;
+    let tuned = job.tune(&options, &args.output, &console.monitor)?;
     write!(console.stdout(), "{}", tuned.report)?;
     if let Some(score) = tuned.play(args.games, args.nodes, &console.monitor)? {
         write!(

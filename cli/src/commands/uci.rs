@@ -3,6 +3,7 @@ use std::io;
 use anyhow::Result;
 use plydepth::uci::serve;
 
+use crate::args::request;
 use crate::args::search::NetArgs;
 
 #[derive(clap::Args)]
@@ -13,5 +14,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    Ok(serve(&args.net.settings()?, io::stdin().lock(), io::stdout())?)
+    Ok(serve(request(&[&args.net]).open()?.settings(), io::stdin().lock(), io::stdout())?)
 }

@@ -17,6 +17,7 @@ pub mod players;
 pub mod profile;
 pub mod puzzles;
 pub mod render;
+pub mod request;
 mod result_table;
 pub mod review;
 pub mod run;

@@ -1,11 +1,11 @@
 use plydepth_input::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::record::Pool;
 use crate::{Speed, Tags};
 
 /// What a forecast takes for given, in place of what a game says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Conditions {

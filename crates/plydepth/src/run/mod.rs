@@ -8,6 +8,7 @@
 //! - An unfinished run is set aside, never overwritten.
 
 mod analyze;
+mod books;
 mod claim;
 mod framed;
 mod identity;
@@ -20,6 +21,7 @@ mod store;
 mod study;
 
 pub use analyze::{RunOptions, analyze_to};
+pub use books::merge_books_to;
 pub use merge::merge;
 pub use output::{Output, Target};
 pub use shard::Shard;
