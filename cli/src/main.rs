@@ -78,7 +78,8 @@ fn main() -> ExitCode {
             );
         }
     }
-    let (command, console) = (Command::parse_from(arguments), Console::new());
+    let command = Command::parse_from(arguments);
+    let console = Console::new();
     let can_resume = match &command {
         Command::Analyze(args) => args.output.file().is_some(),
         other => matches!(other, Command::Study(_)),

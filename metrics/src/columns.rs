@@ -12,10 +12,13 @@ impl ColumnPair {
 
     /// τ. Since μ is antisymmetric, half of the pairs give the same ratio as all of them.
     pub fn agreement(&self) -> f64 {
-        let (mut product, mut first_norm, mut second_norm) = (0.0, 0.0, 0.0);
+        let mut product = 0.0;
+        let mut first_norm = 0.0;
+        let mut second_norm = 0.0;
         for (index, &(first, second)) in self.0.iter().enumerate() {
             for &(other_first, other_second) in &self.0[..index] {
-                let (x, y) = (preference(first, other_first), preference(second, other_second));
+                let x = preference(first, other_first);
+                let y = preference(second, other_second);
                 product += x * y;
                 first_norm += x * x;
                 second_norm += y * y;

@@ -58,7 +58,8 @@ fn discrimination(to_last: &[f64], relative_depth: f64) -> f64 {
     let first_right_depth = ((relative_depth + 0.5).floor() as usize).clamp(2, to_last.len());
     let (left, right) = to_last.split_at(first_right_depth - 1);
 
-    let (mut squares, mut weights) = (0.0, 0.0);
+    let mut squares = 0.0;
+    let mut weights = 0.0;
     for (i, shallow) in left.iter().enumerate() {
         for (j, deep) in right.iter().enumerate() {
             let weight = 1.0 / (left.len() + j - i) as f64;

@@ -53,7 +53,8 @@ pub fn chance_of_losing(least: f64, chances: &[f64], lost: &[f64]) -> f64 {
 pub(crate) fn hazard(columns: &[Vec<f64>]) -> f64 {
     let fault = |&lost: &f64| 1.0 - 1.0 / (1.0 + libm::pow(lost / MISTAKE, SHARPNESS));
     let faults: Vec<f64> = columns[columns.len() - 1].iter().map(fault).collect();
-    let (mut sum, mut weights) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut weights = 0.0;
     for (column, depth) in columns.iter().zip(1_u32..) {
         sum += share_of_faults(column, &faults) / f64::from(depth);
         weights += 1.0 / f64::from(depth);

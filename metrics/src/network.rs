@@ -56,13 +56,15 @@ impl Weights {
 
     /// The network's output from its other inputs, once the first are known.
     pub fn given(&self, first: &[f32]) -> impl Fn(&[f32]) -> f32 + use<'_> {
-        let (sums, rows) = (self.sums(first), &self.network[first.len()..]);
+        let sums = self.sums(first);
+        let rows = &self.network[first.len()..];
         move |others| dot(&activated(weighted(sums, others, rows)), &rows[others.len() + 1])
     }
 
     /// Adds `error` times the output's slopes to `gradient`.
     pub fn backward(&self, inputs: &[f32], error: f32, gradient: &mut Self) {
-        let (hidden, outputs) = (activated(self.sums(inputs)), &self.network[inputs.len() + 1]);
+        let hidden = activated(self.sums(inputs));
+        let outputs = &self.network[inputs.len() + 1];
         let slopes: Row =
             std::array::from_fn(
                 |lane| if hidden[lane] > 0.0 { error * outputs[lane] } else { 0.0 },
@@ -92,11 +94,12 @@ impl Weights {
         learn: impl Fn(&Self, usize, &mut Self),
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<Self> {
-        let (batch, mut rng) = (examples.min(BATCH), Rng::with_seed(SEED));
+        let batch = examples.min(BATCH);
+        let mut rng = Rng::with_seed(SEED);
         let steps = (PASSES * examples / BATCH).max(FEWEST_STEPS);
         let mut usual = Self { plain: self.plain.clone(), ..self.zeros() };
-        let ([mut momenta, mut variances], mut waiting) =
-            ([self.zeros(), self.zeros()], Vec::new());
+        let [mut momenta, mut variances] = [self.zeros(), self.zeros()];
+        let mut waiting = Vec::new();
         let mut unlearned = 1.0;
         for step in 0..steps {
             if is_cancelled() {

@@ -32,8 +32,8 @@ impl Regression {
         let inputs: Vec<_> = (0..count).map(column).map(spread).collect();
         let target = spread(examples.iter().map(|&(_, target)| target).collect());
         let learn = |weights: &Weights, example: usize, gradient: &mut Weights| {
-            let (row, wanted) =
-                (standard(&inputs, examples[example].0.as_ref()), examples[example].1);
+            let row = standard(&inputs, examples[example].0.as_ref());
+            let wanted = examples[example].1;
             let error = value(weights, &row) - ((wanted - target[0]) / target[1]) as f32;
             let terms = row.iter().chain(&[1.0]);
             gradient.plain.iter_mut().zip(terms).for_each(|(slope, term)| *slope += error * term);

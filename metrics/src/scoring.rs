@@ -32,14 +32,17 @@ impl FromIterator<Trial> for Ranking {
 impl Ranking {
     /// The chance that an event has a higher score than a non-event; a tie counts half.
     pub fn auc(&self, weights: &[f64]) -> Option<f64> {
-        let (mut wins, mut events, mut others) = (0.0, 0.0, 0.0);
+        let mut wins = 0.0;
+        let mut events = 0.0;
+        let mut others = 0.0;
         for tied in self.0.chunk_by(|one, next| one.score >= next.score) {
             let mut sums = [0.0; 2];
             for trial in tied {
                 sums[usize::from(trial.event)] += weights[trial.cluster];
             }
             wins += sums[1] * (others + sums[0] / 2.0);
-            (others, events) = (others + sums[0], events + sums[1]);
+            others += sums[0];
+            events += sums[1];
         }
         ratio(wins, events * others)
     }
@@ -126,8 +129,8 @@ pub fn bootstrap_clusters(
     statistics: impl Fn(&[f64]) -> Vec<Option<f64>>,
 ) -> Vec<Option<Estimate>> {
     let values = statistics(&vec![1.0; clusters]);
-    let (mut rng, mut draws) =
-        (fastrand::Rng::with_seed(BOOTSTRAP_SEED), vec![vec![]; values.len()]);
+    let mut rng = fastrand::Rng::with_seed(BOOTSTRAP_SEED);
+    let mut draws = vec![vec![]; values.len()];
     for _ in 0..BOOTSTRAP_DRAWS {
         let mut weights = vec![0.0; clusters];
         for _ in 0..clusters {
@@ -164,7 +167,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let trials: Vec<_> = (0..60).map(|_| (f64::from(rng.u8(..8)), rng.bool())).collect();
         let weights: Vec<f64> = (0..60).map(|_| f64::from(rng.u8(..3))).collect();
-        let (mut wins, mut pairs) = (0.0, 0.0);
+        let mut wins = 0.0;
+        let mut pairs = 0.0;
         for (event, own) in trials.iter().zip(&weights).filter(|(trial, _)| trial.1) {
             for (other, its) in trials.iter().zip(&weights).filter(|(trial, _)| !trial.1) {
                 wins += own * its * (f64::from(event.0 > other.0) + f64::from(event.0 >= other.0))

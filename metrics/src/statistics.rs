@@ -54,7 +54,8 @@ pub fn clustered_mean<Cluster: Ord>(values: impl IntoIterator<Item = (Cluster, f
     let mut clusters = BTreeMap::<Cluster, (f64, f64)>::new();
     for (cluster, value) in values {
         let (sum, count) = clusters.entry(cluster).or_default();
-        (*sum, *count) = (*sum + value, *count + 1.0);
+        *sum += value;
+        *count += 1.0;
     }
     let (sum, count) =
         clusters.values().fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));

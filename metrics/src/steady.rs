@@ -15,7 +15,8 @@ pub fn steady_difficulty(losses: &[Vec<f64>]) -> f64 {
     let mut rows: Vec<Vec<f64>> = (0..losses[0].len()).map(row).collect();
     rows.sort_by(|one, other| one.partial_cmp(other).unwrap_or(std::cmp::Ordering::Equal));
 
-    let (depths, judges) = (losses.len(), losses.len().div_ceil(JUDGING_PART));
+    let depths = losses.len();
+    let judges = losses.len().div_ceil(JUDGING_PART);
     let votes = |row: &Vec<f64>| row[depths - judges..].iter().filter(|&&loss| loss <= 0.0).count();
     let faults: Vec<f64> = rows.iter().map(|row| 1.0 - votes(row) as f64 / judges as f64).collect();
     let missed_at = |depth: usize| {

@@ -41,7 +41,9 @@ fn simulate(
 ) -> Vec<Response> {
     let mut rng = Rng::with_seed(1);
     let response = |_| {
-        let (rows, rating, mut lot) = (table(&mut rng), rating(&mut rng), rng.f64());
+        let rows = table(&mut rng);
+        let rating = rating(&mut rng);
+        let mut lot = rng.f64();
         let item = Item::new(&rows, DEPTHS, |option| vec![f64::from(option < 2)]);
         let choice = chances(&rows, &item, rating).iter().position(|chance| {
             lot -= chance;
@@ -146,8 +148,8 @@ fn a_late_find_is_hard_and_tells_ratings_apart() {
             1500.0,
         )
     };
-    let (plain, late) =
-        (forecast([90.0; DEPTHS]), forecast([-90.0, -90.0, -90.0, -90.0, 90.0, 90.0]));
+    let plain = forecast([90.0; DEPTHS]);
+    let late = forecast([-90.0, -90.0, -90.0, -90.0, 90.0, 90.0]);
     assert!(
         plain.chance_of_best > 0.95 && plain.trap.is_none() && plain.difficulty < late.difficulty
     );

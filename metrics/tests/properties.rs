@@ -35,7 +35,8 @@ fn by_definition(rows: &[Vec<f64>], depths: usize) -> Vec<f64> {
         let best = rows.iter().map(|row| scaled(row[depth])).fold(f64::MIN, f64::max);
         rows.iter().map(|row| best - scaled(row[depth])).collect()
     };
-    let (losses, last): (Vec<Vec<f64>>, _) = ((0..depths).map(column).collect(), depths - 1);
+    let losses: Vec<Vec<f64>> = (0..depths).map(column).collect();
+    let last = depths - 1;
     let mu = |x: f64, y: f64| if x + y > 0.0 { (x - y) / (x * x + y * y) } else { 0.0 };
     let product = |d: usize, e: usize| -> f64 {
         let pairs = (0..rows.len()).flat_map(|i| (0..rows.len()).map(move |j| (i, j)));
@@ -71,7 +72,8 @@ proptest! {
         let mut order: Vec<usize> = (0..rows.len()).collect();
         fastrand::Rng::with_seed(seed).shuffle(&mut order);
         let shuffled: Vec<_> = order.iter().map(|&option| rows[option].clone()).collect();
-        let (table, shuffled) = (measure(&rows), measure(&shuffled));
+let table = measure(&rows);
+let shuffled = measure(&shuffled);
         prop_assert_eq!((table.measures(), table.hazard()), (shuffled.measures(), shuffled.hazard()));
         let swings: Vec<f64> = order.iter().map(|&option| table.swings()[option]).collect();
         prop_assert_eq!(swings, shuffled.swings());
@@ -89,7 +91,8 @@ proptest! {
         for depth in 1..=rows[0].len() {
             let agreement = table.agreement(1, depth).unwrap();
             prop_assert!((-1.0..=1.0).contains(&agreement));
-            let (x, y) = (preferences(1), preferences(depth));
+let x = preferences(1);
+let y = preferences(depth);
             let defined = dot(&x, &y) / (dot(&x, &x) * dot(&y, &y)).sqrt();
             prop_assert!(defined.is_nan() || (agreement - defined).abs() < 1e-9);
         }
@@ -139,7 +142,8 @@ proptest! {
         let lost = |row: &Vec<f64>, depth: usize| {
             rows.iter().map(|other| chances(other[depth]) - chances(row[depth])).fold(0.0, f64::max)
         };
-        let (last, table) = (rows[0].len() - 1, measure(&rows));
+let last = rows[0].len() - 1;
+let table = measure(&rows);
         let share = |depth: usize| {
             let appeal = |row: &Vec<f64>| {
                 let against = |other| f64::from(lost(other, depth) < lost(row, depth)) + f64::from(lost(other, depth) <= lost(row, depth));
@@ -158,7 +162,8 @@ proptest! {
 
     #[test]
     fn a_greater_loss_is_never_likelier(rows in tables()) {
-        let (table, chances) = (measure(&rows), vec![1.0 / rows.len() as f64; rows.len()]);
+let table = measure(&rows);
+let chances = vec![1.0 / rows.len() as f64; rows.len()];
         let [small, middle, large] = [5.0, 10.0, 15.0].map(|least| chance_of_losing(least, &chances, table.points_lost()));
         prop_assert!(1.0 >= small && small >= middle && middle >= large && large >= 0.0);
     }

@@ -13,7 +13,8 @@ const AT_EASE: [f32; 1] = [0.0];
 fn simulate(count: usize, seed: u64) -> Vec<(Decision, f64, usize)> {
     let mut rng = Rng::with_seed(seed);
     let response = |_| {
-        let (rating, is_hurried) = (1000.0 + 1000.0 * rng.f64(), rng.u8(..4) == 0);
+        let rating = 1000.0 + 1000.0 * rng.f64();
+        let is_hurried = rng.u8(..4) == 0;
         let rows: Vec<Vec<f64>> =
             (0..4).map(|_| (0..DEPTHS).map(|_| 100.0 * rng.f64()).collect()).collect();
         let appeals: Vec<f32> = (0..4).map(|_| 3.0 * rng.f32()).collect();
@@ -47,7 +48,8 @@ fn fit(responses: &[(Decision, f64, usize)], evidence: Evidence) -> ThoughtModel
 
 #[test]
 fn the_depth_of_thinking_is_found_and_each_part_adds_to_the_forecast() {
-    let (shown, unseen) = (simulate(5000, 1), simulate(2000, 2));
+    let shown = simulate(5000, 1);
+    let unseen = simulate(2000, 2);
     let models = [Evidence::Everything, Evidence::LastColumn, Evidence::Intuition, Evidence::Table]
         .map(|evidence| fit(&shown, evidence));
     let depth = |rating, conditions: [f32; 1]| models[0].depth_of_thinking(rating, &conditions);

@@ -46,9 +46,10 @@ impl Job {
         counts_ahead: bool,
     ) -> PyResult<Self> {
         let work = python.detach(|| jobs::prepare(name, &arguments))?;
-        let ((sender, messages), stage) =
-            (mpsc::sync_channel(MESSAGES_AHEAD), Arc::<Mutex<[Stage; 2]>>::default());
-        let (warnings, current) = (sender.clone(), Arc::clone(&stage));
+        let (sender, messages) = mpsc::sync_channel(MESSAGES_AHEAD);
+        let stage = Arc::<Mutex<[Stage; 2]>>::default();
+        let warnings = sender.clone();
+        let current = Arc::clone(&stage);
         let listener = move |progress| match progress {
             Progress::Stage(unit) => locked(&current)[0] = (unit, 0, None),
             Progress::Total(total) => locked(&current)[0].2 = Some(total),

@@ -17,7 +17,8 @@ fn games(count: usize, year: u32, moves: &str) -> String {
 }
 
 fn build(folder: &Path, name: &str, pgn: &str, flags: &[&str]) -> String {
-    let (games, book) = (write(folder, "games.pgn", pgn), write(folder, name, ""));
+    let games = write(folder, "games.pgn", pgn);
+    let book = write(folder, name, "");
     run(&[&["book", "build", &games, "-o", &book], flags].concat()).clean();
     book
 }
@@ -88,8 +89,10 @@ fn a_merged_book_is_the_one_that_a_rebuild_gives() {
 
 #[test]
 fn books_of_format_version_1_still_open_and_know_their_games() {
-    let (folder, saved) = (tempfile::tempdir().unwrap(), "tests/formats/book-1.book");
-    let (again, merged) = (write(folder.path(), "again", ""), write(folder.path(), "merged", ""));
+    let folder = tempfile::tempdir().unwrap();
+    let saved = "tests/formats/book-1.book";
+    let again = write(folder.path(), "again", "");
+    let merged = write(folder.path(), "merged", "");
     run(&["book", "build", OPERA, "-o", &again]).clean();
     run(&["book", "merge", saved, &again, "-o", &merged]).clean();
     for book in [saved, &merged] {
@@ -118,8 +121,8 @@ fn a_damaged_book_is_refused_by_name() {
 fn polyglot_keys_and_castling_are_the_standard_ones() {
     let folder = tempfile::tempdir().unwrap();
     let pgn = "1. e4 d5 2. e5 f5 3. Nf3 a6 4. Be2 a5 5. O-O *";
-    let (book, bin) =
-        (build(folder.path(), "book", pgn, &[]), write(folder.path(), "book.bin", ""));
+    let bin = write(folder.path(), "book.bin", "");
+    let book = build(folder.path(), "book", pgn, &[]);
     run(&["book", "export", &book, "-o", &bin]).clean();
     let bytes = std::fs::read(&bin).unwrap();
     let entries: Vec<u128> =
@@ -208,8 +211,8 @@ fn analysis_marks_theory_and_the_novelty_and_changes_no_value() {
     let book =
         build(folder.path(), "book", &games(200, 2020, "1. Nf3 d6 2. e4 e5 3. d4 exd4"), &[]);
     let arguments = ["analyze", OPERA, "--depth", "4", "--format", "jsonl"];
-    let (plain, mut marked) =
-        (run(&arguments).json(), run(&[&arguments[..], &["--book", &book]].concat()).json());
+    let plain = run(&arguments).json();
+    let mut marked = run(&[&arguments[..], &["--book", &book]].concat()).json();
     let novelties: Vec<_> = marked
         .iter()
         .filter(|record| record["novelty"] == true)
@@ -240,10 +243,8 @@ fn analysis_marks_theory_and_the_novelty_and_changes_no_value() {
 fn tuning_learns_a_planted_taste_and_the_result_loads() {
     let folder = tempfile::tempdir().unwrap();
     let moves = "1. b3 b6 2. Bb2 Bb7 3. e3 e6 4. d3 d6 5. Nd2 Nd7 6. Ne2 Ne7";
-    let (pgn, net) = (
-        write(folder.path(), "games.pgn", &games(900, 2020, moves)),
-        write(folder.path(), "net", ""),
-    );
+    let pgn = write(folder.path(), "games.pgn", &games(900, 2020, moves));
+    let net = write(folder.path(), "net", "");
     let flags = ["--plies", "1-", "--depth", "1", "--rounds", "3", "--games", "0", "-o", &net];
     let report = run(&[&["tune", &pgn], &flags[..]].concat()).clean();
     let matched = |name| {

@@ -43,7 +43,9 @@ fn mutated(rng: &mut fastrand::Rng, samples: &[Vec<u8>]) -> Vec<u8> {
 fn fuzz(rounds: usize, samples: &[Vec<u8>], mut accepts: impl FnMut(Vec<u8>) -> bool) {
     let seconds = std::env::var("PLYDEPTH_FUZZ").map_or(0, |seconds| seconds.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(seconds);
-    let (mut rng, mut accepted, mut done) = (fastrand::Rng::with_seed(1), 0, 0);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
+    let mut done = 0;
     while done < rounds || Instant::now() < end {
         done += 1;
         let bytes = mutated(&mut rng, samples);

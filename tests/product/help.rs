@@ -13,7 +13,8 @@ fn commands(parent: &[&str]) -> Vec<String> {
 
 #[test]
 fn every_command_has_an_example_whose_flags_it_knows() {
-    let (own, of_books) = (commands(&[]), commands(&["book"]));
+    let own = commands(&[]);
+    let of_books = commands(&["book"]);
     assert!(own.len() > 15 && of_books.len() > 4);
     let own = own.iter().filter(|&name| name != "book").map(|name| vec![name.as_str()]);
     for path in own.chain(of_books.iter().map(|name| vec!["book", name])) {

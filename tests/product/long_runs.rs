@@ -30,14 +30,16 @@ fn wait_until(child: &mut Child, is_due: impl Fn() -> bool) -> bool {
 
 #[test]
 fn fifty_random_kills_leave_the_bytes_of_an_unbroken_run() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     for name in ["a.jsonl", "b.jsonl.zst", "c.csv", "d.pgn", "e.html"] {
-        let (format, whole) =
-            (name.split('.').nth(1).unwrap(), path(folder.path(), &format!("whole-{name}")));
+        let whole = path(folder.path(), &format!("whole-{name}"));
+        let format = name.split('.').nth(1).unwrap();
         run(&with(&["-f", format, "-o", &whole])).clean();
         let started = Instant::now();
         run(&with(&["-f", format, "-o", &whole])).clean();
-        let (usual, mut kills) = (started.elapsed(), 0);
+        let usual = started.elapsed();
+        let mut kills = 0;
         for attempt in 0.. {
             let file = path(folder.path(), &format!("{attempt}-{name}"));
             let arguments = with(&["-f", format, "-o", &file, "--resume"]);
@@ -73,8 +75,8 @@ fn a_torn_end_is_mended_and_saved_records_are_not_searched_again() {
 #[test]
 fn resuming_anything_else_is_refused_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (games, file) =
-        (write(folder.path(), "games.pgn", "1. e4 e5 2. Nf3 *"), path(folder.path(), "out"));
+    let games = write(folder.path(), "games.pgn", "1. e4 e5 2. Nf3 *");
+    let file = path(folder.path(), "out");
     let resume =
         |flags: &[&str]| run(&[&["analyze", &games, "-o", &file, "--resume"], flags].concat());
     resume(&["-d2", "-fcsv"]).clean();
@@ -137,10 +139,8 @@ fn saved_tables_are_measured_again_as_a_new_search_would() {
     let file = path(folder.path(), "out.zst");
     run(&with(&["-fjsonl", "-o", &file])).clean();
     assert!(fs::read(&file).unwrap().starts_with(&[0x28, 0xb5, 0x2f, 0xfd]));
-    let (again, afresh) = (
-        run(&["measure", &file, "--scale=0.3"]).json(),
-        run(&with(&["-fjsonl", "--scale=0.3"])).json(),
-    );
+    let again = run(&["measure", &file, "--scale=0.3"]).json();
+    let afresh = run(&with(&["-fjsonl", "--scale=0.3"])).json();
     assert_eq!((again.len(), &afresh[0]["settings"]["scale"]), (afresh.len(), &0.3.into()));
     for (again, afresh) in again.iter().zip(&afresh) {
         assert!(

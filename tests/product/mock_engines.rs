@@ -205,7 +205,8 @@ fn an_engine_forfeits_by_an_illegal_move_or_on_time() {
         ("sleep 1.2; echo bestmove a1a1", "Out of time: 0 and 2"),
     ] {
         let folder = tempfile::tempdir().unwrap();
-        let (mock, pgn) = (engine(folder.path(), 1, on_go), folder.path().join("games.pgn"));
+        let mock = engine(folder.path(), 1, on_go);
+        let pgn = folder.path().join("games.pgn");
         let limit = if on_go.starts_with("sleep") { ["--tc", "1"] } else { ["--depth", "1"] };
         let arguments = [
             "match",
@@ -259,7 +260,8 @@ fn resuming_tries_lost_positions_again_and_no_others() {
         let mock = engine(folder.path(), 9, &format!("{fails}; {ANSWER}"));
         let list =
             [1, 2, 3].map(|number| TWO_MOVES.replace(" 0 1", &format!(" 0 {number}\n"))).concat();
-        let (list, out) = (write(folder.path(), "list", &list), path(folder.path(), name));
+        let list = write(folder.path(), "list", &list);
+        let out = path(folder.path(), name);
         let arguments = ["analyze", &list, "-d1", "-t1", format, "--engine", &mock];
         let resumed = [&arguments[..], &["-o", &out, "--resume"]].concat();
         run(&resumed).complains(1, &["failed on 1 of 3 positions"]);
@@ -272,7 +274,8 @@ fn resuming_tries_lost_positions_again_and_no_others() {
         assert!(today.contains("\"format_version\":2"));
         write(folder.path(), saved, &today.replace("\"format_version\":2", "\"format_version\":1"));
 
-        let (_, heard) = (write(folder.path(), "mended", ""), write(folder.path(), "heard", ""));
+        let _ = write(folder.path(), "mended", "");
+        let heard = write(folder.path(), "heard", "");
         run(&resumed).clean();
         assert_eq!(read(&heard).matches("go depth").count(), 1);
         assert_eq!(read(&out), run(&arguments).clean());

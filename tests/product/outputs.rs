@@ -158,10 +158,8 @@ fn an_output_in_an_input_folder_is_not_read_back() {
     let folder = folder.path();
     write(folder, "games.pgn", FAULTY);
     for (name, format) in [("out.pgn", "pgn"), ("out.csv", "csv"), ("out.jsonl", "jsonl")] {
-        let (line, whole) = (
-            format!("analyze @ -d2 -o @/{name}"),
-            run_in(folder, &format!("analyze @ -d2 -f{format}")).out,
-        );
+        let line = format!("analyze @ -d2 -o @/{name}");
+        let whole = run_in(folder, &format!("analyze @ -d2 -f{format}")).out;
         assert_eq!(run_in(folder, &format!("{line} --strict")).code, 1);
         for flag in [" --resume", " --resume", ""] {
             let again = run_in(folder, &format!("{line}{flag}"));

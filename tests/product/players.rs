@@ -23,7 +23,8 @@ fn the_embedded_models_suit_the_defaults_and_add_up() {
     for (pool, ratings) in [("over-the-board", ["1700", "2700"]), ("online", ["1300", "1900"])] {
         let [weak, strong] =
             ratings.map(|rating| position(BAIT, &["--rating", rating, "--pool", pool]));
-        let (moves, forecast) = (weak["moves"].as_array().unwrap(), &weak["forecast"]);
+        let moves = weak["moves"].as_array().unwrap();
+        let forecast = &weak["forecast"];
         let sum = |value: &dyn Fn(&Value) -> f64| {
             moves.iter().map(|row| number(&row["chance"]) * value(row)).sum::<f64>()
         };
@@ -84,7 +85,8 @@ fn each_movers_own_rating_and_pool_come_from_the_tags() {
 #[test]
 fn repeats_are_seeded_and_leave_the_table_alone() {
     let with = |flags: &[&str]| position(BAIT, &[&["-d8"], flags].concat());
-    let (plain, repeated) = (with(&[]), with(&["--repeats=4"]));
+    let plain = with(&[]);
+    let repeated = with(&["--repeats=4"]);
     assert_eq!(
         [&plain["moves"], &plain["difficulty"]],
         [&repeated["moves"], &repeated["difficulty"]]
@@ -176,8 +178,8 @@ fn a_fit_goes_on_from_a_prior_of_the_same_pool() {
 
 /// Option b looks best until the depth that is the item's number modulo 4. Person p thinks to depth p modulo 4.
 fn simulated_test(folder: &Path) -> [String; 2] {
-    let (mut items, mut responses) =
-        ("Item;Option;Depth;Value\n".to_owned(), "person,item,choice\n".to_owned());
+    let mut items = "Item;Option;Depth;Value\n".to_owned();
+    let mut responses = "person,item,choice\n".to_owned();
     for item in 0..40 {
         for (option, depth) in
             ["a", "b"].into_iter().flat_map(|option| (0..4).rev().map(move |depth| (option, depth)))
@@ -200,8 +202,8 @@ fn simulated_test(folder: &Path) -> [String; 2] {
 #[test]
 fn a_test_other_than_chess_is_measured_fitted_and_scored() {
     let folder = tempfile::tempdir().unwrap();
-    let ([items, responses], model) =
-        (simulated_test(folder.path()), write(folder.path(), "model", ""));
+    let [items, responses] = simulated_test(folder.path());
+    let model = write(folder.path(), "model", "");
     let long = run(&["measure", &items, "--unit=1"]).json().remove(2);
     let wide =
         run_on(r#"{"values":[[10,10,90,90],[90,90,10,10]]}"#, &["measure", "-"]).json().remove(0);
@@ -233,8 +235,8 @@ fn a_test_other_than_chess_is_measured_fitted_and_scored() {
 #[test]
 fn missing_answers_are_left_out_and_counted() {
     let folder = tempfile::tempdir().unwrap();
-    let ([items, whole], model) =
-        (simulated_test(folder.path()), write(folder.path(), "model", ""));
+    let [items, whole] = simulated_test(folder.path());
+    let model = write(folder.path(), "model", "");
     let gaps = read(&whole) + "late,q1,\nlate,q2\nlate,q3,NA\nlate,q4,n/a\n";
     let fit = |items: &str, responses: &str| {
         let report = run(&["fit", items, "--unit=1", "--responses", responses, "-o", &model]);
@@ -265,7 +267,8 @@ fn faults_in_a_test_are_named_with_their_line() {
     let mixed = "item;option;depth;value\nq;a;1;0,5\nq;a;2;1.25";
     run_on(mixed, &["measure", "-"]).complains(1, &["line 3", "one decimal mark"]);
     let folder = tempfile::tempdir().unwrap();
-    let ([items, _], model) = (simulated_test(folder.path()), write(folder.path(), "model", ""));
+    let [items, _] = simulated_test(folder.path());
+    let model = write(folder.path(), "model", "");
     for (row, cause) in [("p,q99,a", "no item \"q99\""), ("p,q1,z", "no option \"z\"")] {
         let responses = write(folder.path(), "bad.csv", &format!("person,item,choice\n{row}"));
         run(&["fit", &items, "--responses", &responses, "-o", &model])

@@ -55,15 +55,16 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
         let is_corrected = CORRECTED.iter().any(|name| word.starts_with(&format!("{name}=")));
         !word.is_empty() && !is_corrected
     };
-    let (then, mut now) = (read(&pgn), merged.split(|c: char| c.is_whitespace() || c == ']'));
+    let then = read(&pgn);
+    let mut now = merged.split(|c: char| c.is_whitespace() || c == ']');
     // Its tags are there in another order, and its moves and notes in theirs.
     let (tags, moves): (Vec<_>, Vec<_>) = then.lines().partition(|line| line.starts_with('['));
     assert!(tags.iter().all(|tag| merged.contains(tag)), "{merged}");
     for word in moves.iter().flat_map(|line| line.split([' ', ']'])).filter(is_kept) {
         assert!(now.any(|own| own == word), "{word} in {merged}");
     }
-    let (now, then) =
-        (csv_rows(&run(&["analyze", &saved, "-fcsv"]).clean()), csv_rows(&read(&csv)));
+    let now = csv_rows(&run(&["analyze", &saved, "-fcsv"]).clean());
+    let then = csv_rows(&read(&csv));
     assert_eq!(now.len(), then.len());
     for (now, then) in now.iter().zip(&then) {
         let kept = then.iter().filter(|(name, _)| !CORRECTED.contains(&name.as_str()));
@@ -90,7 +91,8 @@ fn its_measures_are_corrected_under_their_own_parameters_and_so_are_repeats() {
     let mut old = right.clone();
     old["format_version"] = json!(1);
     for name in &CORRECTED[1..] {
-        (old[name], old["repeats"][name]["mean"]) = (json!(-1.0), json!(-1.0));
+        old[name] = json!(-1.0);
+        old["repeats"][name]["mean"] = json!(-1.0);
     }
     for depth in old["repeats"]["relative_depth"]["values"].as_array_mut().unwrap() {
         *depth = json!(depth.as_f64().unwrap() - 1.0);

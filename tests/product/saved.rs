@@ -28,7 +28,8 @@ fn analyze(files: &[&str], flags: &[&str]) -> String {
 fn saved_analysis_gives_the_bytes_of_a_direct_run() {
     let folder = tempfile::tempdir().unwrap();
     let list = write(folder.path(), "list.epd", &format!("{START} id \"start\";\n"));
-    let (input, saved) = ([&GAMES[..], &[&list]].concat(), path(folder.path(), "saved.jsonl.zst"));
+    let input = [&GAMES[..], &[&list]].concat();
+    let saved = path(folder.path(), "saved.jsonl.zst");
     // What is set when saving, and what only afterwards.
     let settings: [(&[&str], &[&str]); 5] = [
         (&[], &[]),
@@ -78,7 +79,8 @@ fn nothing_is_searched_again_and_another_search_is_refused() {
 fn it_is_known_by_content_in_a_file_a_pipe_and_a_folder_by_every_command() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second] = [GAMES[0], OPERA].map(|games| analyze(&[games], &["-d2", "-fjsonl"]));
-    let (name, file) = (path(folder.path(), ""), write(folder.path(), "b", &second));
+    let name = path(folder.path(), "");
+    let file = write(folder.path(), "b", &second);
     write(folder.path(), "a.txt", &first);
     assert!(analyze(&[&name], &["-fpgn"]) == analyze(&[GAMES[0], OPERA], &["-d2", "-fpgn"]));
     let both = |flags: &[&str]| run(&[&["games", GAMES[0], OPERA], flags].concat()).clean();
@@ -119,7 +121,8 @@ fn the_first_record_appears_before_a_pipe_ends() {
     ];
     for (arguments, input) in cases {
         let mut child = command(arguments).spawn().unwrap();
-        let (mut open, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut open = child.stdin.take().unwrap();
+        let output = child.stdout.take().unwrap();
         open.write_all(input.as_bytes()).unwrap();
         let (sender, first) = mpsc::channel();
         std::thread::spawn(move || sender.send(BufReader::new(output).lines().next()));

@@ -177,7 +177,8 @@ fn bad_lines_are_named_and_survived() {
 #[test]
 fn a_book_may_be_overwritten_while_it_is_in_use() {
     let folder = tempfile::tempdir().unwrap();
-    let (book, polyglot) = (path(folder.path(), "book"), path(folder.path(), "bin"));
+    let book = path(folder.path(), "book");
+    let polyglot = path(folder.path(), "bin");
     run(&["book", "build", "examples", "-o", &book]).clean();
     run(&["book", "export", &book, "--min-games=1", "-o", &polyglot]).clean();
     for (option, file) in [("ExtendedBook", book), ("BookFile", polyglot)] {
@@ -255,7 +256,8 @@ fn a_sparring_partner_draws_its_moves_by_their_chances_and_its_seed() {
     };
     let openings = moves(1600, "startpos", "go nodes 3000");
     assert_eq!(openings, moves(1600, "startpos", "go nodes 3000"));
-    let (king, queen) = (share(&openings, "e2e4"), share(&openings, "d2d4"));
+    let king = share(&openings, "e2e4");
+    let queen = share(&openings, "d2d4");
     assert!(king > 0.2 && queen > 0.1 && king + queen > 0.6, "{openings:?}");
     assert!(share(&moves(2400, &format!("fen {FEN}"), "go nodes 3000"), "e1d2") > 0.9);
     let allowed = moves(1600, "startpos", "go nodes 3000 searchmoves a2a3 h2h3");

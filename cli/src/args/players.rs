@@ -72,9 +72,10 @@ pub struct ExclusionArgs {
 impl ExclusionArgs {
     pub fn exclusions(&self) -> Exclusions {
         let mut own = Exclusions::default();
-        (own.skip_moves, own.max_advantage) = (self.skip_moves, self.max_advantage);
-        (own.keep_repetitions, own.pool_time_controls) =
-            (self.keep_repetitions, self.pool_time_controls);
+        own.skip_moves = self.skip_moves;
+        own.max_advantage = self.max_advantage;
+        own.keep_repetitions = self.keep_repetitions;
+        own.pool_time_controls = self.pool_time_controls;
         own
     }
 }
@@ -95,7 +96,8 @@ impl SamplingArgs {
     pub fn sampling(&self) -> Sampling {
         let mut sampling = Sampling::default();
         sampling.responses.clone_from(&self.responses);
-        (sampling.exclusions, sampling.unit) = (self.exclusions.exclusions(), self.unit.unit);
+        sampling.exclusions = self.exclusions.exclusions();
+        sampling.unit = self.unit.unit;
         sampling
     }
 }

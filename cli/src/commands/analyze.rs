@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::run::{RunOptions, Shard};
 use plydepth::Format;
+use plydepth::run::{RunOptions, Shard};
 
 use crate::args::output::OutputArgs;
 use crate::args::players::ForecastArgs;
@@ -57,6 +57,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     request.review = !args.no_review;
     request.practical = args.practical;
     let mut options = RunOptions::default();
-    (options.format, options.resume, options.shard) = (args.format, args.resume, args.shard);
+    options.format = args.format;
+    options.resume = args.resume;
+    options.shard = args.shard;
     Ok(request.open()?.analyze_to(&options, args.output.target(console), &console.monitor)?)
 }

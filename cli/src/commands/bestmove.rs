@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plydepth::book::{AUTOMATIC_BONUS, PlayOptions};
 use plydepth::Depth;
+use plydepth::book::{AUTOMATIC_BONUS, PlayOptions};
 
 use crate::args::output::ReportArgs;
 use crate::args::position::FenArgs;
@@ -52,8 +52,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let output =
         args.report.create(&[&job.inputs(), args.opening_book.as_slice()].concat(), console)?;
     let mut options = PlayOptions::default();
-    (options.depth, options.nodes, options.movetime, options.seed) =
-        (args.depth, args.nodes, args.movetime, args.seed);
+    options.depth = args.depth;
+    options.nodes = args.nodes;
+    options.movetime = args.movetime;
+    options.seed = args.seed;
     let best = job.best_move(
         &position,
         args.opening_book.as_deref(),

@@ -190,11 +190,13 @@ fn audit(args: &AuditArgs, console: &Console) -> Result<()> {
     request.book = Some(args.book.clone());
     let job = request.open()?;
     let mut options = AuditOptions::default();
-    (options.from, options.min_games) = (args.from.parse()?, args.min_games);
-    (options.positions, options.margin) = (args.positions, args.margin);
+    options.from = args.from.parse()?;
+    options.min_games = args.min_games;
+    options.positions = args.positions;
+    options.margin = args.margin;
 
-    let (mut output, mut refuted) =
-        (args.report.create(&job.inputs(), console)?.keep_if_unfinished(), 0);
+    let mut output = args.report.create(&job.inputs(), console)?.keep_if_unfinished();
+    let mut refuted = 0;
     let positions =
         book::audit(job.book()?, job.settings(), &options, &console.monitor, |found| {
             refuted += 1;

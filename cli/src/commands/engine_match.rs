@@ -112,8 +112,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         engine(&args.second, &args.second_arg, &args.second_option)?,
     ];
     let mut contest = Match::new(engines, args.limit.control().context("no limit for the moves")?);
-    (contest.games, contest.concurrency) = (args.games as usize, args.concurrency.into());
-    (contest.adjudicate, contest.sprt, contest.seed) = (args.adjudicate, args.sprt, args.seed);
+    contest.games = args.games as usize;
+    contest.concurrency = args.concurrency.into();
+    contest.adjudicate = args.adjudicate;
+    contest.sprt = args.sprt;
+    contest.seed = args.seed;
 
     let mut request = request(&[]);
     request.files = vec![args.openings.clone()];

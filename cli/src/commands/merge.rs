@@ -4,8 +4,8 @@ use anyhow::Result;
 use plydepth::Format;
 use plydepth::run::merge;
 
-use crate::args::output::OutputArgs;
 use crate::args::choice;
+use crate::args::output::OutputArgs;
 use crate::console::Console;
 
 #[derive(clap::Args)]

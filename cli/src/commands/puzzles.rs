@@ -94,16 +94,20 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let mut options = PuzzleOptions::default();
     options.confirm_depth = args.confirm_depth;
     options.in_game_order = args.in_game_order;
-    (options.min_hazard, options.max_hazard) = (args.min_hazard, args.max_hazard);
-    (options.min_difficulty, options.max_difficulty) = (args.min_difficulty, args.max_difficulty);
-    (options.min_puzzle_rating, options.max_puzzle_rating) =
-        (args.min_puzzle_rating, args.max_puzzle_rating);
+    options.min_hazard = args.min_hazard;
+    options.max_hazard = args.max_hazard;
+    options.min_difficulty = args.min_difficulty;
+    options.max_difficulty = args.max_difficulty;
+    options.min_puzzle_rating = args.min_puzzle_rating;
+    options.max_puzzle_rating = args.max_puzzle_rating;
     options.min_difficulty_rating = args.min_difficulty_rating;
     options.max_difficulty_rating = args.max_difficulty_rating;
 
     let format = args.output.format(args.format)?;
     let mut output = args.output.create(&job.inputs(), console)?.keep_if_unfinished();
-    let (mut header, mut written, mut for_page) = (format.header(), 0, Vec::new());
+    let mut header = format.header();
+    let mut written = 0;
+    let mut for_page = Vec::new();
     let candidates = job.puzzles(options, &console.monitor, |puzzle| {
         written += 1;
         let text = std::mem::take(&mut header) + &format.text(&puzzle);
@@ -125,8 +129,8 @@ fn rate_given(args: &Args, console: &Console) -> Result<()> {
     ensure!(format.is_none_or(is_flat), "ratings are written as jsonl or csv");
     let format = format.unwrap_or(PuzzleFormat::Jsonl);
     let job = request(&[&args.source, &args.search]).open()?;
-    let (mut output, mut is_first) =
-        (args.output.create(&job.inputs(), console)?.keep_if_unfinished(), true);
+    let mut output = args.output.create(&job.inputs(), console)?.keep_if_unfinished();
+    let mut is_first = true;
     rate(job.source()?, job.settings(), &console.monitor, |puzzle| {
         output.write(format.rated_text(&puzzle, std::mem::take(&mut is_first)))
     })?;

@@ -50,8 +50,9 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let job = request(&[&args.source, &args.search, &args.repeats, &args.judge]).open()?;
     let mut options = StudyOptions::default();
     options.groups.clone_from(&args.group);
-    (options.tolerance, options.cut_to_depth, options.exclusions) =
-        (args.tolerance, args.cut_to_depth, args.exclusions.exclusions());
+    options.tolerance = args.tolerance;
+    options.cut_to_depth = args.cut_to_depth;
+    options.exclusions = args.exclusions.exclusions();
     let study = study_to(
         job.source()?,
         job.settings(),

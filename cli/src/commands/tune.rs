@@ -44,8 +44,9 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let job = request(&[&args.source, &args.threads, &args.net]).open()?;
     let mut options = TuneOptions::default();
-    (options.positions, options.depth, options.rounds) =
-        (args.positions as usize, args.depth, args.rounds);
+    options.positions = args.positions as usize;
+    options.depth = args.depth;
+    options.rounds = args.rounds;
     let tuned = job.tune(&options, &args.output, &console.monitor)?;
     write!(console.stdout(), "{}", tuned.report)?;
     if let Some(score) = tuned.play(args.games, args.nodes, &console.monitor)? {

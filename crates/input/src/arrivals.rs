@@ -15,7 +15,8 @@ pub fn arrivals(
     to: Square,
     promotion: Option<Role>,
 ) -> Arrivals {
-    let (board, us) = (position.board(), position.turn());
+    let board = position.board();
+    let us = position.turn();
     let promotes = role == Role::Pawn && to.rank() == (!us).backrank();
     if position.us().contains(to)
         || promotes != promotion.is_some()
@@ -23,7 +24,8 @@ pub fn arrivals(
     {
         return Arrivals::new();
     }
-    let (ours, capture) = (position.our(role) & origins, board.role_at(to));
+    let ours = position.our(role) & origins;
+    let capture = board.role_at(to);
     let is_passing = role == Role::Pawn && position.maybe_ep_square() == Some(to);
     let reaching = match role {
         Role::Pawn if capture.is_some() || is_passing => attacks::pawn_attacks(!us, to),

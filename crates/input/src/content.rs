@@ -22,7 +22,9 @@ pub enum Kind {
 
 /// None if nothing looks like chess. It leaves `lines` as they were.
 pub fn peek(lines: &mut Lines) -> Result<Option<Kind>, InputError> {
-    let (mut seen, mut kind, mut bytes) = (Vec::new(), None, 0);
+    let mut seen = Vec::new();
+    let mut kind = None;
+    let mut bytes = 0;
     while kind.is_none() && seen.len() < LINES_TO_RECOGNISE && bytes < BYTES_TO_RECOGNISE {
         let mut line = String::new();
         if !lines.read_line(&mut line)? {

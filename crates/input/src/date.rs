@@ -38,7 +38,8 @@ where
             let place = MONTHS.iter().position(|month| part.to_lowercase().starts_with(month));
             place.map(|place| place as u32 + 1)
         };
-        let (first, second) = (others.first().and_then(number), others.get(1).and_then(number));
+        let first = others.first().and_then(number);
+        let second = others.get(1).and_then(number);
         let (month, day) = match (others.iter().find_map(named), first, second) {
             (Some(month), ..) => (Some(month), first.or(second)),
             _ if place == 0 || others.len() == 1 => (first, second),

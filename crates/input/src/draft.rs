@@ -82,7 +82,8 @@ impl Draft {
         position.clone_from(before_last_move);
         let san = line.moves.pop().map(|last| San::from_move(position, last).to_string());
         let kept = line.annotations.partition_point(|&(place, _)| place <= line.moves.len());
-        let (notes, san) = (line.annotations.split_off(kept), san.unwrap_or_default());
+        let notes = line.annotations.split_off(kept);
+        let san = san.unwrap_or_default();
         self.keep_as_text(&san);
         for (_, note) in notes {
             self.annotate(note);

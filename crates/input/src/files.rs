@@ -237,7 +237,8 @@ impl Streams {
             let by_content = || member_content(&file, member, depth);
             is_named_as_chess(&member.name).then_some(Content::Games).or_else(by_content)
         };
-        let (mut games, mut analysis) = (Vec::new(), Vec::new());
+        let mut games = Vec::new();
+        let mut analysis = Vec::new();
         for member in members {
             match content(&member) {
                 Some(Content::Games) => games.push(member),
@@ -249,7 +250,8 @@ impl Streams {
         let takes_analysis = games.is_empty() || self.prefers_analysis && !analysis.is_empty();
         let members = if takes_analysis { analysis } else { games };
         let hides_cut = !is_whole && !members.iter().any(Member::is_cut);
-        let (name, members) = (name.to_owned(), members.into());
+        let name = name.to_owned();
+        let members = members.into();
         self.archives.push(OpenArchive { name, file, members, hides_cut });
         Ok(())
     }

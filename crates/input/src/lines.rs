@@ -96,7 +96,8 @@ impl Lines {
         if line.is_ascii() || !line.contains(MARKS) {
             return line;
         }
-        let (mut plain, mut marks) = (String::new(), Vec::new());
+        let mut plain = String::new();
+        let mut marks = Vec::new();
         for character in line.chars() {
             if MARKS.contains(&character) {
                 marks.push((plain.len(), character));
@@ -117,7 +118,8 @@ impl Lines {
         let marks =
             own.filter(|(number, _)| *number == self.number).map_or(&[][..], |(_, marks)| marks);
         let marks = &marks[marks.partition_point(|&(place, _)| place < part.start)..];
-        let (mut text, mut copied) = (String::new(), part.start);
+        let mut text = String::new();
+        let mut copied = part.start;
         for &(place, mark) in marks.iter().take_while(|&&(place, _)| place <= part.end) {
             text.push_str(&line[std::mem::replace(&mut copied, place)..place]);
             text.push(mark);

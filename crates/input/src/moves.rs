@@ -270,7 +270,8 @@ impl<'a> MoveReader<'a> {
     /// It is kept as a comment, unless it is only a bracket.
     fn take_stray_word(&mut self) {
         let (word, Some(draft)) = (self.tokens.word(), &mut self.draft) else { return };
-        let (is_bracket, text) = (matches!(word, ")" | "}" | "[" | "]"), excerpt(word));
+        let is_bracket = matches!(word, ")" | "}" | "[" | "]");
+        let text = excerpt(word);
         if !is_bracket {
             self.bytes += word.len();
             draft.annotate(Annotation::Comment(word.to_owned()));

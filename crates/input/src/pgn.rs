@@ -37,7 +37,9 @@ pub struct Pgn {
 
 impl Pgn {
     pub fn new(lines: Lines, games: u64) -> Self {
-        let (tokens, preface, items) = (Tokens::new(lines), String::new(), VecDeque::new());
+        let tokens = Tokens::new(lines);
+        let preface = String::new();
+        let items = VecDeque::new();
         Self { tokens, carried: None, preface, games, unselected: 0, items }
     }
 
@@ -78,7 +80,8 @@ impl Pgn {
     }
 
     fn read_tags(&mut self) -> Result<Tags, InputError> {
-        let (mut tags, mut count) = (Tags::with_room(), 0);
+        let mut tags = Tags::with_room();
+        let mut count = 0;
         loop {
             let is_next_game = |name: &str, value: &str| {
                 let repeats =
@@ -141,7 +144,8 @@ impl Pgn {
     }
 
     fn read_game(&mut self, tags: Tags, rules: &Rules) -> Result<(), InputError> {
-        let (number, is_wanted) = (self.games, rules.selection.admits_game(self.games, &tags));
+        let number = self.games;
+        let is_wanted = rules.selection.admits_game(self.games, &tags);
         let (start, fault) = match starting_position(&tags) {
             Ok((start, warning)) => (start, warning.map(|cause| (cause, false))),
             Err(cause) => (Position::default(), Some((cause, true))),

@@ -257,7 +257,8 @@ where
     /// How often the game has been here before.
     fn earlier_occurrences(&self) -> usize {
         let key = |chess: &Chess| chess.zobrist_hash::<Zobrist64>(EnPassantMode::Legal);
-        let (now, mut earlier) = (key(&self.now), self.base.clone());
+        let now = key(&self.now);
+        let mut earlier = self.base.clone();
         let was_the_same = |&&chess_move: &&Move| {
             let is_same = earlier.board() == self.now.board() && key(&earlier) == now;
             earlier.play_unchecked(chess_move);

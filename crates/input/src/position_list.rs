@@ -46,7 +46,8 @@ pub fn deliver(record: Result<Listed, PositionError>, lines: &Lines, items: &mut
 
 /// Four fields, perhaps two counters, then operations that end in semicolons.
 pub fn read_record(line: &str) -> Result<Listed, PositionError> {
-    let (mut fields, mut rest) = (Vec::new(), line);
+    let mut fields = Vec::new();
+    let mut rest = line;
     while fields.len() < 6 {
         let field = rest.split(|c: char| c.is_whitespace() || c == ';').next().unwrap_or_default();
         let is_counter = field.starts_with(|c: char| c.is_ascii_digit() || c == '-');
@@ -72,7 +73,8 @@ pub fn read_record(line: &str) -> Result<Listed, PositionError> {
 
 /// With whether every string is closed.
 fn operations(text: &str, has_escapes: bool) -> (Vec<(String, String)>, bool) {
-    let (mut in_quotes, mut is_escaped) = (false, false);
+    let mut in_quotes = false;
+    let mut is_escaped = false;
     let ends_operation = |character: char| {
         in_quotes ^= character == '"' && !is_escaped;
         is_escaped = has_escapes && in_quotes && character == '\\' && !is_escaped;

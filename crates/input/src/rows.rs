@@ -43,7 +43,8 @@ impl Read for LineFeed {
 impl Rows {
     pub(crate) fn new(lines: Lines, separator: u8) -> Self {
         let feed = LineFeed { lines, line: Cursor::default(), row_length: 0, has_ended: false };
-        let (reader, record) = (reader(separator, feed), csv::StringRecord::new());
+        let reader = reader(separator, feed);
+        let record = csv::StringRecord::new();
         Self { reader, record, separator }
     }
 
@@ -58,7 +59,8 @@ impl Rows {
         mut lines: Lines,
         names: &[&str],
     ) -> Result<Result<(Self, Vec<String>), Lines>, InputError> {
-        let (mut seen, mut bytes) = (Vec::new(), 0);
+        let mut seen = Vec::new();
+        let mut bytes = 0;
         while seen.len() < LINES_ABOVE_HEADER && bytes < LONGEST_ROW {
             let Some(line) = lines.next_line()? else { break };
             for separator in SEPARATORS {

@@ -68,7 +68,8 @@ impl Tags {
 
     /// As [`Self::add`] for each, in linear time however many they are.
     pub(crate) fn of_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Self {
-        let (mut tags, mut places) = (Self::default(), HashMap::new());
+        let mut tags = Self::default();
+        let mut places = HashMap::new();
         for (name, value) in pairs {
             let place = *places.entry(name.to_ascii_lowercase()).or_insert(tags.0.len());
             tags.add_at(place, &name, value);

@@ -49,11 +49,15 @@ enum Unit {
 impl ClockRules {
     pub fn read(text: &str, venue: Venue) -> Option<Self> {
         let text = (text.len() <= LONGEST_TEXT).then(|| in_words(&text.to_lowercase()))?;
-        let (mut control, mut moves, mut bare) = (Self::default(), None, Vec::new());
-        let (terms, mut last_unit) = (terms(&text)?, None);
+        let mut control = Self::default();
+        let mut moves = None;
+        let mut bare = Vec::new();
+        let terms = terms(&text)?;
+        let mut last_unit = None;
         for &term in &terms {
             let Term { before, number, after, is_last } = term;
-            let (unit, current) = (term.unit(), control.periods.last_mut());
+            let unit = term.unit();
+            let current = control.periods.last_mut();
             let larger = std::mem::replace(&mut last_unit, unit).and_then(Unit::seconds);
             let seconds = number * unit.and_then(Unit::seconds).unwrap_or(1.0);
             let is_short = unit.is_none() || unit == Some(Unit::Seconds(1.0));
@@ -125,7 +129,8 @@ impl ClockRules {
         if let Some(minutes) =
             first.moves.filter(|&moves| bare[0] && moves > 60 && first.seconds <= 60.0)
         {
-            (first.moves, first.seconds) = (Some(first.seconds as u32), minutes.into());
+            first.moves = Some(first.seconds as u32);
+            first.seconds = minutes.into();
         }
         let is_american = terms.iter().any(|term| term.follows(&["g", "sd"]));
         if !bare[0] || is_american || first.is_in_minutes(venue) {
@@ -149,14 +154,16 @@ impl ClockRules {
 
     /// The period of each of a player's moves in turn, and the time that is added when it is made.
     pub fn by_move(&self) -> impl Iterator<Item = (Period, f64)> {
-        let (mut place, mut made) = (0, 0);
+        let mut place = 0;
+        let mut made = 0;
         std::iter::repeat_with(move || {
             let period = self.periods[place];
             made += 1;
             if period.moves != Some(made) {
                 return (period, 0.0);
             }
-            (place, made) = ((place + 1).min(self.periods.len() - 1), 0);
+            place = (place + 1).min(self.periods.len() - 1);
+            made = 0;
             (period, self.periods[place].seconds)
         })
     }
@@ -253,7 +260,8 @@ fn in_words(text: &str) -> String {
 }
 
 fn terms(text: &str) -> Option<Vec<Term<'_>>> {
-    let (mut terms, is_digit) = (Vec::new(), |c: char| c.is_ascii_digit());
+    let mut terms = Vec::new();
+    let is_digit = |c: char| c.is_ascii_digit();
     let (mut before, mut rest) = text.split_at(text.find(is_digit)?);
     while !rest.is_empty() {
         let digits = rest.split(|c: char| !is_digit(c) && c != '.').next()?.trim_end_matches('.');
@@ -265,7 +273,8 @@ fn terms(text: &str) -> Option<Vec<Term<'_>>> {
             after,
             is_last: next.is_empty(),
         });
-        (before, rest) = (after, next);
+        before = after;
+        rest = next;
     }
     Some(terms)
 }

@@ -87,8 +87,8 @@ impl Tokens {
 
     /// Whether the last token is no numbered move, and only comments stand between it and the next game.
     pub fn ends_game(&mut self) -> Result<bool, InputError> {
-        let (before, after) =
-            (&self.line[..self.last.start], self.line[self.last.end..].trim_start());
+        let before = &self.line[..self.last.start];
+        let after = self.line[self.last.end..].trim_start();
         let is_comment =
             after.starts_with('{') && after.find('}') == Some(after.trim_end().len() - 1);
         if before.trim_end().ends_with('.') || !(after.is_empty() || is_comment) {
@@ -129,7 +129,8 @@ impl Tokens {
         loop {
             let rest = self.line[self.last.end..].trim_start_matches(is_blank);
             let start = self.line.len() - rest.len();
-            let (is_first, was) = (self.last.end == 0, self.last.clone());
+            let is_first = self.last.end == 0;
+            let was = self.last.clone();
             if let Some(result) = self.arbiters_result.as_ref().filter(|own| rest.starts_with(*own))
             {
                 self.last = start..start + result.len();
@@ -159,7 +160,8 @@ impl Tokens {
                     (Some(Token::Tag { name: name.to_owned(), value, is_quoted: true }), length)
                 }
                 Some(b'[') if is_first && let Some((name, value)) = read_unquoted_tag(rest) => {
-                    let (name, value) = (name.to_owned(), value.to_owned());
+                    let name = name.to_owned();
+                    let value = value.to_owned();
                     (Some(Token::Tag { name, value, is_quoted: false }), rest.len())
                 }
                 Some(b'[') if is_first && is_overlong_tag(rest) => {
@@ -177,7 +179,8 @@ impl Tokens {
     /// A comment's text may be anything, so it only counts as unclosed at the end of the file, or
     /// where another comment opens after a game's first tag.
     fn read_comment(&mut self, mut start: usize) -> Result<Token, InputError> {
-        let (mut text, mut from_tag) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut from_tag = Vec::new();
         loop {
             let rest = &self.line[start..];
             let end = rest.find('}');

@@ -74,7 +74,8 @@ impl Page {
         let mut needs_number = true;
         self.annotations(&position, line, 0);
         for (&chess_move, played) in line.moves.iter().zip(1..) {
-            let (before, number) = (position.clone(), position.fullmoves());
+            let before = position.clone();
+            let number = position.fullmoves();
             let san = SanPlus::from_move_and_play_unchecked(&mut position, chess_move);
             self.word(&match before.turn() {
                 Color::White => format!("{number}. {san}"),

@@ -24,7 +24,8 @@ impl Builder {
 
     /// Adds all that is already known.
     pub fn merge(&mut self, knowledge: &Knowledge) {
-        let (first, (episodes, decisions, _)) = (self.episodes.len() as u32, knowledge.tables());
+        let first = self.episodes.len() as u32;
+        let (episodes, decisions, _) = knowledge.tables();
         let is_whole = |decision: &&Decision| (decision.episode as usize) < episodes.len();
         let moved = |decision: &Decision| decision.in_episode(first + decision.episode);
         self.episodes.extend(episodes);
@@ -68,7 +69,8 @@ impl Builder {
     fn unite_copies(&mut self) {
         let mut order: Vec<usize> = (0..self.episodes.len()).collect();
         order.sort_unstable_by_key(|&index| self.episodes[index].identity);
-        let (mut united, mut new_index) = (Vec::<Episode>::new(), vec![0; order.len()]);
+        let mut united = Vec::<Episode>::new();
+        let mut new_index = vec![0; order.len()];
         for index in order {
             let episode = &self.episodes[index];
             match united.last_mut() {

@@ -116,7 +116,8 @@ fn load(path: &Path) -> io::Result<Mmap> {
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("not a plain file"));
     }
-    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    let mut file = File::open(path)?;
+    let mut start = Vec::new();
     (&mut file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
     let length = if start == MAGIC { file.metadata()?.len() as usize } else { start.len() };
     let mut bytes = MmapMut::map_anon(length)?;

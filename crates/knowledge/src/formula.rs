@@ -119,9 +119,13 @@ impl Formula {
     pub fn bonuses_with(&self, tallies: &[Tally], factors: &[Factor]) -> Vec<f64> {
         let options: Vec<Weighed> =
             tallies.iter().map(|tally| self.weigh(tally, factors)).collect();
-        let (mut all, mut total, mut top) = (0.0, f64::MIN_POSITIVE, f64::MIN_POSITIVE);
+        let mut all = 0.0;
+        let mut total = f64::MIN_POSITIVE;
+        let mut top = f64::MIN_POSITIVE;
         for option in &options {
-            (all, total, top) = (all + option.count, total + option.weight, top.max(option.weight));
+            all += option.count;
+            total += option.weight;
+            top = top.max(option.weight);
         }
         let bonus = |option: &Weighed| {
             let (deserved, standing) = if factors.contains(&Factor::Share) {
@@ -167,7 +171,8 @@ impl Formula {
         let aged =
             when(Factor::Recency, tally.aged_count + suggestion * tally.aged_suggestions, count);
 
-        let (rated, outcomes) = (f64::from(tally.rated), f64::from(tally.outcomes));
+        let rated = f64::from(tally.rated);
+        let outcomes = f64::from(tally.outcomes);
         let surplus =
             (tally.strength_sum - rated * self.usual_strength) / (rated + self.prior_opinions);
         let strength = when(Factor::Strength, libm::tanh(surplus / self.strength_unit), 0.0);

@@ -92,7 +92,8 @@ fn run_of<T>(sorted: &[T], key: u64, key_of: impl Fn(&T) -> u64) -> &[T] {
     let guess = ((u128::from(key) * sorted.len() as u128) >> 64) as usize;
     let mut reach = sorted.len().isqrt() + 1;
     let near = loop {
-        let (low, high) = (guess.saturating_sub(reach), sorted.len().min(guess + reach));
+        let low = guess.saturating_sub(reach);
+        let high = sorted.len().min(guess + reach);
         let starts_before = low == 0 || key_of(&sorted[low]) < key;
         if starts_before && (high == sorted.len() || key_of(&sorted[high]) > key) {
             break &sorted[low..high];

@@ -151,7 +151,8 @@ proptest! {
 
     #[test]
     fn tallies_count_episodes_and_parts_sum_to_bonuses(all in episodes()) {
-        let (knowledge, formula) = (opened(&bytes(&built(&all))).unwrap(), Formula::default());
+let knowledge = opened(&bytes(&built(&all))).unwrap();
+let formula = Formula::default();
         for &(situation, option, _) in all.iter().flat_map(|episode| &episode.2) {
             let took_it = |raw: &&Raw| raw.2.iter().any(|one| (one.0, one.1) == (situation, option));
             let takers: std::collections::HashSet<u64> = all.iter().filter(took_it).map(|raw| raw.0).collect();
@@ -184,7 +185,8 @@ proptest! {
         }
         let checksum = crc32fast::hash(&forged[16..]);
         forged[12..16].copy_from_slice(&checksum.to_le_bytes());
-        let (knowledge, mut builder) = (opened(&forged).unwrap(), Builder::default());
+let knowledge = opened(&forged).unwrap();
+let mut builder = Builder::default();
         for (situation, _) in knowledge.situations() {
             Formula::default().parts(&knowledge.tallies(situation));
         }

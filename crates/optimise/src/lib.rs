@@ -68,7 +68,9 @@ pub fn minimise(mut point: Vec<f64>, mut cost: impl FnMut(&[f64]) -> (f64, Vec<f
         let change: Vec<f64> = next_gradient.iter().zip(&gradient).map(|(a, b)| a - b).collect();
         learn_curvature(&mut inverse_hessian, &step, &change);
         let gain = value - next_value;
-        (point, value, gradient) = (next, next_value, next_gradient);
+        point = next;
+        value = next_value;
+        gradient = next_gradient;
         if gain < SETTLED * value.abs() {
             break;
         }
@@ -122,7 +124,8 @@ fn solve(mut matrix: Vec<Vec<f64>>, mut target: Vec<f64>) -> Vec<f64> {
 /// Solves Σ weight·row·rowᵀ · x = Σ target·row, where `terms` gives each row's weight and target.
 fn normal_equations(rows: &[Vec<f64>], terms: impl Fn(usize) -> (f64, f64)) -> Vec<f64> {
     let size = rows.first().map_or(0, Vec::len);
-    let (mut matrix, mut targets) = (vec![vec![0.0; size]; size], vec![0.0; size]);
+    let mut matrix = vec![vec![0.0; size]; size];
+    let mut targets = vec![0.0; size];
     for (index, row) in rows.iter().enumerate() {
         let (weight, target) = terms(index);
         for (i, &own) in row.iter().enumerate() {

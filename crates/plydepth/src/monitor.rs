@@ -125,7 +125,9 @@ impl Monitor {
 
     pub(crate) fn stage(&self, unit: &'static str, total: Option<usize>) {
         self.report(Progress::Stage(unit));
-        total.inspect(|&total| self.report(Progress::Total(total as u64)));
+        if let Some(total) = total {
+            self.report(Progress::Total(total as u64));
+        }
     }
 
     pub(crate) fn step(&self) {

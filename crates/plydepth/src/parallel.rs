@@ -26,7 +26,9 @@ pub fn map_in_order<State: Send, Job: Send, Done: Send, E: From<Error>>(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(states.len()).build();
     let pool = pool.map_err(|cause| Error::Resources(std::io::Error::other(cause)))?;
     let states: Vec<Mutex<&mut State>> = states.iter_mut().map(Mutex::new).collect();
-    let (states, work, abandoned) = (&states, &work, &AtomicBool::new(false));
+    let states = &states;
+    let work = &work;
+    let abandoned = &AtomicBool::new(false);
     // A job that panics sends nothing; the scope then passes its panic on.
     let mut deliver = |done: Option<Done>| {
         monitor.check()?;
@@ -123,7 +125,8 @@ mod tests {
 
     #[test]
     fn results_keep_their_order_and_jobs_are_taken_only_so_far_ahead() {
-        let (taken, mut results) = (Cell::new(0), Vec::new());
+        let taken = Cell::new(0);
+        let mut results = Vec::new();
         let jobs = (0..2000).map(Some).inspect(|_| taken.update(|count| count + 1));
         let work = |(): &mut (), job: usize| {
             std::thread::sleep(std::time::Duration::from_millis(if job.is_multiple_of(500) {
@@ -143,8 +146,8 @@ mod tests {
 
     #[test]
     fn a_result_goes_out_while_the_input_has_no_job_and_cancelling_ends_the_wait() {
-        let (monitor, jobs) =
-            (Monitor::default(), [Some(())].into_iter().chain(std::iter::repeat(None)));
+        let monitor = Monitor::default();
+        let jobs = [Some(())].into_iter().chain(std::iter::repeat(None));
         let outcome = map_in_order(
             &mut [()],
             jobs,

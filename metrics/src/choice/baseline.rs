@@ -48,7 +48,8 @@ impl Baseline {
         let power = |loss: f64| libm::exp(libm::pow(loss / s, c).min(HOPELESS));
         let powers: Vec<f64> = item.options.iter().map(|option| power(option.loss)).collect();
         // Newton's method for the logarithm of p(best) at which the chances sum to 1.
-        let (mut log_best, mut chances) = (-libm::log(powers.len() as f64), Vec::new());
+        let mut log_best = -libm::log(powers.len() as f64);
+        let mut chances = Vec::new();
         for _ in 0..MOST_STEPS {
             chances = powers.iter().map(|power| libm::exp(power * log_best)).collect();
             let total: f64 = chances.iter().sum();

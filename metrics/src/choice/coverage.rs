@@ -61,7 +61,8 @@ impl Coverage {
 
     /// From −1 to 1 over the range of ratings, and on to its reach.
     pub fn level(&self, rating: f64) -> f64 {
-        let ([low, high], limit) = (self.ratings, 1.0 + 2.0 * REACH);
+        let [low, high] = self.ratings;
+        let limit = 1.0 + 2.0 * REACH;
         ((2.0 * rating - low - high) / (high - low).max(1.0)).clamp(-limit, limit)
     }
 

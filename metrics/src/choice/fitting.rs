@@ -36,7 +36,8 @@ impl ChoiceModel {
             let mut gradient: Vec<f64> =
                 (0..point.len()).map(|place| precision(place) * offsets[place]).collect();
             let penalty = dot(&gradient, &offsets) / 2.0;
-            let (model, count) = (unpack(point), responses.len() as f64);
+            let model = unpack(point);
+            let count = responses.len() as f64;
             let log_losses: f64 =
                 responses.iter().map(|response| model.log_loss(response, &mut gradient)).sum();
             ((log_losses + penalty) / count, gradient.iter().map(|slope| slope / count).collect())
@@ -48,16 +49,15 @@ impl ChoiceModel {
     /// The response's log-loss before calibration. Its slopes are added to `gradient`.
     fn log_loss(&self, response: &Response, gradient: &mut [f64]) -> f64 {
         let coverage = self.coverage();
-        let (options, level) = (&response.item.options, coverage.level(response.rating));
-        let (by_depth, weights) = (
-            self.chances_by_depth(&response.item, level),
-            coverage.depth_weights(self.tilt.at(level)),
-        );
+        let options = &response.item.options;
+        let level = coverage.level(response.rating);
+        let by_depth = self.chances_by_depth(&response.item, level);
+        let weights = coverage.depth_weights(self.tilt.at(level));
         let joint = |depth: usize| weights[depth] * by_depth[depth][response.choice];
         let chance = (0..self.depths).map(joint).sum::<f64>().max(f64::MIN_POSITIVE);
 
-        let ([mut seen_loss, mut loss, mut swing, mut tilt], mut errors) =
-            ([0.0; 4], vec![0.0; options.len()]);
+        let [mut seen_loss, mut loss, mut swing, mut tilt] = [0.0; 4];
+        let mut errors = vec![0.0; options.len()];
         for (depth, column) in by_depth.iter().enumerate() {
             let posterior = joint(depth) / chance;
             tilt += (weights[depth] - posterior) * coverage.place_of(depth);

@@ -34,12 +34,14 @@ impl Coverage {
     /// For people of this rating.
     pub fn forecast(&self, predictor: &dyn Predictor, rating: f64) -> Forecast {
         const FLAT: f64 = 1e-6;
-        let (standings, chances) = (predictor.standings(), predictor.chances(rating, None));
+        let standings = predictor.standings();
+        let chances = predictor.chances(rating, None);
         let traps = (0..chances.len()).filter(|&option| standings[option].is_trap);
         let of_best = |chances: &[f64]| chance_of(&standings, chances, |own| own.is_best);
         let point = |rating| (rating, of_best(&predictor.chances(rating, None)));
         let curve: Vec<(f64, f64)> = self.mileposts().into_iter().map(point).collect();
-        let (middle, [least, most]) = (self.ratings[0].midpoint(self.ratings[1]), self.reach());
+        let middle = self.ratings[0].midpoint(self.ratings[1]);
+        let [least, most] = self.reach();
         let on_line = |&(rating, chance): &(f64, f64)| {
             (vec![1.0, (rating - middle) / SLOPE_UNIT], logit(chance))
         };

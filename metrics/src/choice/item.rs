@@ -42,7 +42,8 @@ impl Item {
     /// `rows` have equally many values, one at least. The model sees the first `depths` of them; if
     /// they are fewer, the last stands for the rest. `facts` gives what else is known of an option.
     pub fn new(rows: &[Vec<f64>], depths: usize, facts: impl Fn(usize) -> Vec<f64>) -> Self {
-        let (scale, columns) = (Parameters::default(), rows.first().map_or(0, Vec::len));
+        let scale = Parameters::default();
+        let columns = rows.first().map_or(0, Vec::len);
         let best = |column: usize| rows.iter().map(|row| row[column]).fold(f64::MIN, f64::max);
         let bests: Vec<f64> = (0..columns).map(best).collect();
         let option = |(option, row): (usize, &Vec<f64>)| {

@@ -52,7 +52,9 @@ impl<I: Borrow<Item>> Predictor for (&ChoiceModel, I) {
     }
 
     fn chances(&self, rating: f64, tilt: Option<f64>) -> Vec<f64> {
-        let (model, item, level) = (self.0, self.1.borrow(), self.0.coverage().level(rating));
+        let model = self.0;
+        let item = self.1.borrow();
+        let level = self.0.coverage().level(rating);
         model.mixed(
             item,
             &model.chances_by_depth(item, level),
@@ -121,10 +123,8 @@ impl ChoiceModel {
         for (column, weight) in by_depth.iter().zip(self.coverage().depth_weights(tilt)) {
             chances.iter_mut().zip(column).for_each(|(sum, chance)| *sum += weight * chance);
         }
-        let (best, other) = (
-            item.chance_of_best(&chances),
-            item.expected(&chances, |option| f64::from(option.loss > 0.0)),
-        );
+        let best = item.chance_of_best(&chances);
+        let other = item.expected(&chances, |option| f64::from(option.loss > 0.0));
         if best > 0.0 && other > 0.0 {
             let calibrated = logistic(self.calibration[0] + self.calibration[1] * logit(best));
             for (option, chance) in chances.iter_mut().enumerate() {

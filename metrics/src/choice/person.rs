@@ -84,7 +84,8 @@ impl Coverage {
             (cluster, grid(tilts).map(|tilt| log_loss(predictor.chances(own, Some(tilt))[choice])))
         };
         let traps = |&(cluster, predictor, choice): &(_, &dyn Predictor, usize)| {
-            let (standings, mut parts) = (predictor.standings(), [0.0; GRID]);
+            let standings = predictor.standings();
+            let mut parts = [0.0; GRID];
             parts[0] = f64::from(standings[choice].is_trap);
             parts[1] = chance_of(&standings, &predictor.chances(own, None), |own| own.is_trap);
             (cluster, parts)

@@ -52,8 +52,8 @@ impl<'a> Reading<'a> {
         rating: f64,
         tilt: Option<f64>,
     ) -> Self {
-        let ([least, most], terms) =
-            (coverage.reach(), terms(coverage.level(rating), &decision.conditions));
+        let [least, most] = coverage.reach();
+        let terms = terms(coverage.level(rating), &decision.conditions);
         let [own_tilt, care] = lines(weights, &terms);
         let tilt = tilt.unwrap_or(own_tilt);
         let natural = match (evidence, decision.options.len()) {
@@ -169,7 +169,8 @@ fn swings(row: &[u8]) -> [f32; SPANS] {
         let sum: u32 = losses.iter().map(|&loss| u32::from(loss)).sum();
         sum as f32 / (losses.len() as f32 * LOSS_STEPS)
     };
-    let (depths, usual) = (row.len(), mean(row));
+    let depths = row.len();
+    let usual = mean(row);
     [0..1, 1..depths / 3, depths / 3..2 * depths / 3, depths - 1..depths]
         .map(|span| if span.is_empty() { 0.0 } else { mean(&row[span]) - usual })
 }

@@ -76,7 +76,8 @@ impl ThoughtModel {
     ) -> Option<Self> {
         let terms = terms(0.0, &responses.first()?.0.conditions).len();
         let mut plain = vec![0.0; 1 + 2 * terms];
-        (plain[0], plain[1 + terms]) = (USUAL_TRUST, USUAL_CARE);
+        plain[0] = USUAL_TRUST;
+        plain[1 + terms] = USUAL_CARE;
         let examples = responses.len() + prior.map_or(0, |(_, earlier)| earlier);
         let own_share = responses.len() as f64 / examples as f64;
         let learn = |weights: &Weights, place: usize, gradient: &mut Weights| {

@@ -63,7 +63,8 @@ impl Planner {
         let mut saved: HashMap<_, _> =
             records.into_iter().map(|record| (record.context.ply, Box::new(record))).collect();
         let times = game.thinking_times();
-        let (mut position, mut reached) = (game.start().clone(), 0);
+        let mut position = game.start().clone();
+        let mut reached = 0;
         Box::new(wanted.into_iter().map(move |ply| {
             let before = ply as usize - 1;
             for &chess_move in &game.moves()[std::mem::replace(&mut reached, before)..before] {

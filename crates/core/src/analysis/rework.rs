@@ -45,7 +45,8 @@ pub fn with_saved_players<'a>(
 }
 
 fn rework_as_given(record: &mut Record, options: &AnalysisOptions) -> Result<(), Error> {
-    let (before, wanted) = (record.method(), options.method());
+    let before = record.method();
+    let wanted = options.method();
     if let Some(parameters) = &options.parameters {
         measure_again(record, parameters, None)?;
     }

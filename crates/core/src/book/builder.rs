@@ -36,8 +36,10 @@ impl BookBuilder {
     /// Adds the moves of the sides that `is_wanted`.
     pub fn add(&mut self, game: &Game, is_wanted: impl Fn(Color) -> bool) {
         self.walk(game.start().chess().clone(), game.line(), false);
-        let (identity, tags) = (identity(game), game.tags());
-        let (date, result) = (tags.date().map(Date::in_years), game.outcome());
+        let identity = identity(game);
+        let tags = game.tags();
+        let date = tags.date().map(Date::in_years);
+        let result = game.outcome();
         for color in Color::ALL {
             let points = |winner: Option<Color>| winner.map_or(0.5, |won| f64::from(won == color));
             let episode = Episode::new(identity << 1 | color as u64)

@@ -95,7 +95,8 @@ impl ExtendedBook {
     /// The moves that are known in a position, the largest bonus first.
     pub fn probe(&self, position: &Position) -> Vec<BookMove> {
         let (moves, tallies) = self.legal_tallies(position.chess(), self.ageing);
-        let (bonuses, parts) = (self.formula.bonuses(&tallies), self.formula.parts(&tallies));
+        let bonuses = self.formula.bonuses(&tallies);
+        let parts = self.formula.parts(&tallies);
         let described = |place: usize| {
             let tally = &tallies[place];
             BookMove {
@@ -167,7 +168,9 @@ impl ExtendedBook {
     /// The ply, from 1, that leaves the book for good; none if the game or the book's span ends first.
     pub fn novelty(&self, game: &Game) -> Option<usize> {
         let mut position = game.start().chess().clone();
-        let (mut key, mut novelty, mut was_known) = (key(&position), None, true);
+        let mut key = key(&position);
+        let mut novelty = None;
+        let mut was_known = true;
         for (&chess_move, ply) in game.moves().iter().zip(1..) {
             if position.fullmoves().get() > self.moves() {
                 break;

@@ -14,7 +14,8 @@ const REPEATABLE_PLIES: usize = 40;
 
 /// What copies of a game from different databases share. Books store it, so it must never change.
 pub fn identity(game: &Game) -> u64 {
-    let (tags, mut hash) = (game.tags(), Sha256::new());
+    let tags = game.tags();
+    let mut hash = Sha256::new();
     for color in Color::ALL {
         hash.update(surname(tags.player(color).unwrap_or_default()) + "\n");
     }

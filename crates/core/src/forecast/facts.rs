@@ -53,7 +53,9 @@ fn last_target(record: &Record) -> Option<Square> {
 
 /// Tells whether a move captures, recaptures, checks, is a pawn's, puts its piece en prise, and retreats.
 fn traits(before: &Chess, last: Option<Square>, chess_move: Move) -> [bool; TRAITS] {
-    let (us, to, mut after) = (before.turn(), chess_move.to(), before.clone());
+    let us = before.turn();
+    let to = chess_move.to();
+    let mut after = before.clone();
     after.play_unchecked(chess_move);
     let taken = chess_move.capture().map_or(0, worth);
     [
@@ -70,12 +72,16 @@ fn traits(before: &Chess, last: Option<Square>, chess_move: Move) -> [bool; TRAI
 
 /// In the order of [`FACT_NAMES`], each of about the size of 1. `last` is where the opponent just went.
 fn facts(before: &Chess, last: Option<Square>, chess_move: Move) -> [f64; FACT_NAMES.len()] {
-    let (us, role, mut after) = (before.turn(), chess_move.role(), before.clone());
+    let us = before.turn();
+    let role = chess_move.role();
+    let mut after = before.clone();
     let from = chess_move.from().unwrap_or(chess_move.to());
     let to = chess_move.castling_side().map_or(chess_move.to(), |side| side.king_to(us));
     after.play_unchecked(chess_move);
-    let (old, new) = (before.board(), after.board());
-    let (taken, risked) = (chess_move.capture().map_or(0, worth), at_risk(new, to, us));
+    let old = before.board();
+    let new = after.board();
+    let taken = chess_move.capture().map_or(0, worth);
+    let risked = at_risk(new, to, us);
     let targets = new.attacks_from(to) & new.by_color(!us);
     let is_minor = matches!(role, Role::Knight | Role::Bishop);
     let truths = [

@@ -39,10 +39,8 @@ impl PlayerModel {
         };
         let moment =
             Moment::of(record, self.pool(), &Conditions::default(), self.coverage().depths)?;
-        let ([least, most], chances) = (
-            self.coverage().reach(),
-            (&thought.choice, &moment.decision).chances(rating.into(), None),
-        );
+        let [least, most] = self.coverage().reach();
+        let chances = (&thought.choice, &moment.decision).chances(rating.into(), None);
         let own = f64::from(rating).clamp(least, most);
         let seconds =
             thought.thinking_time.as_ref().and_then(|time| time.expected(&moment, own, &chances));
@@ -100,7 +98,8 @@ impl PlayerModel {
     ) -> (Forecast, Vec<f64>) {
         let (plain, chances) =
             self.forecast_with(&(&thought.choice, &moment.decision), rating, name);
-        let (speed, [least, most]) = (Some(moment.speed), self.coverage().reach());
+        let speed = Some(moment.speed);
+        let [least, most] = self.coverage().reach();
         let own = f64::from(rating).clamp(least, most);
         let ending =
             Terms::new(moment, [rating, opponent].map(f64::from), self.coverage(), &chances);
@@ -155,7 +154,8 @@ impl PlayerModel {
 /// Where a curve last rises through a half.
 fn even_chance(curve: &[(f64, f64)]) -> Option<f64> {
     let below = curve.iter().rposition(|&(_, chance)| chance < 0.5)?;
-    let ((low, before), &(high, after)) = (curve[below], curve.get(below + 1)?);
+    let (low, before) = curve[below];
+    let &(high, after) = curve.get(below + 1)?;
     Some(low + (high - low) * (0.5 - before) / (after - before))
 }
 
@@ -185,7 +185,8 @@ impl Forecasting {
     ) -> Option<(&PlayerModel, [u16; 2])> {
         let [own, other] =
             [record.mover(), !record.mover()].map(|side| record.context.tags.rating(side));
-        let (rating, other) = (self.rating.or(own)?, other.filter(|_| self.rating.is_none()));
+        let rating = self.rating.or(own)?;
+        let other = other.filter(|_| self.rating.is_none());
         let model =
             self.model.as_ref().unwrap_or(PlayerModel::built_in(Pool::of(&record.context.tags)));
         Some((model, [rating, conditions.opponent_rating.or(other).unwrap_or(rating)]))
@@ -193,7 +194,8 @@ impl Forecasting {
 
     /// The record gets no forecast if no rating is known.
     pub fn apply(&self, record: &mut Record, conditions: &Conditions) {
-        (record.forecast, record.practical) = (None, None);
+        record.forecast = None;
+        record.practical = None;
         record.moves.iter_mut().for_each(|row| row.chance = None);
         if let Some((model, [rating, opponent])) = self.players(record, conditions) {
             let opponent_rating = Some(opponent);

@@ -40,14 +40,12 @@ impl Moment {
     pub fn of(record: &Record, pool: Pool, conditions: &Conditions, depths: usize) -> Option<Self> {
         let position = &record.position;
         let rows = record.whole_table()?;
-        let (speed, clock) = (
-            conditions.speed_in(&record.context.tags, pool),
-            conditions.clock.or(record.context.clock),
-        );
+        let speed = conditions.speed_in(&record.context.tags, pool);
+        let clock = conditions.clock.or(record.context.clock);
         let clock = clock.map(|clock| clock.max(0.0));
         let appeals = appeals(record, pool, speed)?;
-        let (traits, pieces) =
-            (traits_of_moves(record), position.chess().board().occupied().count() as u8);
+        let traits = traits_of_moves(record);
+        let pieces = position.chess().board().occupied().count() as u8;
         // Not the move's number, which a typed position seldom has right.
         let phase = (f32::from(pieces) - 20.0) / 8.0;
         let conditions = terms(speed, clock, length(&record.context.tags, speed));

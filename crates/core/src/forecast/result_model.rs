@@ -38,8 +38,8 @@ impl Terms {
         let pawns = centipawns.clamp(-1000.0, 1000.0) / 400.0;
         let level = coverage.level(ratings[0].midpoint(ratings[1]));
         let gap = (ratings[0] - ratings[1]).clamp(-WIDEST_GAP, WIDEST_GAP) / 400.0;
-        let (quickness, ending) =
-            (f64::from(moment.speed.quickness()) / 3.0, 1.0 - f64::from(moment.pieces) / 32.0);
+        let quickness = f64::from(moment.speed.quickness()) / 3.0;
+        let ending = 1.0 - f64::from(moment.pieces) / 32.0;
         let expected_loss = moment.decision.expected_loss(chances);
         let is_mate = f64::from(moment.value.mate_in_moves().is_some()) * centipawns.signum();
         Self(
@@ -90,7 +90,8 @@ impl ResultModel {
 
     /// Of a loss, a draw and a win.
     fn chances(&self, Terms(leads, margins): &Terms) -> [f64; 3] {
-        let (lead, margin) = (dot(&self.lead, leads), libm::exp(dot(&self.margin, margins)));
+        let lead = dot(&self.lead, leads);
+        let margin = libm::exp(dot(&self.margin, margins));
         let [loss, win] = [-lead, lead].map(|own| 1.0 / (1.0 + libm::exp(margin - own)));
         [loss, (1.0 - loss - win).max(0.0), win]
     }

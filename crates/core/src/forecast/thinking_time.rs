@@ -27,8 +27,8 @@ pub struct ThinkingTime {
 /// None without a clock. `chances` are each move's.
 fn inputs(moment: &Moment, rating: f64, chances: &[f64]) -> Option<([f64; INPUTS], f64)> {
     let allowance = moment.clock? / MOVES_AHEAD + moment.increment + ROUNDING;
-    let (move_number, ahead) =
-        (f64::from(moment.move_number), winning_chances(moment.value.0.into()) - 50.0);
+    let move_number = f64::from(moment.move_number);
+    let ahead = winning_chances(moment.value.0.into()) - 50.0;
     let inputs = [
         chances.iter().map(|&chance| chance * log_loss(chance)).sum(),
         chances.iter().copied().fold(0.0, f64::max),

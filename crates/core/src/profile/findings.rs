@@ -91,7 +91,9 @@ pub struct Finding {
 
 impl Tally {
     fn of<'a>(topic: Topic, steps: impl Iterator<Item = &'a MoveTally>) -> Self {
-        let (mut moves, mut made, mut expected) = (0, 0, 0.0);
+        let mut moves = 0;
+        let mut made = 0;
+        let mut expected = 0.0;
         for step in steps {
             moves += usize::from(step.expected.contains_key(&topic) || step.is_mistake(topic));
             made += usize::from(step.is_mistake(topic));
@@ -188,7 +190,8 @@ pub fn findings(
         let by_rest = rest
             .filter(|_| own.topic != Topic::All)
             .map_or(by_rating, |rest| own.excess(rest, error));
-        let (sign, count) = (by_rating.signum(), own.expected.max(own.made as f64));
+        let sign = by_rating.signum();
+        let count = own.expected.max(own.made as f64);
         // A topic that is nearly everything says no more than the whole does.
         let is_own = own.topic == Topic::All || own.expected < 0.85 * all.expected;
         if sign * by_rating >= DEVIATIONS[0]
@@ -196,7 +199,8 @@ pub fn findings(
             && count >= FEWEST_MISTAKES
             && is_own
         {
-            let ((place, advice), is_weakness) = (own.topic.words(), sign > 0.0);
+            let (place, advice) = own.topic.words();
+            let is_weakness = sign > 0.0;
             let finding = Finding {
                 title: match own.topic {
                     _ if is_weakness => advice.to_owned(),
@@ -238,7 +242,8 @@ pub fn worst_errors(errors: &[PlayerError]) -> Finding {
 
 /// The places of a few that are wanted, each from another game.
 fn worst(errors: &[PlayerError], is_wanted: impl Fn(&PlayerError) -> bool) -> Vec<usize> {
-    let (mut places, mut games): (Vec<usize>, _) = ((0..errors.len()).collect(), BTreeSet::new());
+    let mut places: Vec<usize> = (0..errors.len()).collect();
+    let mut games = BTreeSet::new();
     places.sort_by(|&one, &other| {
         errors[other].verdict.points_lost.total_cmp(&errors[one].verdict.points_lost)
     });

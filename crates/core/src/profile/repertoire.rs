@@ -156,8 +156,8 @@ pub fn opening(
 ) -> Result<Opening, Error> {
     let own = games.iter().filter(|own| own.side == side).filter_map(|own| own.game.as_ref());
     let own: Vec<_> = own.filter(|game| game.start().fen() == Position::default().fen()).collect();
-    let (book, fewest) =
-        (of_games(own.iter().copied(), LAST_MOVE), (own.len() / RAREST).max(2) as u32);
+    let book = of_games(own.iter().copied(), LAST_MOVE);
+    let fewest = (own.len() / RAREST).max(2) as u32;
     let mut tree = Tree { book, side, fewest, branches: Vec::new(), ends: Vec::new() };
     tree.grow(&[], 0);
 
@@ -226,8 +226,8 @@ fn traps(
         let mut places = 0..;
         record.moves.retain(|row| places.next() < Some(2) || row.uci == first.uci);
         let trap = |practical: Practical| {
-            let (line, text) =
-                (Position::default().sans(&line).join(" "), practical.sentence(&record)?);
+            let line = Position::default().sans(&line).join(" ");
+            let text = practical.sentence(&record)?;
             Some(Trap { line, reached, fen: record.fen(), practical, text })
         };
         Ok::<_, Error>(

@@ -118,14 +118,10 @@ pub fn sum_up(
     let rating = (ratings.sum::<usize>() / in_pool().count()) as u16;
     let elsewhere = games.len() - in_pool().count();
 
-    let (mistakes, errors) = (
-        findings::tallies(&all),
-        all.iter().filter_map(|step| step.player_error.clone()).collect::<Vec<_>>(),
-    );
-    let (has_enough_games, trend) = (
-        findings::is_enough(games.len(), &mistakes[0]),
-        findings::trend(&games, &all, &mistakes[0]),
-    );
+    let mistakes = findings::tallies(&all);
+    let errors = all.iter().filter_map(|step| step.player_error.clone()).collect::<Vec<_>>();
+    let has_enough_games = findings::is_enough(games.len(), &mistakes[0]);
+    let trend = findings::trend(&games, &all, &mistakes[0]);
     let is_unreviewed =
         |record: &Record| !record.provenance.method.as_ref().is_some_and(|own| own.reviewed);
     let caveats = [

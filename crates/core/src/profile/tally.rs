@@ -88,8 +88,8 @@ impl MoveTally {
                 && let Some(grade) = Grade::of_error(best.value(), row.value())
                 && (grade >= Grade::Mistake || decisive_mate(best.value(), row.value()).is_some())
             {
-                let (fault, spoils) =
-                    (Fault::of(record, row, best), spoils_a_win(best.value(), row.value()));
+                let fault = Fault::of(record, row, best);
+                let spoils = spoils_a_win(best.value(), row.value());
                 for topic in topics(grade, fault, depth_of_the_point(best, row), spoils) {
                     *expected.entry(topic).or_default() += chance;
                 }
@@ -124,7 +124,8 @@ impl PlayerError {
         let Contest { position, played, rival, .. } = Contest::of(record)?;
         let rival = rival?;
         let mark = Grade::of_error(rival.value, played.value)?.mark()?;
-        let (mut forecast, tags) = (record.clone(), &record.context.tags);
+        let mut forecast = record.clone();
+        let tags = &record.context.tags;
         model.forecast(&mut forecast, rating);
         let players = ["White", "Black"].map(|side| tags.known(side).unwrap_or(side)).join(" – ");
         let is_address = |text: &&str| {

@@ -135,8 +135,8 @@ impl Candidate {
 
     /// Where many moves avoid a trap, the puzzle is to show what is wrong with it.
     fn punishing(kind: Kind, task: Task, trap: Move) -> Self {
-        let (position, punished) =
-            (task.position.after(&[trap]), task.position.numbered(&task.position.san(trap), true));
+        let position = task.position.after(&[trap]);
+        let punished = task.position.numbered(&task.position.san(trap), true);
         let place = task.place.map(|(game, ply)| (game, Ply(ply.0.saturating_add(1))));
         Self {
             kind,

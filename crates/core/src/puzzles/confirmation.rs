@@ -63,8 +63,8 @@ impl Seen {
         });
         // A later move of a solution that the player got wrong is worth its own exercise.
         let is_error = puzzle.candidate.verdict.is_some();
-        let (mut position, is_known) =
-            (position.clone(), self.positions.contains(&placement(position)));
+        let is_known = self.positions.contains(&placement(position));
+        let mut position = position.clone();
         for &step in &puzzle.solution {
             position.play_legal(step);
             self.positions.insert(placement(&position));

@@ -22,7 +22,8 @@ pub fn features(
     solution: &[Move],
 ) -> Result<Vec<f64>, Error> {
     let start = Position::from_fen_as(&start.fen(), start.is_chess960())?;
-    let (mut steps, mut value) = (Vec::new(), 0);
+    let mut steps = Vec::new();
+    let mut value = 0;
     for ply in (0..solution.len()).step_by(2).take(MOST_STEPS) {
         let position = start.after(&solution[..ply]);
         let record = search_and_measure(search, &Task::of(position.clone()))?;
@@ -44,9 +45,11 @@ fn of_whole(start: &Position, solution: &[Move]) -> [f64; 14] {
         boards.push(boards[ply].clone());
         boards[ply + 1].play_unchecked(step);
     }
-    let (board, end) = (start.chess().board(), &boards[solution.len()]);
+    let board = start.chess().board();
+    let end = &boards[solution.len()];
     let ahead = |plies: usize| f64::from(balance(boards[plies].board(), start.chess().turn()));
-    let (replies, at_first) = ((1..solution.len()).step_by(2), ahead(0));
+    let replies = (1..solution.len()).step_by(2);
+    let at_first = ahead(0);
     let choices = |ply: usize| libm::log(boards[ply].legal_moves().len() as f64);
     let moves_again = |&ply: &usize| solution[ply].from() == Some(solution[ply - 2].to());
     [

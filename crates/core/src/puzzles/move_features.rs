@@ -12,9 +12,13 @@ pub const OF_MOVE: usize = 19;
 
 /// `previous` is the opponent's last move.
 pub fn of_move(position: &Position, previous: Option<UciMove>, wanted: Move) -> [f64; OF_MOVE] {
-    let (before, after) = (position.chess(), position.after(&[wanted]));
-    let (side, checks, to) = (before.turn(), after.chess().is_check(), wanted.to());
-    let (board, next) = (before.board(), after.chess().board());
+    let before = position.chess();
+    let after = position.after(&[wanted]);
+    let side = before.turn();
+    let checks = after.chess().is_check();
+    let to = wanted.to();
+    let board = before.board();
+    let next = after.chess().board();
     let is_attacked_by = |color| next.attacks_to(to, color, next.occupied()).any();
     let truths = [
         checks,

@@ -35,7 +35,8 @@ impl Step {
 /// How many moves are no mistake; or, where there is a short mate, how many mate as soon.
 pub fn playable(record: &Record) -> usize {
     let is_playable = |row: &&MoveRecord| {
-        let (best, own) = (record.moves[0].value(), row.value());
+        let best = record.moves[0].value();
+        let own = row.value();
         Grade::of_error(best, own)
             .is_none_or(|grade| grade < Grade::Mistake && own.mate_in_moves().is_none())
     };
@@ -48,10 +49,13 @@ pub type Solution = (Vec<Step>, Vec<Move>);
 /// It goes on for as long as the next move is clear. None if a later
 /// table refutes the first move.
 pub fn solve(pipeline: &mut Pipeline, first: Step) -> Result<Option<Solution>, Error> {
-    let (start, promised) = (first.position.clone(), first.record.moves[0].value());
+    let start = first.position.clone();
+    let promised = first.record.moves[0].value();
     let is_mate =
         promised.mate_in_moves().is_some_and(|moves| (1..=MOST_MOVES[0] as i32).contains(&moves));
-    let (mut line, mut moves, mut steps) = (first.record.expected_moves(), Vec::new(), vec![first]);
+    let mut line = first.record.expected_moves();
+    let mut moves = Vec::new();
+    let mut steps = vec![first];
     while let Some(&answer) = line.first() {
         moves.push(answer);
         let Some(&reply) = line.get(1).filter(|_| steps.len() < MOST_MOVES[usize::from(!is_mate)])

@@ -51,8 +51,8 @@ fn of_people(record: &Record, wrong: &[usize]) -> [f64; OF_PEOPLE] {
         let both = |own: &(_, Decision)| (own.1.natural_chances(rating), own.chances(rating, None));
         choice.as_ref().map(both).unwrap_or_default()
     };
-    let ([(weak_glance, weak), (strong_glance, strong)], glance) =
-        (WEAK_AND_STRONG.map(at), at(MIDDLING).0);
+    let [(weak_glance, weak), (strong_glance, strong)] = WEAK_AND_STRONG.map(at);
+    let glance = at(MIDDLING).0;
     let over_wrong = |chances: &[f64], value: fn(&MoveRecord) -> f64| -> f64 {
         let term = |&other: &usize| Some(chances.get(other)? * value(&record.moves[other]));
         wrong.iter().filter_map(term).sum()

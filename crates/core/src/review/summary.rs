@@ -26,7 +26,8 @@ pub struct Accuracy {
 
 impl Summary {
     pub fn of<'a>(positions: impl Iterator<Item = &'a PositionReview<'a>>) -> Self {
-        let (mut marks, [mut all, mut easy, mut hard]) = ([0; 4], <[Accuracy; 3]>::default());
+        let mut marks = [0; 4];
+        let [mut all, mut easy, mut hard] = <[Accuracy; 3]>::default();
         for review in positions {
             let Some(verdict) =
                 review.verdict.as_ref().filter(|verdict| verdict.grade != Grade::Forced)

@@ -43,7 +43,8 @@ pub struct Confirmer {
 
 impl Confirmer {
     pub fn new(options: &SearchOptions, observer: &Observer) -> Result<Self, Error> {
-        let (depth, usual) = (options.last_depth().get(), DEFAULT_DEPTH.get());
+        let depth = options.last_depth().get();
+        let usual = DEFAULT_DEPTH.get();
         let mut player =
             Player::new(&options.loaded_network(), HASH_BYTES, 1).map_err(Error::Memory)?;
         player.set_tablebases(options.tablebases.as_ref());

@@ -69,7 +69,8 @@ impl<'a> Contest<'a> {
 
     /// None unless every other move is an error, and this one is not simply taking what is there.
     pub(super) fn praise(&self, rival: &Contender) -> Option<Grade> {
-        let (Self { record, position, played, .. }, own) = (self, self.played.line[0]);
+        let Self { record, position, played, .. } = self;
+        let own = self.played.line[0];
         let is_only_move = Grade::of_error(played.value, rival.value) >= Some(Grade::Mistake);
         let stands_out = (is_only_move || points_between(played.value, rival.value) >= INACCURACY)
             && played.value >= WORST_PRAISED
@@ -103,8 +104,8 @@ impl<'a> Contest<'a> {
 pub fn with_forecast(record: &Record) -> Cow<'_, Record> {
     let mut record = Cow::Borrowed(record);
     if record.forecast.is_none() {
-        let (pool, rating) =
-            (Pool::of(&record.context.tags), record.context.tags.rating(record.mover()));
+        let pool = Pool::of(&record.context.tags);
+        let rating = record.context.tags.rating(record.mover());
         PlayerModel::built_in(pool).forecast(record.to_mut(), rating.unwrap_or(USUAL_RATING));
     }
     record

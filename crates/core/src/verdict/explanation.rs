@@ -21,7 +21,8 @@ pub fn explanation(contest: &Contest, verdict: &Verdict) -> String {
     let Contest { position, played, rival, .. } = contest;
     let name = position.numbered(&played.row.san, true) + verdict.grade.mark().unwrap_or_default();
     let Some(rival) = rival else { return format!("{name} is the only legal move.") };
-    let (value, other) = (played.value, format!("{} ({})", rival.row.san, rival.value));
+    let value = played.value;
+    let other = format!("{} ({})", rival.row.san, rival.value);
     let sentences = match verdict.grade {
         Grade::Best if played.value.mate_in_moves() == Some(1) => vec![format!("{name} is mate.")],
         Grade::Best => vec![format!("{name} is the best move ({value}).")],
@@ -62,7 +63,8 @@ pub fn explanation(contest: &Contest, verdict: &Verdict) -> String {
 
 fn of_error(contest: &Contest, rival: &Contender, verdict: &Verdict, name: &str) -> Vec<String> {
     let Contest { position, played, .. } = contest;
-    let (mates, is_mated) = (mate(rival.value, 1), mate(played.value, -1));
+    let mates = mate(rival.value, 1);
+    let is_mated = mate(played.value, -1);
     let reply = |plies| shown(position, played, 1, plies);
     let change = format!("from {} to {}", rival.value, played.value);
     let mut sentences = Vec::new();

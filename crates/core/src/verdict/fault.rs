@@ -107,10 +107,8 @@ pub fn spoils_a_win(best: Centipawns, own: Centipawns) -> bool {
 /// has no lead.
 pub fn depth_of_the_point(better: &MoveRecord, worse: &MoveRecord) -> Option<usize> {
     let decides = |ahead, behind| decisive_mate(ahead, behind).is_some();
-    let (half, by_mate) = (
-        points_between(better.value(), worse.value()) / 2.0,
-        decides(better.value(), worse.value()),
-    );
+    let half = points_between(better.value(), worse.value()) / 2.0;
+    let by_mate = decides(better.value(), worse.value());
     let is_hidden = |(&ahead, &behind)| {
         if by_mate { !decides(ahead, behind) } else { points_between(ahead, behind) < half }
     };

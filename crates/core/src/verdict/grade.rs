@@ -60,10 +60,9 @@ impl Grade {
 
     /// Of a move beside the best of the others; none unless it is an error.
     pub fn of_error(rival: Centipawns, own: Centipawns) -> Option<Self> {
-        let (lost, by_points) = (
-            points_between(rival, own),
-            [(BLUNDER, Self::Blunder), (MISTAKE, Self::Mistake), (INACCURACY, Self::Inaccuracy)],
-        );
+        let lost = points_between(rival, own);
+        let by_points =
+            [(BLUNDER, Self::Blunder), (MISTAKE, Self::Mistake), (INACCURACY, Self::Inaccuracy)];
         let by_points =
             by_points.into_iter().find(|&(least, _)| lost >= least).map(|(_, grade)| grade);
         let is_mate_either_way = rival.mate_in_moves().is_some() && own.mate_in_moves().is_some();

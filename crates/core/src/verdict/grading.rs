@@ -39,12 +39,14 @@ impl Verdict {
                 verdict.fault =
                     Some(decisive_mate(rival.value, played.value).unwrap_or_else(by_table));
                 verdict.spoils_a_win = spoils_a_win(rival.value, played.value);
-                (verdict.grade, verdict.depth, verdict.chance) =
-                    (grade, shown(rival, played), contest.chance());
+                verdict.grade = grade;
+                verdict.depth = shown(rival, played);
+                verdict.chance = contest.chance();
             } else if let Some(grade) = contest.praise(rival) {
                 let is_in_front = record.played_index() == Some(0);
                 verdict.depth = is_in_front.then(|| record.leads_from());
-                (verdict.grade, verdict.chance) = (grade, contest.chance());
+                verdict.grade = grade;
+                verdict.chance = contest.chance();
             }
         }
         verdict.explanation = explanation(contest, &verdict);

@@ -37,11 +37,14 @@ impl Gain {
 
     /// Wherever the side that is behind is not about to win anything back.
     fn counts(start: &Position, line: &[Move]) -> Vec<Self> {
-        let (mut now, mut counts) = (Self::default(), Vec::new());
+        let mut now = Self::default();
+        let mut counts = Vec::new();
         let mut position = start.clone();
         for (ply, &step) in line.iter().enumerate().take(FURTHEST_PLY) {
             let sign = if ply % 2 == 0 { 1 } else { -1 };
-            step.capture().inspect(|&role| *now.pieces.get_mut(role) += sign);
+            if let Some(role) = step.capture() {
+                *now.pieces.get_mut(role) += sign;
+            }
             if let Some(role) = step.promotion() {
                 *now.pieces.get_mut(role) += sign;
                 now.pieces.pawn -= sign;
@@ -82,7 +85,9 @@ impl Gain {
         pieces.bishop -= traded * pieces.bishop.signum();
         let is_exchange = pieces.rook == 1 && pieces.knight + pieces.bishop == -1;
         if is_exchange {
-            (pieces.rook, pieces.knight, pieces.bishop) = (0, 0, 0);
+            pieces.rook = 0;
+            pieces.knight = 0;
+            pieces.bishop = 0;
         }
         let named = |sign: i32| {
             let counts =
@@ -93,7 +98,8 @@ impl Gain {
         if is_exchange {
             won.insert(usize::from(pieces.queen > 0), "the exchange".to_owned());
         }
-        let (won, given) = (listed(&won), listed(&named(-1).collect::<Vec<_>>()));
+        let won = listed(&won);
+        let given = listed(&named(-1).collect::<Vec<_>>());
         if given.is_empty() { won } else { format!("{won} for {given}") }
     }
 }
@@ -135,7 +141,8 @@ pub fn sacrificed(position: &Position, played: Move) -> Option<Square> {
 
 /// The square of a capture that wins more than so many centipawns after a move; the move's own, if it is one.
 fn offered(position: &Position, played: Move, least: i32) -> Option<Square> {
-    let (board, mut captures) = (Board::from(position.after(&[played]).chess()), MoveList::new());
+    let board = Board::from(position.after(&[played]).chess());
+    let mut captures = MoveList::new();
     board.noisy_moves(&mut captures);
     let winning =
         captures.into_iter().filter(|&own| own.is_capture() && board.see_ge(own, least + 1));

@@ -73,8 +73,9 @@ impl Practical {
         }
         let position = &record.position;
         let line = legal_start(position, [&self.uci].into_iter().chain(&self.mistake));
-        let (own, rating, chance) =
-            (position.san(*line.first()?), self.opponent_rating, 100.0 * self.chance_of_mistake);
+        let own = position.san(*line.first()?);
+        let rating = self.opponent_rating;
+        let chance = 100.0 * self.chance_of_mistake;
         let reply = line
             .get(1)
             .map(|&reply| format!(", most often {}", position.after(&line[..1]).san(reply)));

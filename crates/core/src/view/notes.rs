@@ -40,7 +40,9 @@ fn notes(start: &Position, line: &Line) -> Vec<Option<NoteView>> {
         if played > 1 {
             before.play_legal(line.moves[played - 2]);
         }
-        let (mut marks, mut comments, mut variations) = (Vec::new(), Vec::new(), Vec::new());
+        let mut marks = Vec::new();
+        let mut comments = Vec::new();
+        let mut variations = Vec::new();
         for annotation in line.after(played) {
             match annotation {
                 Annotation::Glyph(glyph) => {

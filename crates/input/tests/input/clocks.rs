@@ -15,7 +15,9 @@ const BROADCAST: &str = "[Site \"https://lichess.org/study/a/b\"][BroadcastName 
 fn game(site: &str, control: &str, clocks: &[u32]) -> String {
     let mut text = format!("{site}[TimeControl \"{control}\"]\n");
     for (pair, clock) in [["Nf3", "Nf6"], ["Ng1", "Ng8"]].iter().cycle().zip(clocks) {
-        let (hours, minutes, seconds) = (clock / 3600, clock / 60 % 60, clock % 60);
+        let hours = clock / 3600;
+        let minutes = clock / 60 % 60;
+        let seconds = clock % 60;
         for san in pair {
             write!(text, "{san} {{[%clk {hours}:{minutes:02}:{seconds:02}]}} ").unwrap();
         }

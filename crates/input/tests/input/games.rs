@@ -172,8 +172,10 @@ proptest! {
 
     #[test]
     fn random_games_read_back_in_san_and_uci(seed: u64) {
-        let (mut rng, mut position) = (fastrand::Rng::with_seed(seed), Chess::default());
-        let (mut san, mut uci) = (Vec::new(), Vec::new());
+let mut rng = fastrand::Rng::with_seed(seed);
+let mut position = Chess::default();
+let mut san = Vec::new();
+let mut uci = Vec::new();
         while let Some(chess_move) = rng.choice(position.legal_moves()).filter(|_| uci.len() < 300) {
             uci.push(chess_move.to_uci(CastlingMode::Standard).to_string());
             san.push(SanPlus::from_move_and_play_unchecked(&mut position, chess_move).to_string());

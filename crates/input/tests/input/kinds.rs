@@ -144,7 +144,8 @@ fn an_epd_string_may_hold_quotes_and_semicolons() {
 
 #[test]
 fn a_lichess_puzzle_starts_after_the_move_of_the_opponent() {
-    let (before, after) = ("4k3/8/8/8/8/8/8/R3K3 b - - 0 1", "5k2/8/8/8/8/8/8/R3K3 w - - 1 2");
+    let before = "4k3/8/8/8/8/8/8/R3K3 b - - 0 1";
+    let after = "5k2/8/8/8/8/8/8/R3K3 w - - 1 2";
     let row = format!("0a1B2,{before},e8f8 a1a8,1500,75");
     assert_eq!(read(format!("PuzzleId,FEN,Moves,Rating,RatingDeviation\n{row}")), [after]);
     assert_eq!(read(row.clone()), [after]);

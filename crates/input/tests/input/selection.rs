@@ -46,12 +46,14 @@ fn each_condition_picks_its_games() {
 fn a_sample_has_its_share_follows_its_seed_and_lies_within_larger_ones() {
     let drawn = |share, seed| {
         let mut selection = Selection::default();
-        (selection.sample, selection.seed) = (Some(share), seed);
+        selection.sample = Some(share);
+        selection.seed = seed;
         (1..=4000)
             .filter(|&game| selection.admits_game(game, &plydepth_input::Tags::default()))
             .collect::<Vec<u64>>()
     };
-    let (small, large) = (drawn(0.1, 1), drawn(0.5, 1));
+    let small = drawn(0.1, 1);
+    let large = drawn(0.5, 1);
     assert!((340..460).contains(&small.len()) && small.iter().all(|game| large.contains(game)));
     assert_ne!(small, drawn(0.1, 2));
 }

@@ -118,8 +118,9 @@ pub fn rework_all(
     (source, settings, monitor): (&Prepared, &Settings, &Monitor),
     mut sink: impl FnMut(Entry) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let (book, mut selector, mut is_first) =
-        (settings.options.book.as_ref(), Selector::new(source.selection.clone()), true);
+    let book = settings.options.book.as_ref();
+    let mut selector = Selector::new(source.selection.clone());
+    let mut is_first = true;
     monitor.stage("positions", None);
     let games = by_game(saved, book.is_some() || !source.selection.takes_whole_games());
     let selected =
@@ -205,8 +206,9 @@ pub fn search(
     mut choose: impl FnMut(Box<Task>) -> Result<Option<Work>, Error>,
     mut sink: impl FnMut(Option<Entry>) -> Result<(), Error>,
 ) -> Result<Totals, Error> {
-    let (monitor, counts, mut totals) =
-        (analyzer.monitor.clone(), Cell::default(), Totals::default());
+    let monitor = analyzer.monitor.clone();
+    let counts = Cell::default();
+    let mut totals = Totals::default();
     let take = |entry: Option<Entry>| {
         totals.count(entry.as_ref());
         sink(entry).map(|()| monitor.step())
@@ -262,7 +264,8 @@ pub fn count_ahead(
     share: impl FnOnce(u64) -> u64 + Send + 'static,
 ) {
     let Some(reader) = source.reread().filter(|_| monitor.counts_ahead) else { return };
-    let (mut planner, monitor) = (planner.clone(), monitor.clone());
+    let mut planner = planner.clone();
+    let monitor = monitor.clone();
     // A progress bar is no reason to fail.
     let _ = std::thread::Builder::new().spawn(move || {
         let items = reader.flatten().take_while(|_| !monitor.is_cancelled());

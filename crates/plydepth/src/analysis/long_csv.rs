@@ -19,8 +19,10 @@ struct Draft {
 
 /// Items and options keep the order in which they first appear.
 pub fn read(rows: &mut Rows, header: &[String]) -> Result<Vec<ValueTable>, Error> {
-    let (mut drafts, mut places) = (Vec::<Draft>::new(), HashMap::new());
-    let (mut values, mut option_places) = (NumberColumn::default(), HashMap::new());
+    let mut drafts = Vec::<Draft>::new();
+    let mut places = HashMap::new();
+    let mut values = NumberColumn::default();
+    let mut option_places = HashMap::new();
     while let Some(row) = rows.next_row()? {
         let fault = |cause: String| refusal(rows.lines(), cause);
         let [item, option, depth, value] =

@@ -71,7 +71,8 @@ pub fn measure(
         monitor.caveats(model.caveat_at(*rating, None));
     }
     monitor.stage("tables", None);
-    let (mut tables, mut found_any) = (TableFile::open(file, options.unit)?, false);
+    let mut tables = TableFile::open(file, options.unit)?;
+    let mut found_any = false;
     while let Some(table) = tables.next_table()? {
         monitor.check()?;
         let line = table.line;

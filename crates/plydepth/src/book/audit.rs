@@ -79,8 +79,8 @@ pub fn audit(
     monitor: &Monitor,
     mut sink: impl FnMut(Refuted) -> Result<(), Error>,
 ) -> Result<usize, Error> {
-    let (nodes, mut searched) =
-        (options.walk(book, options.from.clone()).take(options.positions), 0);
+    let nodes = options.walk(book, options.from.clone()).take(options.positions);
+    let mut searched = 0;
     let mut workers =
         Worker::for_each_thread(&settings.clone().blind(false).review(true), monitor)?;
     let check = |worker: &mut Worker, node| options.check(worker.pipeline.source(), &node);
@@ -96,7 +96,8 @@ pub fn audit(
 impl AuditOptions {
     fn walk<'a>(&'a self, book: &'a Book, start: Position) -> impl Iterator<Item = BookNode> + 'a {
         let mut reached = vec![(start, String::new())];
-        let (mut queue, mut seen) = (BinaryHeap::from([(u32::MAX, 0)]), HashSet::new());
+        let mut queue = BinaryHeap::from([(u32::MAX, 0)]);
+        let mut seen = HashSet::new();
         let nodes = std::iter::from_fn(move || {
             let (position, line) = std::mem::take(&mut reached[queue.pop()?.1]);
             let mut popular = book.probe(&position);

@@ -76,7 +76,8 @@ pub fn best_move(
             bonuses: root.board().import_all(bonuses),
             ..Limits::default()
         };
-        let (signals, mut value) = (Signals::under(&monitor.signals), Centipawns(0));
+        let signals = Signals::under(&monitor.signals);
+        let mut value = Centipawns(0);
         player.new_game();
         signals.start_clock();
         let line = player.think(&root, &limits, &signals, &mut |report| value = report.value);
@@ -126,6 +127,7 @@ pub fn best_move(
             }
         }
     };
-    let (best, san) = (position.uci(chess_move), position.san(chess_move));
+    let best = position.uci(chess_move);
+    let san = position.san(chess_move);
     Ok(BestMove { best, san, reason, bonus: bonus_of(chess_move), value, explanation })
 }

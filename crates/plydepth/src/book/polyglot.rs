@@ -79,7 +79,8 @@ impl OpeningBook {
     }
 
     pub(super) fn moves(&self, position: &Chess) -> Vec<(Move, u16)> {
-        let (key, entries) = (key(position), self.entries());
+        let key = key(position);
+        let entries = self.entries();
         let first = entries.partition_point(|entry| fields(entry).0 < key);
         let here = entries[first..].iter().map(fields).take_while(|entry| entry.0 == key);
         let moves = with_moves(position, here.collect(), |entry| entry.1);
@@ -92,7 +93,8 @@ impl OpeningBook {
     /// # Errors
     /// If the output fails, or there is no such move.
     pub fn export(book: &Book, least_games: u32, output: &mut dyn Write) -> io::Result<()> {
-        let (formula, mut written) = (Formula::default(), 0);
+        let formula = Formula::default();
+        let mut written = 0;
         let is_kept = |tally: &Tally| tally.count >= least_games.max(1);
         for (key, tallies) in book.knowledge().situations() {
             if !tallies.iter().any(is_kept) {

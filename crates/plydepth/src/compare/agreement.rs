@@ -94,7 +94,8 @@ impl Agreement {
 
 impl Disagreement {
     pub(super) fn new(ours: &Record, theirs: &Record) -> Option<Self> {
-        let (our_best, their_best) = (ours.moves.first()?, theirs.moves.first()?);
+        let our_best = ours.moves.first()?;
+        let their_best = theirs.moves.first()?;
         (our_best.uci != their_best.uci).then_some(Self {
             fen: ours.fen(),
             our_best: our_best.san.clone(),

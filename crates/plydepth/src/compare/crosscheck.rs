@@ -91,7 +91,8 @@ pub fn crosscheck(
 ) -> Result<Crosscheck, Error> {
     require(settings.engine.is_some(), "the engine to compare with", "given")?;
     let source = &source.prepare(monitor)?;
-    let (mut planner, mut tasks) = (Planner::new(&source.selection, None, false), Vec::new());
+    let mut planner = Planner::new(&source.selection, None, false);
+    let mut tasks = Vec::new();
     source.items(monitor, |item| {
         tasks.extend(planner.tasks(item).filter(Task::has_choice));
         Ok(tasks.len() <= limit)
@@ -110,7 +111,8 @@ pub fn crosscheck(
     let ours = settings.clone().without_engine();
     let pair = |_| Ok([Worker::new(&ours, monitor)?, Worker::new(settings, monitor)?]);
     let mut workers = (0..ours.thread_count()).map(pair).collect::<Result<Vec<_>, Error>>()?;
-    let (work, mut triples) = (|pair: &mut _, task| analyse(pair, &task), Vec::new());
+    let work = |pair: &mut _, task| analyse(pair, &task);
+    let mut triples = Vec::new();
     monitor.stage("positions", Some(tasks.len()));
     map_in_order(&mut workers, tasks.into_iter().map(Some), monitor, work, |triple| {
         monitor.step();

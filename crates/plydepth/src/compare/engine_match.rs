@@ -106,9 +106,11 @@ impl Match {
         };
         let boards: Result<Vec<_>, Error> = (0..self.concurrency.max(1)).map(board).collect();
         let mut boards = monitor.check().and(boards)?;
-        self.seed.inspect(|&seed| fastrand::Rng::with_seed(seed).shuffle(&mut openings));
-        let (rules, pairs) =
-            (Rules { control: self.control, adjudicate: self.adjudicate }, self.games.div_ceil(2));
+        if let Some(seed) = self.seed {
+            fastrand::Rng::with_seed(seed).shuffle(&mut openings);
+        }
+        let rules = Rules { control: self.control, adjudicate: self.adjudicate };
+        let pairs = self.games.div_ceil(2);
         let play_pair = |[first, second]: &mut [Seat; 2], opening: &Position| {
             [
                 game::play(rules, opening, [first, second]),

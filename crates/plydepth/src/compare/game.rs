@@ -117,7 +117,8 @@ fn contest(
         _ => None,
     };
     // A position's history ends at a capture, but a sparring partner must see what was just taken.
-    let (start, mut line) = (position.history().0.clone(), position.history().1.to_vec());
+    let start = position.history().0.clone();
+    let mut line = position.history().1.to_vec();
     loop {
         let turn = position.chess().turn();
         if let Some((winner, rule)) = ending_by_rules(&position) {
@@ -245,7 +246,8 @@ impl MatchGame {
             }
             _ => "-".to_owned(),
         };
-        let (round, fen) = (number.to_string(), self.opening.fen());
+        let round = number.to_string();
+        let fen = self.opening.fen();
         let [white, black] = self.names.each_ref().map(String::as_str);
         let mut tags = vec![
             ("Event", "plydepth match"),

@@ -92,8 +92,9 @@ impl Sprt {
     /// The log-likelihood ratio, by the normal approximation.
     pub(crate) fn ratio(self, score: &Score) -> f64 {
         let expected = |elo: f64| 1.0 / (1.0 + libm::pow(10.0, -elo / 400.0));
-        let ((mean, variance), low, high) =
-            (score.mean_and_variance(), expected(self.low), expected(self.high));
+        let (mean, variance) = score.mean_and_variance();
+        let low = expected(self.low);
+        let high = expected(self.high);
         (high - low) * (2.0 * mean - low - high) / (2.0 * variance)
     }
 

@@ -118,7 +118,8 @@ impl Client {
         allowed: Option<Duration>,
     ) -> Result<Reply, EngineError> {
         self.go_after(position, history, go)?;
-        let (since, mut last_info) = (Instant::now(), None);
+        let since = Instant::now();
+        let mut last_info = None;
         loop {
             let line = self.receive(since, allowed.unwrap_or(self.spec.timeout), "its move")?;
             if let Some(rest) = line.strip_prefix("bestmove") {

@@ -43,7 +43,8 @@ impl Process {
     }
 
     pub fn on_thread(engine: ThreadEngine) -> io::Result<Self> {
-        let ((commands, stdin), (stdout, answers)) = (io::pipe()?, io::pipe()?);
+        let (commands, stdin) = io::pipe()?;
+        let (stdout, answers) = io::pipe()?;
         let (lines, output) = mpsc::sync_channel(LINES_IN_FLIGHT);
         thread::Builder::new().spawn(move || engine.0(commands, answers))?;
         thread::Builder::new().spawn(move || forward_lines(stdout, &lines))?;

@@ -81,7 +81,8 @@ impl Client {
         depth: Depth,
         lines: usize,
     ) -> Result<Vec<Ranking>, EngineError> {
-        let (mut table, moves) = (ExternalTable::empty(depth), position.chess().legal_moves());
+        let mut table = ExternalTable::empty(depth);
+        let moves = position.chess().legal_moves();
         let rows = self.listen(position, &moves, lines.min(moves.len()), &mut table)?;
         let ExternalTable { columns, costs, .. } = table.filled_from(&rows);
         let ranking = |(column, (time, nodes)): (Vec<ExternalCell>, _)| {
@@ -111,7 +112,8 @@ impl Client {
         self.new_game()?;
         let started = Instant::now();
         self.go(position, &format!("nodes {nodes}"))?;
-        let (mut whole, mut list) = (Vec::new(), Vec::new());
+        let mut whole = Vec::new();
+        let mut list = Vec::new();
         loop {
             let line = self.receive(Instant::now(), self.timeout(), "a new value")?;
             if line.starts_with("bestmove") {
@@ -153,7 +155,9 @@ impl Client {
         let started = Instant::now();
         self.go(position, &arguments)?;
 
-        let (mut rows, mut nodes, mut progress) = (Vec::<Row>::new(), 0, started);
+        let mut rows = Vec::<Row>::new();
+        let mut nodes = 0;
+        let mut progress = started;
         let mut costs = vec![(Duration::ZERO, 0); depths];
         for order in 0.. {
             let line = self.receive(progress, self.timeout(), "a new value")?;
@@ -165,8 +169,8 @@ impl Client {
             else {
                 continue;
             };
-            let (chess_move, column) =
-                (self.legal_move(position, &info.first_move)?, info.depth as usize - 1);
+            let chess_move = self.legal_move(position, &info.first_move)?;
+            let column = info.depth as usize - 1;
             if !moves.contains(&chess_move) {
                 return Err(self.error(EngineFault::UnwantedMove(info.first_move)));
             }

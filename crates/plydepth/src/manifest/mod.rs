@@ -76,7 +76,8 @@ impl Manifest {
 
     pub fn finish(&mut self, output: &Path) -> io::Result<()> {
         let (length, checksum) = content(output).map_err(named(output))?;
-        (self.finished, self.checksum) = (Some(length), Some(checksum));
+        self.finished = Some(length);
+        self.checksum = Some(checksum);
         Ok(())
     }
 
@@ -100,7 +101,8 @@ impl Manifest {
         if let Some(difference) = settings.difference(&now.settings) {
             return Some(format!("it was written with {difference}"));
         }
-        let (then, now) = (&self.inputs, &now.inputs);
+        let then = &self.inputs;
+        let now = &now.inputs;
         if then.len() != now.len() {
             return Some(format!("the input was {} files, not {}", then.len(), now.len()));
         }
@@ -121,8 +123,10 @@ pub fn is_unfinished(output: &Path) -> bool {
 }
 
 fn content(path: &Path) -> io::Result<(u64, u32)> {
-    let (mut file, mut buffer) = (File::open(path)?, vec![0; 1 << 16]);
-    let (mut length, mut checksum) = (0, crc32fast::Hasher::new());
+    let mut file = File::open(path)?;
+    let mut buffer = vec![0; 1 << 16];
+    let mut length = 0;
+    let mut checksum = crc32fast::Hasher::new();
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok((length, checksum.finalize())),

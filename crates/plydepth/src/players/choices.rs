@@ -91,8 +91,10 @@ impl<T> Choices<T> {
         item: Option<T>,
         pools_time_controls: bool,
     ) -> Result<(), Error> {
-        let (tags, mover) = (&record.context.tags, record.mover());
-        let (pool, speed) = (Pool::of(tags), tags.speed().into());
+        let tags = &record.context.tags;
+        let mover = record.mover();
+        let pool = Pool::of(tags);
+        let speed = tags.speed().into();
         let first_pool = *self.origin.pool.get_or_insert(pool);
         if first_pool != pool {
             return Err(Error::MixedPools(first_pool, pool));

@@ -50,7 +50,8 @@ impl MoveMade {
 
 pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<Fit, Error> {
     let prior = options.prior.as_deref().map(Prior::open).transpose()?;
-    let (choices, monitor) = (options.sampling.moves(Purpose::Fitting, job, MoveMade::of)?, job.2);
+    let choices = options.sampling.moves(Purpose::Fitting, job, MoveMade::of)?;
+    let monitor = job.2;
     let sample = FitSample::new(&choices, options.hold_out, prior.as_ref(), monitor)?;
     let responses: Vec<_> = sample
         .training
@@ -120,7 +121,8 @@ fn with_the_rest(
     training: &[&Choice<MoveMade>],
     monitor: &Monitor,
 ) -> Thought {
-    let (is_cancelled, coverage) = (|| monitor.is_cancelled(), choice.coverage());
+    let is_cancelled = || monitor.is_cancelled();
+    let coverage = choice.coverage();
     let mut ratings = BTreeMap::<Speed, Vec<f64>>::new();
     for one in training {
         ratings.entry(one.item.moment.speed.played_like()).or_default().push(one.rating);

@@ -81,7 +81,8 @@ impl<'a, T> FitSample<'a, T> {
         let earlier = prior.as_ref().map_or(0, |prior| prior.choices);
         let needed = FEWEST_CHOICES.max(earlier / MOST_EARLIER_PER_CHOICE);
         if training.len() < needed {
-            let (training, all) = (training.len(), choices.all.len());
+            let training = training.len();
+            let all = choices.all.len();
             return Err(Error::TooFewChoices { training, all, needed });
         }
         let judged = choices.all.iter().filter(|one| one.is_judged(hold_out)).collect();
@@ -111,7 +112,8 @@ impl<'a, T> FitSample<'a, T> {
         judgement: StudyTable,
     ) -> Fit {
         let row = |rating: f64| {
-            let ([s, c], depths) = (baseline.constants(rating), depths(rating));
+            let [s, c] = baseline.constants(rating);
+            let depths = depths(rating);
             let numbers = [(rating, 0), (depths[0], 1), (s, 3), (c, 3)].into_iter();
             let numbers = numbers.chain(depths[1..].iter().map(|&depth| (depth, 1)));
             numbers.map(|(number, decimals)| Value::Number(Some(number), decimals)).collect()

@@ -32,16 +32,20 @@ pub fn judge<T>(
 ) -> StudyTable {
     let (count, clusters) = clusters(judged.iter().map(|choice| choice.game));
     let marks = |model: Chances<T>| {
-        let (mut log_losses, mut matches, mut misses) = (Vec::new(), Vec::new(), Vec::new());
+        let mut log_losses = Vec::new();
+        let mut matches = Vec::new();
+        let mut misses = Vec::new();
         for (one, &cluster) in judged.iter().zip(&clusters) {
-            let (item, chances) = (flattened(&one.item), model(&one.item, one.rating));
+            let item = flattened(&one.item);
+            let chances = model(&one.item, one.rating);
             // Reversed, so that a tie goes to the first listed.
             let likeliest = (0..chances.len())
                 .rev()
                 .max_by(|&one, &other| chances[one].total_cmp(&chances[other]));
             log_losses.push(log_loss(chances[one.taken]));
             matches.push(f64::from(likeliest == Some(one.taken)));
-            let (score, event) = (1.0 - item.chance_of_best(&chances), !item.is_best(one.taken));
+            let score = 1.0 - item.chance_of_best(&chances);
+            let event = !item.is_best(one.taken);
             misses.push(Trial { score, event, cluster });
         }
         Marks { log_losses, matches, misses: misses.into_iter().collect() }

@@ -39,8 +39,10 @@ pub fn read_responses<T: Clone>(
         Rows::below_header(Lines::open(file)?, &COLUMNS)?.map_err(|lines| {
             refusal(&lines, "expected CSV with the columns person, item and choice".to_owned())
         })?;
-    let (mut choices, is_rated) = (Choices::default(), header.iter().any(|name| name == "rating"));
-    let (mut ratings, mut lines) = (NumberColumn::default(), Vec::new());
+    let mut choices = Choices::default();
+    let is_rated = header.iter().any(|name| name == "rating");
+    let mut ratings = NumberColumn::default();
+    let mut lines = Vec::new();
     while let Some(row) = rows.next_row()? {
         let mut read = || {
             let [person, item] = rows.named_cells(&header, &row, ["person", "item"])?;
@@ -117,8 +119,8 @@ fn items<T>(
         let text = |name: &serde_json::Value| {
             name.as_str().map_or_else(|| name.to_string(), str::to_owned)
         };
-        let (name, line) =
-            (table.names.get("item").map_or_else(|| (place + 1).to_string(), text), table.line);
+        let name = table.names.get("item").map_or_else(|| (place + 1).to_string(), text);
+        let line = table.line;
         let item = item(&table.rows, deepest);
         if items.insert(name.clone(), Known { place, table, item }).is_some() {
             return Err(tables.fault(line, &format_args!("there is a second item {name:?}")));
@@ -142,7 +144,8 @@ fn rate_by_score<T>(
     let scores: BTreeMap<&str, f64> =
         marks.iter().map(|(person, marks)| (person.as_str(), mean(marks))).collect();
     let all: Vec<f64> = scores.values().copied().collect();
-    let (centre, spread) = (mean(&all), population_deviation(&all).max(f64::EPSILON));
+    let centre = mean(&all);
+    let spread = population_deviation(&all).max(f64::EPSILON);
     for choice in choices {
         let score = scores.get(&*choice.person).unwrap_or(&centre);
         choice.rating = SCALE.0 + SCALE.1 * (score - centre) / spread;

@@ -73,7 +73,8 @@ impl Sampling {
         job: (&Source, &Settings, &Monitor),
         mut item: impl FnMut(&Record) -> Option<T>,
     ) -> Result<Choices<T>, Error> {
-        let ((source, settings, monitor), is_fitting) = (job, purpose == Purpose::Fitting);
+        let (source, settings, monitor) = job;
+        let is_fitting = purpose == Purpose::Fitting;
         let source = &source.prepare(monitor)?.each_game_once();
         let mixes_speeds = self.exclusions.pool_time_controls || purpose != Purpose::Rating(false);
         let mut choices = Choices::default();

@@ -71,7 +71,8 @@ impl<'a> Screen<'a> {
     }
 
     pub fn admits(&self, record: &Record) -> Result<bool, Error> {
-        let (mut first, method) = (self.method.borrow_mut(), record.search_method());
+        let mut first = self.method.borrow_mut();
+        let method = record.search_method();
         let first = first.get_or_insert_with(|| method.clone());
         if *first != method {
             return Err(Error::MixedMethods(first.clone(), method));

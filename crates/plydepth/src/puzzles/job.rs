@@ -58,8 +58,9 @@ pub fn find(
     mut sink: impl FnMut(Puzzle) -> Result<(), Error>,
 ) -> Result<usize, Error> {
     let source = &source.prepare(monitor)?.each_game_once();
-    let (mut candidates, mut posed, mut depth) =
-        (Vec::new(), HashSet::new(), settings.search().last_depth());
+    let mut candidates = Vec::new();
+    let mut posed = HashSet::new();
+    let mut depth = settings.search().last_depth();
     let is_wanted = |task: &Task| {
         task.has_choice() && source.selection.is_named(&task.tags, task.position.chess().turn())
     };
@@ -93,7 +94,8 @@ pub fn find(
     let confirm = |searcher: &mut _, candidate| {
         Puzzle::confirm(searcher, candidate, options.model.as_deref())
     };
-    let (considered, mut seen) = (candidates.len(), Seen::default());
+    let considered = candidates.len();
+    let mut seen = Seen::default();
     monitor.stage("candidates", Some(considered));
     let mut found = Vec::new();
     let outcome = map_in_order(

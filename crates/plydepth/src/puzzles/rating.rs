@@ -48,7 +48,8 @@ pub fn rate(
     let raters =
         (0..settings.thread_count()).map(|_| Rater::new(settings.search(), &monitor.observer()));
     let mut raters = raters.collect::<Result<Vec<_>, _>>()?;
-    let (mut planner, mut count) = (Planner::new(&source.selection, None, false), 0);
+    let mut planner = Planner::new(&source.selection, None, false);
+    let mut count = 0;
     let posed = reader.by_ref().map(|item| match item?.item {
         Item::Warning(warning) => {
             monitor.notice(Notice::Input(warning));
@@ -109,7 +110,8 @@ fn written_solution(tags: &Tags) -> Option<String> {
 }
 
 fn solution(start: &Position, text: &str) -> Result<Vec<Move>, String> {
-    let (mut position, mut moves) = (start.clone(), Vec::new());
+    let mut position = start.clone();
+    let mut moves = Vec::new();
     for word in text.split(|letter: char| letter.is_whitespace() || letter == ',') {
         let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let word = if unnumbered.starts_with(['.', '…']) {

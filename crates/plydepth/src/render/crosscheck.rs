@@ -6,7 +6,8 @@ use crate::compare::{Crosscheck, Disagreement};
 
 impl fmt::Display for Crosscheck {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (ours, own) = (&self.agreement, &self.self_agreement);
+        let ours = &self.agreement;
+        let own = &self.self_agreement;
         let external = printable(&self.external_engine);
         writeln!(
             out,

@@ -39,8 +39,9 @@ impl Row {
     /// A record without its table. `loss`, `swing` and `points_lost` are those of the move played.
     pub fn of(review: &PositionReview) -> Self {
         let record = &*review.record;
-        let (best, played, method) =
-            (record.moves.first(), record.played_move(), record.provenance.method.as_ref());
+        let best = record.moves.first();
+        let played = record.played_move();
+        let method = record.provenance.method.as_ref();
         let mut cells = vec![
             ("game", whole(record.context.game)),
             ("ply", whole(record.context.ply.map(|ply| ply.0))),

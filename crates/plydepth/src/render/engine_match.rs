@@ -8,7 +8,8 @@ use crate::compare::{Score, Sprt};
 
 impl fmt::Display for Score {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([losses, draws, wins], Estimate { value, low, high }) = (self.games, self.elo());
+        let [losses, draws, wins] = self.games;
+        let Estimate { value, low, high } = self.elo();
         writeln!(out, "{} against {}", printable(&self.names[0]), printable(&self.names[1]))?;
         write!(out, "Games: {} (+{wins} ={draws} -{losses}), ", self.games())?;
         writeln!(out, "score {:.1}%", 100.0 * self.mean_and_variance().0)?;
@@ -22,7 +23,9 @@ impl fmt::Display for Score {
             Ordering::Less => "H0 accepted",
             Ordering::Equal => "undecided",
         };
-        let (Sprt { low, high }, ratio, bound) = (sprt, sprt.ratio(self), Sprt::bound());
+        let Sprt { low, high } = sprt;
+        let ratio = sprt.ratio(self);
+        let bound = Sprt::bound();
         writeln!(
             out,
             "SPRT of H0 {low:+} against H1 {high:+} Elo: LLR {ratio:.2} (bounds ±{bound:.2}), {decision}"

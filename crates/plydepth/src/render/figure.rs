@@ -24,8 +24,8 @@ const LONGEST_LABEL: usize = 30;
 const FONT: (&str, u32) = ("sans-serif", 15);
 
 pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
-    let (measure, labels) =
-        (MEASURES[binned.binning.measure].replace('_', " "), binned.binning.labels());
+    let measure = MEASURES[binned.binning.measure].replace('_', " ");
+    let labels = binned.binning.labels();
     let (drawn, left_out) = largest_groups(binned);
 
     // Mistakes are rare, so their axis ends at the next tenth.
@@ -58,8 +58,8 @@ pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::E
             .x_desc(&measure)
             .draw()?;
         for (place, curve) in drawn.iter().enumerate() {
-            let (colour, (dash, gap)) =
-                (COLOURS[place % COLOURS.len()], DASHES[place % DASHES.len()]);
+            let colour = COLOURS[place % COLOURS.len()];
+            let (dash, gap) = DASHES[place % DASHES.len()];
             // Side by side, so that the intervals do not hide each other.
             let shift = 0.033 * (place as f64 - (drawn.len() - 1) as f64 / 2.0);
             let shares = curve
@@ -73,7 +73,8 @@ pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::E
                 ErrorBar::new_vertical(x, share.low, share.value, share.high, colour.filled(), 5)
             }))?;
 
-            let (level, label) = (40 + 22 * place as i32, printable(&curve.group.label()));
+            let level = 40 + 22 * place as i32;
+            let label = printable(&curve.group.label());
             legend.draw(&plotters::element::DashedPathElement::new(
                 [(0, level), (36, level)],
                 dash,
@@ -87,7 +88,8 @@ pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::E
             ))?;
         }
         if left_out > 0 {
-            let (note, level) = (format!("and {left_out} more, in the table"), 22 * drawn.len());
+            let note = format!("and {left_out} more, in the table");
+            let level = 22 * drawn.len();
             legend.draw(&Text::new(note, (0, 34 + level as i32), FONT))?;
         }
         root.present()?;

@@ -52,7 +52,8 @@ pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
 }
 
 fn even_chance(Forecast { curve, difficulty_rating, .. }: &Forecast) -> Option<String> {
-    let ((low, _), (high, _)) = (curve.first()?, curve.last()?);
+    let (low, _) = curve.first()?;
+    let (high, _) = curve.last()?;
     let share_of_all =
         |is_wanted: fn(f64) -> bool| curve.iter().all(|&(_, chance)| is_wanted(chance));
     if share_of_all(|chance| chance >= 0.5) {

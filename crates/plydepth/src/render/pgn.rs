@@ -24,7 +24,8 @@ pub fn annotated(review: &GameReview) -> Result<String, Error> {
 }
 
 fn annotated_fragment(entries: &[Entry], positions: &[PositionReview]) -> Result<String, Error> {
-    let (first, (mut game, missing)) = (&entries[0].record, game_of(entries)?);
+    let first = &entries[0].record;
+    let (mut game, missing) = game_of(entries)?;
     if first.context.game.is_some() && entries[0].game_text.is_none() {
         // The tags then stand as in a game that came with its text.
         game = read_game(&game.pgn_as_read())?;
@@ -72,7 +73,8 @@ fn notes_on<'a>(
     if record.context.played.is_none() && !best.moves.is_empty() {
         facts.push(format!("line={}", position.sans(&best.moves).join(",")));
     }
-    let (theirs, eval) = (users.clone().any(has_eval), eval(record, position));
+    let theirs = users.clone().any(has_eval);
+    let eval = eval(record, position);
     facts.extend(eval.as_ref().filter(|_| theirs).map(|eval| format!("eval={eval}")));
     let eval = eval.filter(|_| !theirs).map_or(String::new(), |eval| format!("[%eval {eval}] "));
     let reason =
@@ -118,7 +120,8 @@ fn eval(record: &Record, position: &Position) -> Option<String> {
 }
 
 fn facts(record: &Record) -> Vec<String> {
-    let (played, forecast) = (record.played_move(), record.forecast.as_ref());
+    let played = record.played_move();
+    let forecast = record.forecast.as_ref();
     let own = [
         ("hazard", record.hazard),
         ("loss", played.map(|row| row.loss)),

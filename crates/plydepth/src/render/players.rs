@@ -9,7 +9,8 @@ pub const CAUTION: &str = "None of these figures is evidence of cheating. Chance
 
 impl fmt::Display for Ratings {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (players, [least, most]) = (&self.players, self.limits);
+        let players = &self.players;
+        let [least, most] = self.limits;
         writeln!(
             out,
             "{players}\nIntervals are 95%. Intrinsic ratings stop at {least:.0} and {most:.0}.\n{CAUTION}"
@@ -19,8 +20,10 @@ impl fmt::Display for Ratings {
 
 impl fmt::Display for Fit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([low, high], origin) = (self.model.coverage().ratings, self.model.origin());
-        let (choices, tables) = (origin.choices, printable(&origin.tables));
+        let [low, high] = self.model.coverage().ratings;
+        let origin = self.model.origin();
+        let choices = origin.choices;
+        let tables = printable(&origin.tables);
         writeln!(
             out,
             "Fitted to {choices} choices at ratings from {low:.0} to {high:.0}, with {tables}.\n"

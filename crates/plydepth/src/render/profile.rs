@@ -210,10 +210,8 @@ fn write_text(profile: &Profile, out: &mut fmt::Formatter<'_>) -> fmt::Result {
             opening.color, opening.games
         )?;
         for branch in &opening.branches {
-            let (indent, figures) = (
-                "  ".repeat(branch.level),
-                format!("{} games, {}, {}", branch.games, results(branch), score(branch)),
-            );
+            let indent = "  ".repeat(branch.level);
+            let figures = format!("{} games, {}, {}", branch.games, results(branch), score(branch));
             writeln!(out, "  {indent}{}  ({figures})", branch.moves)?;
         }
         for spot in &opening.weak_spots {

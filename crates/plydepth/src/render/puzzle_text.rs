@@ -33,7 +33,8 @@ pub fn also_sound(puzzle: &Puzzle) -> String {
 
 /// From the deeper table alone, so that it agrees with the solution.
 pub fn why(puzzle: &Puzzle) -> String {
-    let (record, position) = (&puzzle.record, &puzzle.candidate.task.position);
+    let record = &puzzle.record;
+    let position = &puzzle.candidate.task.position;
     let best = &record.moves[0];
     let wrong = trap(puzzle).or(record.moves.iter().find(|row| !puzzle.steps[0].accepts(row)));
     let beside = wrong.map(|row| {

@@ -123,7 +123,8 @@ impl Row {
 }
 
 fn pgn(puzzle: &Puzzle) -> String {
-    let (position, record) = (&puzzle.candidate.task.position, &puzzle.record);
+    let position = &puzzle.candidate.task.position;
+    let record = &puzzle.record;
     let mut tags = record.context.tags.roster();
     tags.set("Result", position.after(&puzzle.solution).chess().outcome().as_str());
     tags.set("PuzzleKind", &puzzle.kind().to_string());
@@ -165,7 +166,8 @@ fn pgn(puzzle: &Puzzle) -> String {
 }
 
 fn epd(puzzle: &Puzzle) -> String {
-    let (record, mut position) = (&puzzle.record, puzzle.candidate.task.position.clone());
+    let record = &puzzle.record;
+    let mut position = puzzle.candidate.task.position.clone();
     let answers: Vec<&str> = puzzle.steps[0].answers().map(|row| &*row.san).collect();
     let mut operations = vec![format!("{} bm {}", placement(&position), answers.join(" "))];
     operations.extend(trap(puzzle).map(|trap| format!("am {}", trap.san)));

@@ -4,7 +4,8 @@ use crate::tune::TuneReport;
 
 impl fmt::Display for TuneReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([training, held_out], [before, after, gain]) = (self.positions, self.matched);
+        let [training, held_out] = self.positions;
+        let [before, after, gain] = self.matched;
         writeln!(
             out,
             "Tuned on {training} positions, and judged on {held_out} of held-out games."

@@ -71,7 +71,8 @@ pub fn analyze_to(
     let format = format.unwrap_or(Format::Text);
 
     let source = source.prepare(monitor)?;
-    let (input, file) = (source.read(monitor)?, claim.zip(file));
+    let input = source.read(monitor)?;
+    let file = claim.zip(file);
     let plain = |file: Option<(Claim, PathBuf)>| match file {
         Some((claim, name)) => Output::staged(claim, &name),
         None => Output::create(target, &inputs, monitor),
@@ -175,8 +176,8 @@ impl Run<'_> {
             });
         }
         let mut renderer = Renderer::new(if shard.is_some() { Format::Jsonl } else { format });
-        let (mut marker, mut census) =
-            (shard.map(|shard| Marker::new(shard, format)), Census::default());
+        let mut marker = shard.map(|shard| Marker::new(shard, format));
+        let mut census = Census::default();
         let choose = |task: Box<Task>| {
             let is_ours = is_wanted(&task)
                 && shard.is_none_or(|shard| shard.takes(&mut census, &task, format));

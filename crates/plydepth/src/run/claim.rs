@@ -37,7 +37,8 @@ impl Claim {
     /// Waits for any other job that has it. Where the file system has no locks, it goes on.
     pub fn new(target: &Path, inputs: &[PathBuf], monitor: &Monitor) -> Result<Self, Error> {
         check(target, inputs)?;
-        let (resolved, mut has_waited) = (paths::resolved(target), false);
+        let resolved = paths::resolved(target);
+        let mut has_waited = false;
         let path = paths::lock(&resolved);
         loop {
             let file = File::options()
@@ -101,7 +102,8 @@ impl Claim {
 
     /// Puts the finished staging file, with any manifest, in the target's place.
     pub fn publish(&self) -> io::Result<()> {
-        let (staging, target) = (self.staging(), &self.target);
+        let staging = self.staging();
+        let target = &self.target;
         if let Ok(old) = fs::metadata(target) {
             fs::set_permissions(&staging, old.permissions()).map_err(named(target))?;
         }

@@ -21,7 +21,8 @@ pub fn is_compressed(path: &Path) -> bool {
 
 /// The length of a compressed file up to its first frame that is damaged or cut short.
 pub fn sound_length(path: &Path) -> io::Result<u64> {
-    let (mut file, mut length) = (BufReader::new(File::open(path)?), 0);
+    let mut file = BufReader::new(File::open(path)?);
+    let mut length = 0;
     while !file.fill_buf()?.is_empty() {
         let mut frame = zstd::Decoder::with_buffer(&mut file)?.single_frame();
         if io::copy(&mut frame, &mut io::sink()).is_err() {

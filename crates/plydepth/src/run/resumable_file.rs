@@ -27,7 +27,8 @@ pub struct ResumableFile {
 impl ResumableFile {
     pub fn open(path: &Path, old: Old) -> io::Result<Self> {
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let (path, file) = (path.to_owned(), opened.map_err(named(path))?);
+        let file = opened.map_err(named(path))?;
+        let path = path.to_owned();
         Ok(Self { old_length: file.metadata()?.len(), path, file, old, place: 0 })
     }
 

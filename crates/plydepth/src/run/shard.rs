@@ -85,7 +85,8 @@ impl Marker {
         let Shard { part, parts } = self.shard;
         let position = u64::from(part) + self.passed * u64::from(parts);
         self.passed += 1;
-        let (mut entry, format) = (entry?, self.format.to_string());
+        let mut entry = entry?;
+        let format = self.format.to_string();
         entry.shard = Some(ShardMark { part, parts, position, format, run: None });
         self.held.replace(entry)
     }
@@ -106,7 +107,8 @@ mod tests {
         for (all, parts) in [(0, 3), (2, 5), (10, 3), (12, 4)] {
             let mut owners = vec![0; all];
             for part in 1..=parts {
-                let (shard, mut census) = (Shard { part, parts }, Census::default());
+                let shard = Shard { part, parts };
+                let mut census = Census::default();
                 let taken: Vec<usize> = (0..all)
                     .filter(|_| shard.takes(&mut census, &Task::default(), Format::Csv))
                     .collect();

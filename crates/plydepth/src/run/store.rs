@@ -86,7 +86,8 @@ impl Store {
     fn resume(&mut self, identity: &Identity) -> Result<Earlier, Error> {
         let refusal = |reason| Error::CannotResume { file: self.path.clone(), reason };
         let is_compressed = self.file.is_compressed;
-        let (journal, file) = (paths::journal(&self.path), &mut self.file.inner);
+        let journal = paths::journal(&self.path);
+        let file = &mut self.file.inner;
         if file.old_bytes_ahead() == 0 && !journal.exists() {
             return Ok(Earlier::none());
         }

@@ -60,8 +60,8 @@ pub fn study_to(
             let ending = run.search(*reader, destination, is_wanted)?;
             if ending == Ending::WasFinished {
                 // The study also counts the positions that it leaves out.
-                let (mut planner, items) =
-                    (Planner::new(&source.selection, None, false), source.reread());
+                let mut planner = Planner::new(&source.selection, None, false);
+                let items = source.reread();
                 let items =
                     items.into_iter().flatten().flatten().take_while(|_| !monitor.is_cancelled());
                 items.flat_map(|item| planner.tasks(item)).for_each(|task| _ = is_wanted(&task));

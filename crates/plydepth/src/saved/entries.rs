@@ -51,7 +51,8 @@ impl Entries {
 
     fn parse_batch(&mut self) -> Result<(), Error> {
         const BATCH: usize = 1024;
-        let (mut threads, mut parsed) = (vec![(); self.threads], VecDeque::new());
+        let mut threads = vec![(); self.threads];
+        let mut parsed = VecDeque::new();
         let lines = std::iter::from_fn(|| self.next_line().transpose()).take(BATCH);
         let outcome = until_error(lines, |lines| {
             map_in_order(

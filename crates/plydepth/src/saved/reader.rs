@@ -59,7 +59,8 @@ impl Saved {
     /// With the games of later files numbered on from those of earlier ones, as one run over all of
     /// them would.
     pub fn renumbered(self) -> impl Iterator<Item = Result<Entry, Error>> {
-        let (mut last, mut offset) = (None, 0_u64);
+        let mut last = None;
+        let mut offset = 0_u64;
         self.map(move |entry| {
             let mut entry = entry?;
             if let Some(place) = entry.record.context.game.zip(entry.record.context.ply) {

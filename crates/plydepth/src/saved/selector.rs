@@ -81,7 +81,8 @@ impl Selector {
     ) -> Result<Vec<Entry>, Error> {
         let is_kept: Vec<bool> = game.iter().map(|entry| self.admits(&entry.record)).collect();
         let is_cut = is_kept.contains(&true) && is_kept.contains(&false);
-        let (mut text, mut novelty) = (game[0].game_text.clone(), None);
+        let mut text = game[0].game_text.clone();
+        let mut novelty = None;
         if (is_cut || book.is_some())
             && let Some(whole) = whole_game(&game)?
         {

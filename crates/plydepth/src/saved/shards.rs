@@ -40,7 +40,8 @@ impl Merged {
                 survey.check_against(first)?;
             }
             if let Some(twin) = shards.insert(part, survey) {
-                let (one, other) = (twin.path.display(), path.display());
+                let one = twin.path.display();
+                let other = path.display();
                 return refuse(format!("shard {part}/{parts} is repeated: {one} and {other}"));
             }
         }
@@ -93,7 +94,8 @@ fn refuse<T>(reason: String) -> Result<T, Error> {
 
 /// None for an empty file.
 fn survey<'a>(path: &'a Path, monitor: &Monitor) -> Result<Option<Survey<'a>>, Error> {
-    let (name, mut found) = (path.display(), None::<Survey>);
+    let name = path.display();
+    let mut found = None::<Survey>;
     if path == Path::new("-") || paths::is_special(path) {
         return refuse(format!("{name} is not a plain file, and shards are read twice"));
     }
@@ -124,7 +126,8 @@ fn survey<'a>(path: &'a Path, monitor: &Monitor) -> Result<Option<Survey<'a>>, E
 
 impl Survey<'_> {
     fn check_against(&self, first: &Self) -> Result<(), Error> {
-        let (own, theirs) = (&self.last, &first.last);
+        let own = &self.last;
+        let theirs = &first.last;
         let difference = match self.search.difference(&first.search) {
             Some(difference) => difference,
             None if own.parts != theirs.parts => {
@@ -136,7 +139,8 @@ impl Survey<'_> {
             None if own.run != theirs.run => "other input or another selection".to_owned(),
             None => return Ok(()),
         };
-        let (own, theirs) = (self.path.display(), first.path.display());
+        let own = self.path.display();
+        let theirs = first.path.display();
         refuse(format!("{own} does not match {theirs}: it was written with {difference}"))
     }
 }

@@ -24,8 +24,8 @@ impl Spool {
         &mut self,
         entries: impl Iterator<Item = Result<Entry, E>>,
     ) -> Result<(), E> {
-        let (start, mut compressor) =
-            (self.file.stream_position()?, zstd::bulk::Compressor::new(1)?);
+        let start = self.file.stream_position()?;
+        let mut compressor = zstd::bulk::Compressor::new(1)?;
         for entry in entries {
             let frame = compressor.compress(json_line(&entry?).as_bytes())?;
             self.file.write_all(&[&(frame.len() as u64).to_le_bytes()[..], &frame].concat())?;
@@ -35,7 +35,8 @@ impl Spool {
     }
 
     pub fn next_of(&mut self, shard: usize) -> io::Result<Option<Entry>> {
-        let (unread, mut length) = (&mut self.shards[shard], [0; 8]);
+        let unread = &mut self.shards[shard];
+        let mut length = [0; 8];
         if unread.is_empty() {
             return Ok(None);
         }

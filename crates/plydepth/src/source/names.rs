@@ -27,7 +27,8 @@ fn is_initial(short: &str, long: &str) -> bool {
 
 /// Whether each of `some` has a word of its own among `all`, and one is there in full.
 fn are_among(some: &[String], all: &[String], is_like: impl Fn(&str, &str) -> bool) -> bool {
-    let (mut left, mut is_anchored): (Vec<&String>, _) = (all.iter().collect(), false);
+    let mut left: Vec<&String> = all.iter().collect();
+    let mut is_anchored = false;
     let mut by_length: Vec<&String> = some.iter().collect();
     by_length.sort_by_key(|word| std::cmp::Reverse(word.len()));
     by_length.into_iter().all(|word| {
@@ -119,7 +120,8 @@ impl Lookup {
 
     /// From 0 for the same letters to 2 for the starts of words.
     fn distance(&self, name: &str) -> Option<u8> {
-        let (own, typed) = (words(name), &self.words);
+        let own = words(name);
+        let typed = &self.words;
         let by_initials = |typed: &str, own: &str| is_initial(typed, own) || is_initial(own, typed);
         let by_starts = |typed: &str, own: &str| {
             is_initial(typed, own) || typed.len() >= SHORTEST_START && own.starts_with(typed)
@@ -157,8 +159,8 @@ impl Lookup {
         if nearest.is_some() {
             people.retain(|person| distance(person) == nearest);
         }
-        let (name, players) =
-            (self.typed.clone(), people.iter().take(MOST_LISTED).map(listed).collect());
+        let name = self.typed.clone();
+        let players = people.iter().take(MOST_LISTED).map(listed).collect();
         match &people[..] {
             _ if nearest.is_none() => Err(Error::NoSuchPlayer { name, similar: players }),
             [person] => Ok(person.iter().map(|&name| name.clone()).collect()),

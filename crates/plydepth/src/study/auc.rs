@@ -32,7 +32,8 @@ fn rarer_outcome(events: &[bool]) -> usize {
 }
 
 pub fn alone(sample: &Sample, outcome: StudiedEvent) -> StudyTable {
-    let (mut rows, mut columns) = (Vec::new(), vec!["group", "time_control", "measure", "auc"]);
+    let mut rows = Vec::new();
+    let mut columns = vec!["group", "time_control", "measure", "auc"];
     let is_in_paper = outcome == StudiedEvent::BestMissed;
     columns.extend(is_in_paper.then_some("paper_auc"));
     for (group, (members, events)) in sample.groups_with(outcome) {
@@ -77,8 +78,8 @@ pub fn added(sample: &Sample, outcome: StudiedEvent) -> StudyTable {
             let rankings =
                 [vec![measure], others.clone(), [others, vec![measure]].concat()].map(scores);
             let estimates = bootstrap_clusters(games, |weights| {
-                let (plain, [with, others, all]) =
-                    (baselines.auc(weights), rankings.each_ref().map(|one| one.auc(weights)));
+                let plain = baselines.auc(weights);
+                let [with, others, all] = rankings.each_ref().map(|one| one.auc(weights));
                 let gain = |after: Option<f64>, before: Option<f64>| Some(after? - before?);
                 vec![plain, gain(with, plain), others, gain(all, others)]
             });

@@ -145,7 +145,8 @@ impl Binned {
             for (curve, bin) in
                 curves.iter().flat_map(|curve| (0..BINS).map(move |bin| (curve, bin)))
             {
-                let ([missed, found], paper) = (curve.counts[bin], curve.papers.get(bin));
+                let [missed, found] = curve.counts[bin];
+                let paper = curve.papers.get(bin);
                 let mut row = row_of(&curve.group);
                 row.extend([binning.name().into(), Value::Count(bin + 1)]);
                 row.extend(binning.bounds(bin).map(|edge| Value::Number(edge, 2)));

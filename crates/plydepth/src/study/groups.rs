@@ -139,7 +139,8 @@ impl Grouping {
         names.push(Name::All);
         names.sort();
         names.dedup();
-        let (pool, speed) = (Pool::of(tags), (!self.pools_time_controls).then(|| tags.speed()));
+        let pool = Pool::of(tags);
+        let speed = (!self.pools_time_controls).then(|| tags.speed());
         names.into_iter().map(|name| Group { pool, speed, name }).collect()
     }
 

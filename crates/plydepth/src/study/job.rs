@@ -126,8 +126,9 @@ pub fn collect(
     let wants = |tags: &Tags, mover| grouping.wants(tags, mover);
     let screen = Screen::new(exclusions, &wants, "in no group");
     let is_wanted = |task: &Task| screen.may_admit(task);
-    let (mut sample, mut method, parameters) =
-        (Sample::default(), None, settings.options.measure_parameters());
+    let mut sample = Sample::default();
+    let mut method = None;
+    let parameters = settings.options.measure_parameters();
     // A study reads only the tables, so the moves played need no review.
     let blind = &settings.clone().blind(true);
     records(input(&is_wanted)?, (source, blind, monitor), &is_wanted, |mut record| {

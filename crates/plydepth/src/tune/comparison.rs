@@ -32,7 +32,8 @@ pub struct Candidate {
 impl Comparison {
     pub fn new(searcher: &mut AllMoves, example: &Example, depth: Depth) -> Self {
         let root = Root::after(example.position.history());
-        let (board, mut column) = (root.board(), Vec::new());
+        let board = root.board();
+        let mut column = Vec::new();
         searcher.search(&root, Request::exact(depth), |cells, _| cells.clone_into(&mut column));
         let is_played = |cell: &Cell| board.export(cell.chess_move) == example.played;
         let is_matched = column.first().is_some_and(is_played);

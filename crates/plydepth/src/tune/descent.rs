@@ -48,7 +48,8 @@ impl Descent {
         let mut evaluator = Evaluator::new(Arc::clone(searched_with), 0);
         let size = self.changes.len();
         let mut means = [vec![0.0; size], vec![0.0; size]];
-        let (steps, mut step) = (EPOCHS * comparisons.len().div_ceil(BATCH), 0);
+        let steps = EPOCHS * comparisons.len().div_ceil(BATCH);
+        let mut step = 0;
         for _ in 0..EPOCHS {
             self.rng.shuffle(&mut comparisons);
             for batch in comparisons.chunks(BATCH) {
@@ -97,7 +98,8 @@ impl Descent {
         temperature: f64,
         gradient: &mut [f32],
     ) {
-        let (mut responses, mut chances) = (Vec::new(), Vec::new());
+        let mut responses = Vec::new();
+        let mut chances = Vec::new();
         for Candidate { value, leaf, sign } in &comparison.candidates {
             let response = leaf.as_ref().map_or_else(Response::default, |leaf| {
                 with_kernel!(self.instructions, |kernel| evaluator.response(kernel, leaf, pending))

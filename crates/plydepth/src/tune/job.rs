@@ -56,7 +56,8 @@ pub fn tune(
     monitor: &Monitor,
 ) -> Result<Tuned, Error> {
     let source = &source.prepare(monitor)?.each_game_once();
-    let (TuneOptions { positions, depth, rounds }, seed) = (*options, source.selection.seed);
+    let TuneOptions { positions, depth, rounds } = *options;
+    let seed = source.selection.seed;
     let mut sample = Sample::new(positions, seed);
     source.items(monitor, |item| {
         if let Item::Game(game) = item {
@@ -64,7 +65,8 @@ pub fn tune(
         }
         Ok(true)
     })?;
-    let (training, held_out) = (sample.training().len(), sample.held_out().len());
+    let training = sample.training().len();
+    let held_out = sample.held_out().len();
     if training == 0 || held_out == 0 {
         return Err(Error::TooLittle(format!(
             "{}: too few games: {training} positions to tune on and {held_out} to hold out; \
@@ -77,17 +79,19 @@ pub fn tune(
     let compare =
         |network: &Arc<Network>, examples| compare(network, examples, depth, settings, monitor);
     let original = settings.search().loaded_network();
-    let (mut network, mut descent) = (Arc::clone(&original), Descent::new(&original, seed));
+    let mut network = Arc::clone(&original);
+    let mut descent = Descent::new(&original, seed);
     for _ in 0..rounds {
         let mut comparisons = compare(&network, sample.training())?;
         comparisons.retain(Comparison::is_instructive);
         network = Arc::new(Network::from(descent.improve(&network, comparisons)));
     }
-    let (before, after) =
-        (compare(&original, sample.held_out())?, compare(&network, sample.held_out())?);
+    let before = compare(&original, sample.held_out())?;
+    let after = compare(&network, sample.held_out())?;
     let report = TuneReport::new(&sample, depth, [&before, &after], [&original, &network]);
 
-    let (mut openings, mut known) = (sample.openings, HashSet::new());
+    let mut openings = sample.openings;
+    let mut known = HashSet::new();
     openings.retain(|opening| known.insert(opening.fen()));
     fastrand::Rng::with_seed(seed).shuffle(&mut openings);
     Ok(Tuned { report, networks: [network, original], openings, threads: settings.thread_count() })
@@ -114,8 +118,9 @@ impl Tuned {
             self.networks.clone().map(crate::uci::with_network),
             MoveLimit::Nodes(nodes),
         );
-        (contest.games, contest.concurrency, contest.adjudicate) =
-            (games.min(2 * self.openings.len()), self.threads, true);
+        contest.games = games.min(2 * self.openings.len());
+        contest.concurrency = self.threads;
+        contest.adjudicate = true;
         (contest.games > 0)
             .then(|| contest.play_from(self.openings.clone(), monitor, |_| Ok(())))
             .transpose()

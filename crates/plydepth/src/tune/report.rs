@@ -50,8 +50,8 @@ impl TuneReport {
         let quiet: Vec<&Example> = sample.held_out().iter().filter(is_quiet).collect();
         let mut terms = Vec::new();
         if quiet.len() >= LEAST_FOR_TERMS {
-            let ([old, new], names) =
-                (networks.map(|net| worth(net, &quiet)), TERMS.map(|(name, _)| name));
+            let [old, new] = networks.map(|net| worth(net, &quiet));
+            let names = TERMS.map(|(name, _)| name);
             let changes =
                 names.into_iter().chain(["having the move"]).zip(old.into_iter().zip(new));
             terms.extend(changes.map(|(name, (old, new))| (name, old, new)));
@@ -68,7 +68,8 @@ impl TuneReport {
 fn worth(network: &Arc<Network>, examples: &[&Example]) -> Vec<f64> {
     let mut evaluator = Evaluator::new(Arc::clone(network), 0);
     let observe = |example: &&Example| {
-        let (chess, board) = (example.position.chess(), Board::from(example.position.chess()));
+        let chess = example.position.chess();
+        let board = Board::from(example.position.chess());
         evaluator.reset(Portable, &board);
         let row: Vec<f64> = surpluses(chess.board(), chess.turn()).chain([1.0]).collect();
         (row, f64::from(evaluator.evaluate(Portable, &board)))

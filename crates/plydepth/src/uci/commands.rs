@@ -62,12 +62,15 @@ pub fn go<'a>(arguments: &[&'a str], position: &Position, options: &Options) -> 
         shows_wdl: options.shows_wdl(),
         sparring: None,
     };
-    let (mut remaining, mut increment, mut moves_to_go, mut fixed) =
-        (None, Duration::ZERO, None, None);
+    let mut remaining = None;
+    let mut increment = Duration::ZERO;
+    let mut moves_to_go = None;
+    let mut fixed = None;
     let (own_time, own_increment) =
         position.chess().turn().fold_wb(("wtime", "winc"), ("btime", "binc"));
     let board = Board::from(position.chess());
-    let (mut ignored, mut lists_moves) = (Vec::new(), false);
+    let mut ignored = Vec::new();
+    let mut lists_moves = false;
 
     let mut words = arguments.iter().copied().peekable();
     while let Some(word) = words.next() {

@@ -15,7 +15,8 @@ use crate::analysis::{Benchmark, perft_by_move};
 use crate::{Depth, Error, Monitor, Settings};
 
 pub fn perft(position: Position, depth: Depth, monitor: &Monitor) -> Result<String, Error> {
-    let (mut text, mut total) = (String::new(), 0);
+    let mut text = String::new();
+    let mut total = 0;
     for (first, count) in perft_by_move(position, depth.get(), monitor.clone()) {
         let _ = writeln!(text, "{first}: {count}");
         total += count;

@@ -80,7 +80,8 @@ impl Options {
     pub fn set(&mut self, text: &str) -> Result<Effect, String> {
         let named = text.trim().strip_prefix("name").ok_or("setoption needs `name`")?;
         let (name, value) = named.split_once("value").unwrap_or((named, ""));
-        let (name, value) = (name.split_whitespace().collect::<Vec<_>>().join(" "), value.trim());
+        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let value = value.trim();
         let is_named = |own: &str| own.eq_ignore_ascii_case(&name);
         if let Some(index) = NUMBERS.iter().position(|(own, ..)| is_named(own)) {
             let (_, _, min, max) = NUMBERS[index];
@@ -106,7 +107,8 @@ impl Options {
         } else {
             return Err(format!("there is no option {name:?}"));
         }
-        let ([.., automatic, _], [.., own_book]) = (self.numbers, self.switches);
+        let [.., automatic, _] = self.numbers;
+        let [.., own_book] = self.switches;
         self.books.automatic = automatic as i32;
         let opening = self.books.opening.take().or(self.shelved.take());
         *(if own_book { &mut self.books.opening } else { &mut self.shelved }) = opening;
@@ -117,7 +119,8 @@ impl Options {
     fn load(&mut self, option: &str, path: Option<&Path>) -> Result<(), BookError> {
         match option {
             "BookFile" => {
-                (self.books.opening, self.shelved) = (None, None);
+                self.books.opening = None;
+                self.shelved = None;
                 self.shelved = path.map(OpeningBook::open).transpose()?;
             }
             "ExtendedBook" => {
@@ -142,8 +145,8 @@ impl Options {
 
     /// None at full strength.
     pub fn sparring(&self, settings: Settings) -> Option<Sparring> {
-        let ([.., rating, seed, _, _], [_, _, is_limited, is_online, ..]) =
-            (self.numbers, self.switches);
+        let [.., rating, seed, _, _] = self.numbers;
+        let [_, _, is_limited, is_online, ..] = self.switches;
         is_limited.then(|| Sparring {
             rating: rating as u16,
             pool: if is_online { Pool::Online } else { Pool::OverTheBoard },

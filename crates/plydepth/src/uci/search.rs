@@ -43,12 +43,14 @@ impl Search {
         let has_limit = limits.depth.is_some() || limits.nodes.is_some() || limits.time.is_some();
         let (release, released) = mpsc::channel();
         let is_done = Arc::new(AtomicBool::new(false));
-        let (thread_signals, done) = (Arc::clone(&signals), Arc::clone(&is_done));
+        let thread_signals = Arc::clone(&signals);
+        let done = Arc::clone(&is_done);
         let thread = thread::Builder::new().spawn(move || {
             if let Some(sparring) = sparring
                 && let Some((drawn, chance)) = sparring.draw(&position, &limits, &thread_signals)
             {
-                let (name, rating) = (written(&position, &[drawn]).concat(), sparring.rating);
+                let name = written(&position, &[drawn]).concat();
+                let rating = sparring.rating;
                 let caveat =
                     sparring.caveat().map_or(String::new(), |caveat| format!("; {caveat}"));
                 output.say(&format!(
@@ -97,8 +99,10 @@ impl Search {
         output: Output,
         on_end: impl FnOnce() + Send + 'static,
     ) -> std::io::Result<Self> {
-        let (monitor, is_done) = (Monitor::default(), Arc::new(AtomicBool::new(false)));
-        let (signals, done) = (Arc::clone(&monitor.signals), Arc::clone(&is_done));
+        let monitor = Monitor::default();
+        let is_done = Arc::new(AtomicBool::new(false));
+        let signals = Arc::clone(&monitor.signals);
+        let done = Arc::clone(&is_done);
         let thread = thread::Builder::new().spawn(move || {
             match count(&monitor) {
                 Ok(text) => output.say(&text),

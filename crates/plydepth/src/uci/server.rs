@@ -134,7 +134,8 @@ impl Server {
     }
 
     fn run(mut self, events: &Receiver<Event>) {
-        let (mut has_ended, mut deadline) = (false, None::<Instant>);
+        let mut has_ended = false;
+        let mut deadline = None::<Instant>;
         let is_busy = |search: &Option<Search>| search.as_ref().is_some_and(Search::ends_by_itself);
         while !has_ended || is_busy(&self.search) || !self.waiting.is_empty() {
             let patience =
@@ -233,7 +234,8 @@ impl Server {
     }
 
     fn set_option(&mut self, text: &str) -> Result<(), String> {
-        let (needs, file) = (self.options.memory_and_threads(), self.options.network.clone());
+        let needs = self.options.memory_and_threads();
+        let file = self.options.network.clone();
         let folders = self.options.syzygy.clone();
         if self.options.set(text)? == Effect::ClearHash {
             return self.obey("ucinewgame", &[]);
@@ -287,12 +289,16 @@ impl Server {
                 go.limits.depth = Some(CHOSEN_MOVE_DEPTH);
             }
         }
-        let (mut player, events) = (self.take_player()?, self.events.clone());
+        let mut player = self.take_player()?;
+        let events = self.events.clone();
         player.set_tablebases(self.tablebases.as_ref());
-        let (tablebases, output) = (self.tablebases.clone(), self.output.clone());
+        let tablebases = self.tablebases.clone();
+        let output = self.output.clone();
         let on_end = move || {
             let fault = tablebases.as_ref().and_then(|own| own.damaged().or(own.missing()));
-            fault.inspect(|fault| output.complain(fault));
+            if let Some(fault) = fault {
+                output.complain(fault);
+            }
             let _ = events.send(Event::SearchDone);
         };
         let search = Search::start(player, position, go, self.output.clone(), on_end);
@@ -313,7 +319,8 @@ impl Server {
     }
 
     fn consult_books(&self, position: &Position, go: &mut Go) {
-        let (board, wanted) = (Board::from(position.chess()), &go.limits.moves);
+        let board = Board::from(position.chess());
+        let wanted = &go.limits.moves;
         let is_allowed = |chess_move| {
             wanted.is_empty() || board.import(chess_move).is_some_and(|own| wanted.contains(&own))
         };

@@ -40,8 +40,8 @@ impl Sparring {
             .flatten()
             .fold(self.settings.search().most_nodes(), u64::min);
         let monitor = Monitor::default().under(signals);
-        let (settings, mut last) =
-            (self.settings.clone().threads(1).review(false).max_nodes(nodes), None);
+        let settings = self.settings.clone().threads(1).review(false).max_nodes(nodes);
+        let mut last = None;
         let mut analyzer = Analyzer::with_monitor(settings, &monitor).ok()?;
         let _ = analyzer.position_by_depth(position, |so_far| last = Some(so_far.clone()));
         let mut record = last?;
