@@ -31,7 +31,7 @@ pub fn winning_chances(value: f64) -> f64 {
 pub fn points_lost(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let chances: Vec<f64> = values.into_iter().map(winning_chances).collect();
     let best = chances.iter().copied().fold(0.0, f64::max);
-    chances.iter().map(|own| best - own).collect()
+    chances.iter().map(|chance| best - chance).collect()
 }
 
 /// The chance of a choice that a deeper engine finds to lose `least` points or more, from each option's

@@ -118,7 +118,7 @@ impl Weights {
             for part in 0..2 {
                 let [weights, slopes, usual, momenta, variances] =
                     [&mut self, &mut gradient, &mut usual, &mut momenta, &mut variances]
-                        .map(|own| std::mem::take(&mut own.parts()[part]));
+                        .map(|moments| std::mem::take(&mut moments.parts()[part]));
                 for ((slope, weight), usual) in slopes.iter_mut().zip(&*weights).zip(&*usual) {
                     *slope = *slope / batch as f32 + PRECISION * (weight - usual) / examples as f32;
                 }

@@ -169,11 +169,13 @@ mod tests {
         let weights: Vec<f64> = (0..60).map(|_| f64::from(rng.u8(..3))).collect();
         let mut wins = 0.0;
         let mut pairs = 0.0;
-        for (event, own) in trials.iter().zip(&weights).filter(|(trial, _)| trial.1) {
+        for (event, event_weight) in trials.iter().zip(&weights).filter(|(trial, _)| trial.1) {
             for (other, its) in trials.iter().zip(&weights).filter(|(trial, _)| !trial.1) {
-                wins += own * its * (f64::from(event.0 > other.0) + f64::from(event.0 >= other.0))
+                wins += event_weight
+                    * its
+                    * (f64::from(event.0 > other.0) + f64::from(event.0 >= other.0))
                     / 2.0;
-                pairs += own * its;
+                pairs += event_weight * its;
             }
         }
         assert!((ranking(&trials).auc(&weights).unwrap() - wins / pairs).abs() < 1e-12);

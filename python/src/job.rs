@@ -58,10 +58,10 @@ impl Job {
             _ => {}
         };
         let monitor = Monitor::new(listener).count_ahead(counts_ahead);
-        let own = monitor.clone();
+        let of_job = monitor.clone();
         std::thread::Builder::new().spawn(move || {
             let mut send = |item| sender.send(Ok(("item", item))).map_err(|_| Error::Stopped);
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&own, &mut send)));
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&of_job, &mut send)));
             let _ = sender
                 .send(outcome.unwrap_or(Err(Error::Stopped)).map(|result| ("result", result)));
         })?;

@@ -139,7 +139,10 @@ fn a_games_own_values_judge_its_moves_unless_they_are_ours() {
         3. g4 {[%eval #-1]} Qh4# 0-1";
     let lost = |game: &str| -> Vec<_> {
         let records = run_on(game, &["analyze", "-", "-d2", "-fjsonl"]).json();
-        records.iter().map(|own| own["judged"]["points_lost"].as_f64().map(f64::round)).collect()
+        records
+            .iter()
+            .map(|record| record["judged"]["points_lost"].as_f64().map(f64::round))
+            .collect()
     };
     assert_eq!(lost(game), [None, Some(9.0), Some(0.0), None, None, Some(0.0)]);
     assert_eq!(lost(&run_on(game, &["analyze", "-", "-d2", "-fpgn"]).clean()), [None; 6]);

@@ -28,7 +28,7 @@ fn the_chances_of_errors_are_those_of_the_moves_and_fall_with_the_rating() {
     let [weak, strong] = forecasts(BAIT, ["--rating=1500", "--rating=2500"]);
     for (name, least) in [("inaccuracy", 5.0), ("mistake", 10.0), ("blunder", 15.0)] {
         let [of_weak, of_strong] =
-            [&weak, &strong].map(|own| number(&own["forecast"][format!("chance_of_{name}")]));
+            [&weak, &strong].map(|record| number(&record["forecast"][format!("chance_of_{name}")]));
         let rows = weak["moves"].as_array().unwrap().iter();
         let weight = |lost: f64| 1.0 / (1.0 + ((least + 4.0) / (lost + 4.0)).powi(5));
         let sum: f64 =
@@ -49,7 +49,7 @@ fn a_low_clock_brings_quicker_and_worse_moves() {
     });
     assert_eq!(at_ease["speed"], "blitz");
     assert!(number(&hurried["expected_loss"]) > number(&at_ease["expected_loss"]));
-    let seconds = [&hurried, &at_ease].map(|own| number(&own["expected_thinking_time"]));
+    let seconds = [&hurried, &at_ease].map(|forecast| number(&forecast["expected_thinking_time"]));
     assert!(seconds[0] < 1.5 && (1.5..15.0).contains(&seconds[1]), "{seconds:?}");
     run(&["position", BAIT, "--rating=1900", "--clock=1:30"]).complains(2, &["seconds"]);
     run(&["position", BAIT, "--clock=90"]).complains(2, &["--rating"]);
@@ -73,8 +73,8 @@ fn online_a_longer_control_of_one_speed_brings_better_moves() {
 #[test]
 fn the_stronger_player_is_likelier_to_win_and_masters_draw_more() {
     let flags = ["--rating=1700", "--rating=1700 --opponent-rating=2100", "--rating=2600"];
-    let [even, outclassed, masters] =
-        forecasts("1. e4 e5 2. Nf3 Nc6", flags).map(|mut own| own["forecast"]["outcome"].take());
+    let [even, outclassed, masters] = forecasts("1. e4 e5 2. Nf3 Nc6", flags)
+        .map(|mut record| record["forecast"]["outcome"].take());
     assert!(
         (number(&even["win"]) + number(&even["draw"]) + number(&even["loss"]) - 1.0).abs() < 1e-12
     );

@@ -13,11 +13,11 @@ fn commands(parent: &[&str]) -> Vec<String> {
 
 #[test]
 fn every_command_has_an_example_whose_flags_it_knows() {
-    let own = commands(&[]);
+    let top_level = commands(&[]);
     let of_books = commands(&["book"]);
-    assert!(own.len() > 15 && of_books.len() > 4);
-    let own = own.iter().filter(|&name| name != "book").map(|name| vec![name.as_str()]);
-    for path in own.chain(of_books.iter().map(|name| vec!["book", name])) {
+    assert!(top_level.len() > 15 && of_books.len() > 4);
+    let top_level = top_level.iter().filter(|&name| name != "book").map(|name| vec![name.as_str()]);
+    for path in top_level.chain(of_books.iter().map(|name| vec!["book", name])) {
         let help = run(&[&path[..], &["--help"]].concat()).clean();
         let (flags, examples) = help.split_once("\nExample").unwrap_or_else(|| panic!("{path:?}"));
         let start = format!("plydepth {}", path.join(" "));

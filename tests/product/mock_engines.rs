@@ -239,10 +239,11 @@ fn an_engine_in_a_match_hears_the_whole_game_past_captures() {
 #[test]
 fn crosscheck_finds_our_own_uci_side_close_to_our_tables() {
     let folder = tempfile::tempdir().unwrap();
-    let own = script(folder.path(), &format!("exec '{}' uci", BINARY.display()));
-    let report = run(&["crosscheck", OPERA, "--engine", &own, "--depth", "4", "--format", "json"])
-        .json()
-        .remove(0);
+    let ourselves = script(folder.path(), &format!("exec '{}' uci", BINARY.display()));
+    let report =
+        run(&["crosscheck", OPERA, "--engine", &ourselves, "--depth", "4", "--format", "json"])
+            .json()
+            .remove(0);
     assert_eq!(report["positions"], 32);
     for side in ["agreement", "self_agreement"] {
         assert!(report[side]["best_move"].as_f64().unwrap() > 0.6, "{report}");

@@ -71,7 +71,7 @@ fn a_habit_far_beyond_the_rating_leads_the_findings_and_saved_analysis_gives_the
     let findings = found["findings"].as_array().unwrap();
     let hanging = findings
         .iter()
-        .find(|own| own["title"] == "Stop hanging pieces")
+        .find(|finding| finding["title"] == "Stop hanging pieces")
         .unwrap_or_else(|| panic!("{findings:?}"));
     assert!(
         hanging["text"].as_str().unwrap().starts_with("15 mistakes") && hanging["errors"][0] == 0

@@ -84,9 +84,9 @@ const KING_WALK: &str = "4rrk1/1bpR1p2/1pq1pQp1/p3P2p/P1PR3P/5N2/2P2PP1/6K1 w - 
 #[test]
 fn given_puzzles_are_rated_in_order_whatever_their_layout() {
     let rate = |csv: &str| run_on(csv, &["puzzles", "--rate", "-", "--format", "jsonl"]);
-    let own =
+    let ours =
         format!("FEN,Solution\n{KING_WALK},31. Kh2 Rc8 32.Kg3 Rce8 33.Kf4\n{BACK_RANK},Ra8#\n");
-    let rated = rate(&own).json();
+    let rated = rate(&ours).json();
     assert_eq!([&rated[1]["fen"], &rated[1]["solution"]], [BACK_RANK, "a1a8"]);
     let [hard, easy] = [0, 1].map(|place| rated[place]["puzzle_rating"].as_f64().unwrap());
     assert!(easy < 1000.0 && hard > 2000.0, "{easy} {hard}");

@@ -61,7 +61,7 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
     let (tags, moves): (Vec<_>, Vec<_>) = then.lines().partition(|line| line.starts_with('['));
     assert!(tags.iter().all(|tag| merged.contains(tag)), "{merged}");
     for word in moves.iter().flat_map(|line| line.split([' ', ']'])).filter(is_kept) {
-        assert!(now.any(|own| own == word), "{word} in {merged}");
+        assert!(now.any(|written| written == word), "{word} in {merged}");
     }
     let now = csv_rows(&run(&["analyze", &saved, "-fcsv"]).clean());
     let then = csv_rows(&read(&csv));
@@ -102,7 +102,7 @@ fn its_measures_are_corrected_under_their_own_parameters_and_so_are_repeats() {
     assert!(read["repeats"]["discrimination"].take().is_null());
     for name in ["relative_depth", "difficulty"] {
         let [found, expected] =
-            [&read, &right].map(|own| own["repeats"][name]["mean"].as_f64().unwrap());
+            [&read, &right].map(|record| record["repeats"][name]["mean"].as_f64().unwrap());
         assert!((found - expected).abs() < 1e-12, "{name}: {found} instead of {expected}");
     }
 }

@@ -252,7 +252,7 @@ fn a_sparring_partner_draws_its_moves_by_their_chances_and_its_seed() {
             .collect()
     };
     let share = |moves: &[String], wanted: &str| {
-        moves.iter().filter(|own| *own == wanted).count() as f64 / SEEDS as f64
+        moves.iter().filter(|played| *played == wanted).count() as f64 / SEEDS as f64
     };
     let openings = moves(1600, "startpos", "go nodes 3000");
     assert_eq!(openings, moves(1600, "startpos", "go nodes 3000"));
@@ -261,7 +261,9 @@ fn a_sparring_partner_draws_its_moves_by_their_chances_and_its_seed() {
     assert!(king > 0.2 && queen > 0.1 && king + queen > 0.6, "{openings:?}");
     assert!(share(&moves(2400, &format!("fen {FEN}"), "go nodes 3000"), "e1d2") > 0.9);
     let allowed = moves(1600, "startpos", "go nodes 3000 searchmoves a2a3 h2h3");
-    assert!(allowed.len() == SEEDS && allowed.iter().all(|own| own == "a2a3" || own == "h2h3"));
+    assert!(
+        allowed.len() == SEEDS && allowed.iter().all(|played| played == "a2a3" || played == "h2h3")
+    );
 
     let mut gui = Gui::start();
     let said = gui.ask("setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 800\ngo wtime 1 btime 1", "bestmove");

@@ -111,7 +111,7 @@ class Pages:
             self.assertTrue(0 < played["y"] - rows["y"] < rows["height"], size)
         self.open(self.page, "#2/34")
         stops = """return [...document.querySelectorAll("#game :is(a, button, input, [tabindex])")]
-            .filter((own) => own.tabIndex >= 0).length"""
+            .filter((stop) => stop.tabIndex >= 0).length"""
         self.assertLess(self.browser.execute_script(stops), 25)
         self.find("#rows").send_keys(Keys.DOWN * 30)
         self.assertGreater(self.find("#rows").get_property("scrollTop"), 0)

@@ -71,12 +71,12 @@ pub struct ExclusionArgs {
 
 impl ExclusionArgs {
     pub fn exclusions(&self) -> Exclusions {
-        let mut own = Exclusions::default();
-        own.skip_moves = self.skip_moves;
-        own.max_advantage = self.max_advantage;
-        own.keep_repetitions = self.keep_repetitions;
-        own.pool_time_controls = self.pool_time_controls;
-        own
+        let mut exclusions = Exclusions::default();
+        exclusions.skip_moves = self.skip_moves;
+        exclusions.max_advantage = self.max_advantage;
+        exclusions.keep_repetitions = self.keep_repetitions;
+        exclusions.pool_time_controls = self.pool_time_controls;
+        exclusions
     }
 }
 

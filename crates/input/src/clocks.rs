@@ -58,15 +58,15 @@ pub fn thinking_times(game: Timed) -> Vec<Option<f64>> {
     let control = control(game.tags).unwrap_or_else(no_increment);
     if game.tags.speed() != Speed::Correspondence {
         let sides = [0, 1].map(|first| steps(game, &control, first));
-        for (first, own) in sides.iter().enumerate() {
+        for (first, of_side) in sides.iter().enumerate() {
             // Over the board both clocks are set alike.
             let evidence =
-                if venue(game.tags) == Venue::Online { own.clone() } else { sides.concat() };
+                if venue(game.tags) == Venue::Online { of_side.clone() } else { sides.concat() };
             let Some(early_increment) = early_increment(game, &control, first, &evidence) else {
                 continue;
             };
-            let is_berserk = is_berserk(game, &control, first, own);
-            for step in own {
+            let is_berserk = is_berserk(game, &control, first, of_side);
+            for step in of_side {
                 let increment =
                     if is_berserk { 0.0 } else { step.period.increment.unwrap_or(early_increment) };
                 times[step.ply] = times[step.ply].or(step.time(increment, control.delay));

@@ -176,12 +176,12 @@ pub impl Tags {
 
     /// The seconds that each move adds or is spared, from the first period.
     fn increment(&self) -> f64 {
-        control(self).map_or(0.0, |own| own.periods[0].increment.unwrap_or(0.0) + own.delay)
+        control(self).map_or(0.0, |rules| rules.periods[0].increment.unwrap_or(0.0) + rules.delay)
     }
 
     /// What each player has for 40 moves, by which lichess tells speeds apart.
     fn seconds_for_game(&self) -> Option<f64> {
-        control(self).map(|own| own.seconds_for(40))
+        control(self).map(|rules| rules.seconds_for(40))
     }
 
     fn is_online(&self) -> bool {

@@ -191,7 +191,9 @@ impl Streams {
                     let name = format!("{}/{}", archive.name, member.name);
                     let bytes = member.open(&archive.file).map_err(failure(Path::new(&name)))?;
                     self.enter(&name, bytes, None)?;
-                } else if let Some(archive) = self.archives.pop().filter(|own| own.hides_cut) {
+                } else if let Some(archive) =
+                    self.archives.pop().filter(|archive| archive.hides_cut)
+                {
                     self.next = Some(Lines::new(&archive.name, CutShort)?);
                 }
                 continue;

@@ -38,7 +38,7 @@ impl Language {
 
     /// The English letter for one of this language's.
     pub(crate) fn in_english(self, letter: u8) -> Option<u8> {
-        let place = self.letters().iter().position(|&own| own == letter)?;
+        let place = self.letters().iter().position(|&known| known == letter)?;
         Some(Self::English.letters()[place])
     }
 }

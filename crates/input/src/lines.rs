@@ -86,7 +86,7 @@ impl Lines {
             Some(next) => Some(next),
             None => self
                 .read_bytes(std::mem::take(line).into_bytes())?
-                .map(|own| self.unmarked(decode(own))),
+                .map(|bytes| self.unmarked(decode(bytes))),
         };
         self.number -= u64::from(next.is_none());
         Ok(next.map(|next| *line = next).is_some())
@@ -114,9 +114,9 @@ impl Lines {
 
     /// A part of the line last given, with the invisible marks that it had.
     pub(crate) fn as_written(&self, line: &str, part: Range<usize>) -> String {
-        let own = self.marks.iter().rev().take_while(|(number, _)| *number >= self.number).last();
+        let found = self.marks.iter().rev().take_while(|(number, _)| *number >= self.number).last();
         let marks =
-            own.filter(|(number, _)| *number == self.number).map_or(&[][..], |(_, marks)| marks);
+            found.filter(|(number, _)| *number == self.number).map_or(&[][..], |(_, marks)| marks);
         let marks = &marks[marks.partition_point(|&(place, _)| place < part.start)..];
         let mut text = String::new();
         let mut copied = part.start;

@@ -97,7 +97,7 @@ impl<'a> MoveReader<'a> {
     /// `carried` is the game's first token, and then the next game's.
     pub fn read(mut self, carried: &mut Option<Token>) -> Result<Movetext, InputError> {
         // The first token was cut before the tags were known to be whole.
-        if carried.as_ref().is_some_and(|own| !matches!(own, Token::UnclosedComment))
+        if carried.as_ref().is_some_and(|token| !matches!(token, Token::UnclosedComment))
             && self.tokens.arbiters_result.is_some()
         {
             self.tokens.unread();
@@ -105,7 +105,7 @@ impl<'a> MoveReader<'a> {
         }
         let mut result = None;
         while let Some(token) =
-            carried.take().map_or_else(|| self.tokens.next_token(), |own| Ok(Some(own)))?
+            carried.take().map_or_else(|| self.tokens.next_token(), |token| Ok(Some(token)))?
         {
             if self.starts_next_game(&token) {
                 *carried = Some(token);

@@ -97,7 +97,7 @@ impl Position {
                 // Stale rights must not turn a rook that has moved into one of Chess960.
                 let is_stale = refusal.kinds().contains(Fault::INVALID_CASTLING_RIGHTS);
                 let is_plain =
-                    fields.get(2).is_some_and(|own| own.chars().all(|c| "KQkq".contains(c)));
+                    fields.get(2).is_some_and(|rights| rights.chars().all(|c| "KQkq".contains(c)));
                 if is_stale && is_plain && !chess960 {
                     set_up(CastlingMode::Standard)
                 } else {
@@ -237,7 +237,7 @@ where
         };
         let since_base =
             self.since_base.iter().map(|chess_move| chess_move.to_mirrored()).collect();
-        let recent = self.recent.map(|own| own.map(Move::to_mirrored));
+        let recent = self.recent.map(|step| step.map(Move::to_mirrored));
         Self { now: flip(&self.now), base: flip(&self.base), since_base, recent }
     }
 

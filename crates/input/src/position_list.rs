@@ -62,7 +62,7 @@ pub fn read_record(line: &str) -> Result<Listed, PositionError> {
     let operations = if is_closed { escaped } else { operations(rest, false).0 };
     if fields.len() == 4 {
         let counter =
-            |name: &str| operations.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+            |name: &str| operations.iter().find(|(opcode, _)| opcode.eq_ignore_ascii_case(name));
         let counters = [("hmvc", "0"), ("fmvn", "1")];
         fields
             .extend(counters.map(|(name, usual)| counter(name).map_or(usual, |(_, value)| value)));
@@ -83,8 +83,9 @@ fn operations(text: &str, has_escapes: bool) -> (Vec<(String, String)>, bool) {
     let pair = |operation: &str| {
         let (name, value) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
         let value = value.trim();
-        let value =
-            value.strip_prefix('"').map_or(value, |own| own.strip_suffix('"').unwrap_or(own));
+        let value = value
+            .strip_prefix('"')
+            .map_or(value, |quoted| quoted.strip_suffix('"').unwrap_or(quoted));
         (name.to_owned(), if has_escapes { unescaped(value) } else { value.to_owned() })
     };
     let pairs = text

@@ -95,12 +95,14 @@ impl Rows {
                 Ok(true) if self.record.iter().all(|cell| cell.trim().is_empty()) => {}
                 Ok(true) => return Ok(Some(trimmed(&self.record))),
                 Err(kind) => {
-                    let own = if let csv::ErrorKind::Io(cause) = kind {
+                    let io_error = if let csv::ErrorKind::Io(cause) = kind {
                         cause.downcast().ok()
                     } else {
                         None
                     };
-                    return Err(own.unwrap_or_else(|| self.lines().unreadable("it is not CSV")));
+                    return Err(
+                        io_error.unwrap_or_else(|| self.lines().unreadable("it is not CSV"))
+                    );
                 }
             }
         }
@@ -120,7 +122,11 @@ impl Rows {
             ));
         }
         let cell = |name| {
-            header.iter().zip(row).find(|(own, _)| *own == name).map_or("", |(_, cell)| cell)
+            header
+                .iter()
+                .zip(row)
+                .find(|(heading, _)| *heading == name)
+                .map_or("", |(_, cell)| cell)
         };
         match names.iter().find(|&&name| cell(name).is_empty()) {
             Some(name) => Err(format!("the row has no {name}")),

@@ -204,7 +204,7 @@ pub impl Selection {
 
     /// The players must have been replaced by their spellings in the games.
     fn is_named(&self, tags: &Tags, color: Color) -> bool {
-        if self.color.is_some_and(|own| Color::from(own) != color) {
+        if self.color.is_some_and(|wanted| Color::from(wanted) != color) {
             return false;
         }
         self.players.is_empty()

@@ -89,7 +89,8 @@ impl Columns {
     /// In lichess's puzzles the FEN is of one ply earlier, and the first of the moves is the
     /// opponent's. The solver has the last, so their number is even. Older files have no header.
     fn move_before_puzzle<'a>(&self, row: &'a [String]) -> Option<&'a str> {
-        let column = |name: &str| self.names.iter().position(|own| own.eq_ignore_ascii_case(name));
+        let column =
+            |name: &str| self.names.iter().position(|heading| heading.eq_ignore_ascii_case(name));
         let moves = if self.names.is_empty() {
             let is_id = |cell: &str| {
                 cell.len() == 5 && cell.bytes().all(|byte| byte.is_ascii_alphanumeric())

@@ -39,7 +39,7 @@ const ROSTER: [(&str, &str); 7] = [
 impl Tags {
     /// The value of a tag, in whatever letter case its name was written.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        self.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
     /// Every name with its value.
@@ -57,12 +57,12 @@ impl Tags {
     }
 
     pub(crate) fn remove_if(&mut self, name: &str, is_unwanted: impl Fn(&str) -> bool) {
-        self.0.retain(|(own, value)| own != name || !is_unwanted(value));
+        self.0.retain(|(tag, value)| tag != name || !is_unwanted(value));
     }
 
     /// A name that comes twice keeps both values.
     pub(crate) fn add(&mut self, name: &str, value: String) {
-        let place = self.iter().position(|(own, _)| own.eq_ignore_ascii_case(name));
+        let place = self.iter().position(|(tag, _)| tag.eq_ignore_ascii_case(name));
         self.add_at(place.unwrap_or(self.0.len()), name, value);
     }
 
@@ -132,7 +132,7 @@ pub impl Tags {
 
     /// Replaces the value, or adds the tag at the end.
     fn set(&mut self, name: &str, value: &str) {
-        match self.0.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+        match self.0.iter_mut().find(|(tag, _)| tag.eq_ignore_ascii_case(name)) {
             Some((_, earlier)) => value.clone_into(earlier),
             None => self.0.push((name.to_owned(), value.to_owned())),
         }

@@ -88,7 +88,7 @@ impl ClockRules {
                 // The smaller part of 1h30.
                 Some(period)
                     if moves.is_none()
-                        && larger.is_some_and(|own| own > 1.0)
+                        && larger.is_some_and(|unit| unit > 1.0)
                         && !before.trim().contains(|c: char| !c.is_alphabetic())
                         && (unit.is_some() || larger == Some(HOUR))
                         && !(is_short && unit.is_some() && before.contains(' ')) =>
@@ -287,7 +287,7 @@ mod tests {
         let Some(control) = ClockRules::read(text, venue) else { return "?".to_owned() };
         let period = |period: &Period| {
             let moves = period.moves.map_or(String::new(), |moves| format!("{moves}/"));
-            let increment = period.increment.map_or(String::new(), |own| format!("+{own}"));
+            let increment = period.increment.map_or(String::new(), |seconds| format!("+{seconds}"));
             format!("{moves}{}{increment}", period.seconds)
         };
         let delay =

@@ -131,7 +131,8 @@ impl Tokens {
             let start = self.line.len() - rest.len();
             let is_first = self.last.end == 0;
             let was = self.last.clone();
-            if let Some(result) = self.arbiters_result.as_ref().filter(|own| rest.starts_with(*own))
+            if let Some(result) =
+                self.arbiters_result.as_ref().filter(|result| rest.starts_with(*result))
             {
                 self.last = start..start + result.len();
                 if self.ends_game()? {

@@ -128,9 +128,9 @@ fn normal_equations(rows: &[Vec<f64>], terms: impl Fn(usize) -> (f64, f64)) -> V
     let mut targets = vec![0.0; size];
     for (index, row) in rows.iter().enumerate() {
         let (weight, target) = terms(index);
-        for (i, &own) in row.iter().enumerate() {
-            targets[i] += target * own;
-            matrix[i].iter_mut().zip(row).for_each(|(cell, other)| *cell += weight * own * other);
+        for (i, &entry) in row.iter().enumerate() {
+            targets[i] += target * entry;
+            matrix[i].iter_mut().zip(row).for_each(|(cell, other)| *cell += weight * entry * other);
         }
     }
     solve(matrix, targets)

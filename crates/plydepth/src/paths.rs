@@ -81,8 +81,8 @@ impl Footprint {
 
     /// However the path is spelled or linked. `-` is standard input.
     pub fn contains(&self, file: &Path) -> bool {
-        let own = || if file == Path::new("-") { Handle::stdin().ok() } else { handle(file) };
-        !self.0.is_empty() && own().is_some_and(|own| self.0.contains(&own))
+        let opened = || if file == Path::new("-") { Handle::stdin().ok() } else { handle(file) };
+        !self.0.is_empty() && opened().is_some_and(|handle| self.0.contains(&handle))
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Baseline {
 impl Baseline {
     /// By maximum likelihood; none without a response, or once `is_cancelled`.
     pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
-        let coverage = Coverage::of(responses.iter().map(|own| own.rating), 1)?;
+        let coverage = Coverage::of(responses.iter().map(|response| response.rating), 1)?;
         let unpack = |point: &[f64]| Self {
             coverage,
             lines: [0, 2].map(|at| ByRating { middle: point[at], rise: point[at + 1] }),

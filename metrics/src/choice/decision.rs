@@ -103,10 +103,10 @@ impl Decision {
 
     /// Nothing but the losses at the last depth, which is all that a [`Baseline`](super::Baseline) reads.
     pub fn flattened(&self) -> Item {
-        let option = |own: &OptionTerms| Alternative {
-            loss: own.loss.into(),
-            is_trap: own.is_trap,
-            log_scaled: vec![super::item::log_scaled(own.loss.into())],
+        let option = |terms: &OptionTerms| Alternative {
+            loss: terms.loss.into(),
+            is_trap: terms.is_trap,
+            log_scaled: vec![super::item::log_scaled(terms.loss.into())],
             swing: 0.0,
             facts: Vec::new(),
         };
@@ -115,19 +115,26 @@ impl Decision {
 
     /// Each option's chance by intuition alone.
     pub fn natural_chances(&self, rating: f64) -> Vec<f64> {
-        let mut chances: Vec<f64> = self.options.iter().map(|own| own.appeal.at(rating)).collect();
+        let mut chances: Vec<f64> =
+            self.options.iter().map(|option| option.appeal.at(rating)).collect();
         softmax(&mut chances);
         chances
     }
 
     /// The mean of the options' losses at the last depth, weighted by these chances.
     pub fn expected_loss(&self, chances: &[f64]) -> f64 {
-        self.options.iter().zip(chances).map(|(own, chance)| f64::from(own.loss) * chance).sum()
+        self.options
+            .iter()
+            .zip(chances)
+            .map(|(option, chance)| f64::from(option.loss) * chance)
+            .sum()
     }
 
     pub(super) fn standings(&self) -> Vec<Standing> {
-        let standing =
-            |own: &OptionTerms| Standing { is_best: own.loss <= 0.0, is_trap: own.is_trap };
+        let standing = |option: &OptionTerms| Standing {
+            is_best: option.loss <= 0.0,
+            is_trap: option.is_trap,
+        };
         self.options.iter().map(standing).collect()
     }
 }

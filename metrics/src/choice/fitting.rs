@@ -15,8 +15,10 @@ impl ChoiceModel {
     /// None without a response, or once `is_cancelled`. Every item must have the same depths and facts.
     pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
         let example = responses.first()?.item.options.first()?;
-        let Coverage { ratings, depths } =
-            Coverage::of(responses.iter().map(|own| own.rating), example.log_scaled.len())?;
+        let Coverage { ratings, depths } = Coverage::of(
+            responses.iter().map(|response| response.rating),
+            example.log_scaled.len(),
+        )?;
         let unpack = |point: &[f64]| {
             let [seen_loss, loss, swing, tilt] =
                 [0, 2, 4, 6].map(|at| ByRating { middle: point[at], rise: point[at + 1] });

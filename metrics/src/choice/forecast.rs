@@ -37,7 +37,7 @@ impl Coverage {
         let standings = predictor.standings();
         let chances = predictor.chances(rating, None);
         let traps = (0..chances.len()).filter(|&option| standings[option].is_trap);
-        let of_best = |chances: &[f64]| chance_of(&standings, chances, |own| own.is_best);
+        let of_best = |chances: &[f64]| chance_of(&standings, chances, |standing| standing.is_best);
         let point = |rating| (rating, of_best(&predictor.chances(rating, None)));
         let curve: Vec<(f64, f64)> = self.mileposts().into_iter().map(point).collect();
         let middle = self.ratings[0].midpoint(self.ratings[1]);

@@ -47,8 +47,11 @@ impl Item {
         let best = |column: usize| rows.iter().map(|row| row[column]).fold(f64::MIN, f64::max);
         let bests: Vec<f64> = (0..columns).map(best).collect();
         let option = |(option, row): (usize, &Vec<f64>)| {
-            let losses: Vec<f64> =
-                bests.iter().zip(row).map(|(&best, &own)| scale.scaled_loss(best, own)).collect();
+            let losses: Vec<f64> = bests
+                .iter()
+                .zip(row)
+                .map(|(&best, &value)| scale.scaled_loss(best, value))
+                .collect();
             let log_scale = |depth: usize| log_scaled(losses[depth.min(columns - 1)]);
             let log_scaled: Vec<f64> = (0..depths).map(log_scale).collect();
             Alternative {

@@ -46,8 +46,10 @@ pub struct ChoiceModel {
 /// The item must have the model's depths.
 impl<I: Borrow<Item>> Predictor for (&ChoiceModel, I) {
     fn standings(&self) -> Vec<Standing> {
-        let standing =
-            |own: &Alternative| Standing { is_best: own.loss <= 0.0, is_trap: own.is_trap };
+        let standing = |option: &Alternative| Standing {
+            is_best: option.loss <= 0.0,
+            is_trap: option.is_trap,
+        };
         self.1.borrow().options.iter().map(standing).collect()
     }
 

@@ -29,7 +29,8 @@ pub struct Person {
 impl ChoiceModel {
     /// Each response comes with its cluster, such as a game. Its own rating is not used.
     pub fn person(&self, responses: &[(usize, &Response)]) -> Person {
-        let predictors: Vec<_> = responses.iter().map(|(_, own)| (self, &*own.item)).collect();
+        let predictors: Vec<_> =
+            responses.iter().map(|(_, response)| (self, &*response.item)).collect();
         let choices = responses.iter().zip(&predictors).map(|(&(cluster, response), predictor)| {
             (cluster, predictor as &dyn Predictor, response.choice)
         });
@@ -77,17 +78,22 @@ impl Coverage {
         let losses =
             |&(cluster, predictor, choice)| (cluster, self.rating_losses(predictor, choice));
         let rating = self.likeliest_rating(&choices.iter().map(losses).collect::<Vec<_>>());
-        let own = rating.map_or(self.ratings[0], |rating| rating.value);
+        let intrinsic = rating.map_or(self.ratings[0], |rating| rating.value);
 
         let tilts = [-STEEPEST_TILT, STEEPEST_TILT];
         let by_tilt = |&(cluster, predictor, choice): &(_, &dyn Predictor, usize)| {
-            (cluster, grid(tilts).map(|tilt| log_loss(predictor.chances(own, Some(tilt))[choice])))
+            (
+                cluster,
+                grid(tilts).map(|tilt| log_loss(predictor.chances(intrinsic, Some(tilt))[choice])),
+            )
         };
         let traps = |&(cluster, predictor, choice): &(_, &dyn Predictor, usize)| {
             let standings = predictor.standings();
             let mut parts = [0.0; GRID];
             parts[0] = f64::from(standings[choice].is_trap);
-            parts[1] = chance_of(&standings, &predictor.chances(own, None), |own| own.is_trap);
+            parts[1] = chance_of(&standings, &predictor.chances(intrinsic, None), |standing| {
+                standing.is_trap
+            });
             (cluster, parts)
         };
         let (count, by_tilt) = summed(&choices.iter().map(by_tilt).collect::<Vec<_>>());
@@ -131,8 +137,8 @@ fn grid(range: [f64; 2]) -> [f64; GRID] {
 fn lowest(range: [f64; 2], costs: &[f64; GRID]) -> f64 {
     let place = (0..GRID).min_by(|&one, &other| costs[one].total_cmp(&costs[other])).unwrap_or(0);
     let shift = (1..GRID - 1).contains(&place).then(|| {
-        let [before, own, after] = [place - 1, place, place + 1].map(|place| costs[place]);
-        ratio(before - after, 2.0 * (before - 2.0 * own + after))
+        let [before, middle, after] = [place - 1, place, place + 1].map(|place| costs[place]);
+        ratio(before - after, 2.0 * (before - 2.0 * middle + after))
     });
     at(range, place as f64 + shift.flatten().unwrap_or(0.0))
 }

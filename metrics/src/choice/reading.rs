@@ -18,13 +18,14 @@ const NEGLIGIBLE: f64 = 1e-4;
 
 /// What tilt and care are straight lines in.
 pub(super) fn terms(level: f64, conditions: &[f32]) -> Vec<f64> {
-    [1.0, level].into_iter().chain(conditions.iter().map(|&own| own.into())).collect()
+    [1.0, level].into_iter().chain(conditions.iter().map(|&condition| condition.into())).collect()
 }
 
 /// The tilt and care.
 pub(super) fn lines(weights: &Weights, terms: &[f64]) -> [f64; 2] {
     let (tilts, cares) = weights.plain[1..].split_at(weights.plain.len() / 2);
-    [tilts, cares].map(|own| own.iter().zip(terms).map(|(&by, term)| f64::from(by) * term).sum())
+    [tilts, cares]
+        .map(|slopes| slopes.iter().zip(terms).map(|(&by, term)| f64::from(by) * term).sum())
 }
 
 pub(super) struct Reading<'a> {
@@ -145,8 +146,9 @@ impl<'a> Reading<'a> {
     pub fn learn(&self, [plain, corrected]: [&[f64]; 2], gradient: &mut Weights) {
         let surplus = |values: &[f64]| dot(&self.plain, values) - dot(plain, values);
         let [tilt, care] = [-self.care * surplus(&self.seen_slopes), -surplus(&self.seen)];
-        let lines =
-            [tilt, care].into_iter().flat_map(|own| self.terms.iter().map(move |term| own * term));
+        let lines = [tilt, care]
+            .into_iter()
+            .flat_map(|factor| self.terms.iter().map(move |term| factor * term));
         let slopes = [surplus(&self.intuition)].into_iter().chain(lines);
         gradient.plain.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope as f32);
 

@@ -22,7 +22,7 @@ impl Conditions {
         let is_unsaid = tags.known("TimeControl").is_none() && !tags.is_online();
         self.speed.unwrap_or(match tags.speed() {
             Speed::Classical if is_unsaid && pool.is_online() => Speed::Blitz,
-            own => own,
+            stated => stated,
         })
     }
 

@@ -120,8 +120,8 @@ fn at_risk(board: &Board, square: Square, owner: Color) -> u32 {
     let attackers = |color| board.attacks_to(square, color, board.occupied());
     let least =
         attackers(!owner).into_iter().filter_map(|from| board.role_at(from)).map(worth).min();
-    let own = board.role_at(square).filter(|&role| role != Role::King).map_or(0, worth);
-    least.map_or(0, |least| own.saturating_sub(if attackers(owner).any() { least } else { 0 }))
+    let exposed = board.role_at(square).filter(|&role| role != Role::King).map_or(0, worth);
+    least.map_or(0, |least| exposed.saturating_sub(if attackers(owner).any() { least } else { 0 }))
 }
 
 fn remoteness(square: Square) -> f64 {

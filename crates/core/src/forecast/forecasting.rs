@@ -41,9 +41,11 @@ impl PlayerModel {
             Moment::of(record, self.pool(), &Conditions::default(), self.coverage().depths)?;
         let [least, most] = self.coverage().reach();
         let chances = (&thought.choice, &moment.decision).chances(rating.into(), None);
-        let own = f64::from(rating).clamp(least, most);
-        let seconds =
-            thought.thinking_time.as_ref().and_then(|time| time.expected(&moment, own, &chances));
+        let within_reach = f64::from(rating).clamp(least, most);
+        let seconds = thought
+            .thinking_time
+            .as_ref()
+            .and_then(|time| time.expected(&moment, within_reach, &chances));
         Some(Expectation {
             predictor: Arc::new((&thought.choice, moment.decision)),
             chances,
@@ -100,7 +102,7 @@ impl PlayerModel {
             self.forecast_with(&(&thought.choice, &moment.decision), rating, name);
         let speed = Some(moment.speed);
         let [least, most] = self.coverage().reach();
-        let own = f64::from(rating).clamp(least, most);
+        let within_reach = f64::from(rating).clamp(least, most);
         let ending =
             Terms::new(moment, [rating, opponent].map(f64::from), self.coverage(), &chances);
         let forecast = Forecast {
@@ -108,12 +110,12 @@ impl PlayerModel {
             extrapolated: self.caveat_at(rating, speed).is_some(),
             difficulty_rating: even_chance(&plain.curve).or(plain.difficulty_rating),
             depth_of_thinking: Some(
-                thought.choice.depth_of_thinking(own, moment.decision.conditions()),
+                thought.choice.depth_of_thinking(within_reach, moment.decision.conditions()),
             ),
             expected_thinking_time: thought
                 .thinking_time
                 .as_ref()
-                .and_then(|time| time.expected(moment, own, &chances)),
+                .and_then(|time| time.expected(moment, within_reach, &chances)),
             outcome: thought.outcome.as_ref().map(|model| model.outcome(moment, &ending, opponent)),
             ..plain
         };
@@ -173,7 +175,7 @@ impl Forecasting {
     pub fn caveats(&self, record: &Record) -> Vec<String> {
         let model =
             self.model.as_ref().unwrap_or(PlayerModel::built_in(Pool::of(&record.context.tags)));
-        let of_rating = self.rating.and_then(|own| model.caveat_at(own, None));
+        let of_rating = self.rating.and_then(|rating| model.caveat_at(rating, None));
         model.caveat(record).into_iter().chain(of_rating).collect()
     }
 
@@ -183,9 +185,9 @@ impl Forecasting {
         record: &Record,
         conditions: &Conditions,
     ) -> Option<(&PlayerModel, [u16; 2])> {
-        let [own, other] =
+        let [movers, other] =
             [record.mover(), !record.mover()].map(|side| record.context.tags.rating(side));
-        let rating = self.rating.or(own)?;
+        let rating = self.rating.or(movers)?;
         let other = other.filter(|_| self.rating.is_none());
         let model =
             self.model.as_ref().unwrap_or(PlayerModel::built_in(Pool::of(&record.context.tags)));

@@ -72,11 +72,11 @@ impl Formula {
                 }
                 choice.is_sound() && fact_names.len() == choice.facts.len()
             }
-            Self::Thought(own) => {
+            Self::Thought(thought) => {
                 // A model may lack the last condition, which then counts for nothing.
-                (own.choice.is_sound(CONDITIONS) || own.choice.is_sound(CONDITIONS - 1))
-                    && own.thinking_time.iter().all(ThinkingTime::is_sound)
-                    && own.outcome.iter().all(ResultModel::is_sound)
+                (thought.choice.is_sound(CONDITIONS) || thought.choice.is_sound(CONDITIONS - 1))
+                    && thought.thinking_time.iter().all(ThinkingTime::is_sound)
+                    && thought.outcome.iter().all(ResultModel::is_sound)
             }
         };
         is_sound
@@ -86,8 +86,8 @@ impl Formula {
 
     pub fn coverage(&self) -> Coverage {
         match self {
-            Self::Mixture(own) => own.choice.coverage(),
-            Self::Thought(own) => own.choice.coverage(),
+            Self::Mixture(mixture) => mixture.choice.coverage(),
+            Self::Thought(thought) => thought.choice.coverage(),
         }
     }
 
@@ -103,9 +103,11 @@ impl Formula {
     pub fn predictor(&self, record: &Record, pool: Pool) -> Option<Arc<dyn Predictor + '_>> {
         let depths = self.coverage().depths;
         Some(match self {
-            Self::Mixture(own) => Arc::new((&own.choice, item(record, depths, &own.fact_names)?)),
-            Self::Thought(own) => Arc::new((
-                &own.choice,
+            Self::Mixture(mixture) => {
+                Arc::new((&mixture.choice, item(record, depths, &mixture.fact_names)?))
+            }
+            Self::Thought(thought) => Arc::new((
+                &thought.choice,
                 Moment::of(record, pool, &Conditions::default(), depths)?.decision,
             )),
         })
@@ -115,11 +117,13 @@ impl Formula {
     pub fn table_predictor(&self, rows: &[Vec<f64>]) -> Arc<dyn Predictor + '_> {
         let depths = self.coverage().depths;
         match self {
-            Self::Mixture(own) => Arc::new((&own.choice, Item::new(rows, depths, |_| Vec::new()))),
-            Self::Thought(own) => {
+            Self::Mixture(mixture) => {
+                Arc::new((&mixture.choice, Item::new(rows, depths, |_| Vec::new())))
+            }
+            Self::Thought(thought) => {
                 let conditions = usual_terms(Speed::Classical);
                 Arc::new((
-                    &own.choice,
+                    &thought.choice,
                     Decision::new(rows, depths, |_| Appeal::default(), &conditions),
                 ))
             }

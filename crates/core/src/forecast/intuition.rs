@@ -37,7 +37,7 @@ pub fn appeals(record: &Record, pool: Pool, speed: Speed) -> Option<Vec<Appeal>>
         [0.0, 1000.0].map(|rating| situation.setting.level(pool.scale().apply(rating) as f32));
     let appeal = |chess_move| {
         let wanted = situation.board.import(chess_move)?;
-        let (_, logit) = logits.iter().find(|&&(own, _)| own == wanted)?;
+        let (_, logit) = logits.iter().find(|&&(legal, _)| legal == wanted)?;
         Some(Appeal::new(logit.at(at_zero), logit.rise * (at_thousand - at_zero) / 1000.0))
     };
     record.moves.iter().map(|row| appeal(row.chess_move)).collect()

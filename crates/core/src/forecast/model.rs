@@ -90,13 +90,13 @@ impl PlayerModel {
     }
 
     pub fn caveat_for(&self, tables: &str) -> Option<String> {
-        let own = &self.origin().tables;
+        let fitted_with = &self.origin().tables;
         let is_other = self
             .formula()
             .thought()
             .is_some_and(|thought| thought.intuition != *INTUITION_CHECKSUM);
-        let of_tables =
-            (own != tables).then(|| format!("the model was fitted with {own}, not with {tables}"));
+        let of_tables = (fitted_with != tables)
+            .then(|| format!("the model was fitted with {fitted_with}, not with {tables}"));
         of_tables.or_else(|| {
             is_other.then(|| "the model was fitted with another network of intuition".to_owned())
         })

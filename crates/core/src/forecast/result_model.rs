@@ -92,7 +92,8 @@ impl ResultModel {
     fn chances(&self, Terms(leads, margins): &Terms) -> [f64; 3] {
         let lead = dot(&self.lead, leads);
         let margin = libm::exp(dot(&self.margin, margins));
-        let [loss, win] = [-lead, lead].map(|own| 1.0 / (1.0 + libm::exp(margin - own)));
+        let [loss, win] =
+            [-lead, lead].map(|advantage| 1.0 / (1.0 + libm::exp(margin - advantage)));
         [loss, (1.0 - loss - win).max(0.0), win]
     }
 

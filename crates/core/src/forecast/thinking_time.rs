@@ -60,7 +60,8 @@ impl ThinkingTime {
         let examples: Vec<_> = moves.filter_map(example).collect();
         let share = (examples.len() >= FEWEST_MOVES)
             .then(|| Regression::fit(&examples, is_cancelled))??;
-        let ratios = examples.iter().map(|(inputs, own)| libm::exp(own - share.predict(inputs)));
+        let ratios =
+            examples.iter().map(|(inputs, observed)| libm::exp(observed - share.predict(inputs)));
         Some(Self { smearing: mean(&ratios.collect::<Vec<_>>()), share })
     }
 

@@ -36,8 +36,10 @@ fn correct(repeats: &mut Repeats) {
     else {
         return;
     };
-    let depths: Vec<f64> = depths.values.iter().map(|&own| own + f64::from(own > 0.0)).collect();
-    let difficulties = depths.iter().zip(&complexities.values).map(|(depth, own)| own * depth);
+    let depths: Vec<f64> =
+        depths.values.iter().map(|&depth| depth + f64::from(depth > 0.0)).collect();
+    let difficulties =
+        depths.iter().zip(&complexities.values).map(|(depth, complexity)| complexity * depth);
     repeats.insert("difficulty".to_owned(), spread(difficulties.collect()));
     repeats.insert("relative_depth".to_owned(), spread(depths));
 }

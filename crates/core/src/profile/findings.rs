@@ -137,18 +137,18 @@ pub fn is_enough(games: usize, all: &Tally) -> bool {
 pub fn trend(games: &[PlayedGame], steps: &[MoveTally], all: &Tally) -> Vec<Period> {
     let count = (games.len() / ENOUGH.0).min((all.expected / ENOUGH.1) as usize).min(MOST_PERIODS);
     let period = |place: usize| {
-        let own = place * games.len() / count..(place + 1) * games.len() / count;
-        let dates = [own.start, own.end - 1]
+        let span = place * games.len() / count..(place + 1) * games.len() / count;
+        let dates = [span.start, span.end - 1]
             .map(|game| games[game].tags.date().as_ref().map(Date::to_string));
         let name = match dates {
             [Some(first), Some(last)] if first == last => first,
             [Some(first), Some(last)] => format!("{first} to {last}"),
-            _ => format!("games {} to {}", own.start + 1, own.end),
+            _ => format!("games {} to {}", span.start + 1, span.end),
         };
         Period {
             name,
-            games: own.len(),
-            mistakes: Tally::of(Topic::All, steps.iter().filter(|step| own.contains(&step.game))),
+            games: span.len(),
+            mistakes: Tally::of(Topic::All, steps.iter().filter(|step| span.contains(&step.game))),
         }
     };
     (0..count).filter(|_| count > 1).map(period).collect()
@@ -157,16 +157,16 @@ pub fn trend(games: &[PlayedGame], steps: &[MoveTally], all: &Tally) -> Vec<Peri
 /// Easy positions, then hard ones; empty without enough clocks.
 pub fn time_uses(steps: &[MoveTally]) -> Vec<TimeUse> {
     let time_use = |is_hard: bool| {
-        let own: Vec<[f64; 2]> = steps
+        let times: Vec<[f64; 2]> = steps
             .iter()
             .filter(|step| step.is_hard == is_hard)
             .filter_map(|step| step.seconds)
             .collect();
-        let [seconds, expected_seconds] =
-            [0, 1].map(|part| own.iter().map(|both| both[part]).sum::<f64>() / own.len() as f64);
-        (own.len() >= FEWEST_TIMED_MOVES).then_some(TimeUse {
+        let [seconds, expected_seconds] = [0, 1]
+            .map(|part| times.iter().map(|both| both[part]).sum::<f64>() / times.len() as f64);
+        (times.len() >= FEWEST_TIMED_MOVES).then_some(TimeUse {
             is_hard,
-            moves: own.len(),
+            moves: times.len(),
             seconds,
             expected_seconds,
         })
@@ -183,37 +183,38 @@ pub fn findings(
 ) -> Vec<Finding> {
     let all = &tallies[0];
     let mut found: Vec<(f64, Finding)> = Vec::new();
-    for own in tallies {
-        let rest = ratio(all.made.saturating_sub(own.made) as f64, all.expected - own.expected);
-        let error = if own.topic == Topic::Fault(Fault::Other) { QUIET_ERROR } else { MODEL_ERROR };
-        let by_rating = own.excess(1.0, error);
+    for tally in tallies {
+        let rest = ratio(all.made.saturating_sub(tally.made) as f64, all.expected - tally.expected);
+        let error =
+            if tally.topic == Topic::Fault(Fault::Other) { QUIET_ERROR } else { MODEL_ERROR };
+        let by_rating = tally.excess(1.0, error);
         let by_rest = rest
-            .filter(|_| own.topic != Topic::All)
-            .map_or(by_rating, |rest| own.excess(rest, error));
+            .filter(|_| tally.topic != Topic::All)
+            .map_or(by_rating, |rest| tally.excess(rest, error));
         let sign = by_rating.signum();
-        let count = own.expected.max(own.made as f64);
+        let count = tally.expected.max(tally.made as f64);
         // A topic that is nearly everything says no more than the whole does.
-        let is_own = own.topic == Topic::All || own.expected < 0.85 * all.expected;
+        let is_own = tally.topic == Topic::All || tally.expected < 0.85 * all.expected;
         if sign * by_rating >= DEVIATIONS[0]
             && sign * by_rest >= DEVIATIONS[1]
             && count >= FEWEST_MISTAKES
             && is_own
         {
-            let (place, advice) = own.topic.words();
+            let (place, advice) = tally.topic.words();
             let is_weakness = sign > 0.0;
             let finding = Finding {
-                title: match own.topic {
+                title: match tally.topic {
                     _ if is_weakness => advice.to_owned(),
                     Topic::All => "The games are above the rating".to_owned(),
                     _ => format!("A strength: few mistakes {place}"),
                 },
                 text: format!(
                     "{} mistakes {place}, where players of this rating would make {:.0}.",
-                    own.made, own.expected
+                    tally.made, tally.expected
                 ),
                 is_weakness,
                 errors: worst(errors, |player_error| {
-                    is_weakness && player_error.topics.contains(&own.topic)
+                    is_weakness && player_error.topics.contains(&tally.topic)
                 }),
             };
             found.push((sign * by_rating + sign * by_rest, finding));
@@ -254,22 +255,22 @@ fn worst(errors: &[PlayerError], is_wanted: impl Fn(&PlayerError) -> bool) -> Ve
 
 /// With no weakness for the rating, the way up is through the commonest kind of mistake.
 fn commonest(tallies: &[Tally], errors: &[PlayerError]) -> Option<Finding> {
-    let kinds = tallies.iter().filter(|own| {
-        matches!(own.topic, Topic::Fault(fault) if fault != Fault::Other)
-            && own.made as f64 >= FEWEST_MISTAKES
+    let kinds = tallies.iter().filter(|tally| {
+        matches!(tally.topic, Topic::Fault(fault) if fault != Fault::Other)
+            && tally.made as f64 >= FEWEST_MISTAKES
     });
-    let own = kinds.max_by_key(|own| own.made)?;
+    let tally = kinds.max_by_key(|tally| tally.made)?;
     Some(Finding {
-        title: format!("The commonest tactical mistake: {}", own.topic),
+        title: format!("The commonest tactical mistake: {}", tally.topic),
         text: format!(
             "No kind of mistake stands out for this rating. Of all {}, there are {} {}, and {:.0} were to be expected.",
             tallies[0].made,
-            own.made,
-            own.topic.words().0,
-            own.expected
+            tally.made,
+            tally.topic.words().0,
+            tally.expected
         ),
         is_weakness: false,
-        errors: worst(errors, |player_error| player_error.topics.contains(&own.topic)),
+        errors: worst(errors, |player_error| player_error.topics.contains(&tally.topic)),
     })
 }
 
@@ -283,7 +284,7 @@ fn rushing(steps: &[MoveTally]) -> Option<Finding> {
     }
     let share = bootstrap_clusters(games.len(), |weights| {
         let sum = |hard: usize, part: usize| {
-            games.values().zip(weights).map(|(own, weight)| weight * own[hard][part]).sum::<f64>()
+            games.values().zip(weights).map(|(sums, weight)| weight * sums[hard][part]).sum::<f64>()
         };
         vec![ratio(sum(1, 0) * sum(0, 1), sum(1, 1) * sum(0, 0))]
     })[0]?;
@@ -315,8 +316,8 @@ fn rushed_mistakes(steps: &[MoveTally]) -> Vec<usize> {
 fn change(trend: &[Period]) -> Option<Finding> {
     let half = trend.len() / 2;
     let sums = |periods: &[Period]| {
-        periods.iter().fold([0.0; 2], |[made, expected], own| {
-            [made + own.mistakes.made as f64, expected + own.mistakes.expected]
+        periods.iter().fold([0.0; 2], |[made, expected], period| {
+            [made + period.mistakes.made as f64, expected + period.mistakes.expected]
         })
     };
     let [early, late] = [&trend[..half], &trend[trend.len() - half..]].map(sums);

@@ -100,30 +100,37 @@ struct Tree {
 
 impl Tree {
     fn known(&self, position: &Position) -> Vec<(Move, BookMove)> {
-        let common = self.book.probe(position).into_iter().filter(|own| own.games >= self.fewest);
-        let mut known: Vec<_> =
-            common.filter_map(|own| Some((position.read_move(&own.uci).ok()?, own))).collect();
+        let common =
+            self.book.probe(position).into_iter().filter(|known| known.games >= self.fewest);
+        let mut known: Vec<_> = common
+            .filter_map(|entry| Some((position.read_move(&entry.uci).ok()?, entry)))
+            .collect();
         known.retain(|_| {
             position.chess().fullmoves().get() <= OPENING_MOVES
                 && position.earlier_occurrences() == 0
         });
-        known.sort_by_key(|(_, own)| Reverse(own.games));
+        known.sort_by_key(|(_, entry)| Reverse(entry.games));
         known
     }
 
     fn grow(&mut self, before: &[Move], level: usize) {
         let start = Position::default().after(before);
         for (first, BookMove { games, wins, draws, losses, .. }) in self.known(&start) {
-            let mut own = vec![first];
-            while let [(next, known)] = &self.known(&start.after(&own))[..]
+            let mut branch = vec![first];
+            while let [(next, known)] = &self.known(&start.after(&branch))[..]
                 && known.games == games
             {
-                own.push(*next);
+                branch.push(*next);
             }
             let is_players = start.chess().turn() == self.side;
             let results = if is_players { [wins, draws, losses] } else { [losses, draws, wins] };
-            self.branches.push(Branch { level, moves: start.sans(&own).join(" "), games, results });
-            let whole = [before, &own].concat();
+            self.branches.push(Branch {
+                level,
+                moves: start.sans(&branch).join(" "),
+                games,
+                results,
+            });
+            let whole = [before, &branch].concat();
             let ends = (before.len() + 1..=whole.len())
                 .filter(|plies| Color::from_white(plies % 2 == 1) == self.side);
             self.ends.extend(ends.map(|plies| (whole[..plies].to_vec(), games)));
@@ -154,10 +161,12 @@ pub fn opening(
     threads: &impl Parallel,
     observer: &Observer,
 ) -> Result<Opening, Error> {
-    let own = games.iter().filter(|own| own.side == side).filter_map(|own| own.game.as_ref());
-    let own: Vec<_> = own.filter(|game| game.start().fen() == Position::default().fen()).collect();
-    let book = of_games(own.iter().copied(), LAST_MOVE);
-    let fewest = (own.len() / RAREST).max(2) as u32;
+    let with_side =
+        games.iter().filter(|played| played.side == side).filter_map(|played| played.game.as_ref());
+    let from_start: Vec<_> =
+        with_side.filter(|game| game.start().fen() == Position::default().fen()).collect();
+    let book = of_games(from_start.iter().copied(), LAST_MOVE);
+    let fewest = (from_start.len() / RAREST).max(2) as u32;
     let mut tree = Tree { book, side, fewest, branches: Vec::new(), ends: Vec::new() };
     tree.grow(&[], 0);
 
@@ -165,12 +174,13 @@ pub fn opening(
     for (place, player_error) in errors.iter().enumerate() {
         let plies = player_error.ply.map_or(usize::MAX, |ply| (ply as usize).saturating_sub(1));
         let is_ours = plies < 2 * LAST_MOVE as usize && Color::from_white(plies % 2 == 0) == side;
-        let game = own.iter().find(|game| is_ours && Some(game.number()) == player_error.game);
+        let game =
+            from_start.iter().find(|game| is_ours && Some(game.number()) == player_error.game);
         let Some(line) = game.and_then(|game| game.moves().get(..plies)) else { continue };
         let position = Position::default().after(line);
         let spot = || WeakSpot {
             line: Position::default().sans(line).join(" "),
-            reached: tree.book.probe(&position).iter().map(|own| own.games).sum(),
+            reached: tree.book.probe(&position).iter().map(|known| known.games).sum(),
             errors: Vec::new(),
         };
         spots
@@ -189,7 +199,7 @@ pub fn opening(
     let traps = traps(tree.ends, player, search, threads, observer)?;
     Ok(Opening {
         color: side.fold_wb("White", "Black"),
-        games: own.len(),
+        games: from_start.len(),
         branches: tree.branches,
         weak_spots,
         traps,
@@ -218,7 +228,7 @@ fn traps(
             Practical::find(search, record, PROBED.1, (model, rating), &conditions)
         };
         let Some(first) =
-            find(shallow, &record)?.filter(|own| own.chance_of_mistake >= LEAST_CHANCE)
+            find(shallow, &record)?.filter(|practical| practical.chance_of_mistake >= LEAST_CHANCE)
         else {
             return Ok(None);
         };
@@ -231,7 +241,9 @@ fn traps(
             Some(Trap { line, reached, fen: record.fen(), practical, text })
         };
         Ok::<_, Error>(
-            find(deep, &record)?.filter(|own| own.chance_of_mistake >= LEAST_CHANCE).and_then(trap),
+            find(deep, &record)?
+                .filter(|practical| practical.chance_of_mistake >= LEAST_CHANCE)
+                .and_then(trap),
         )
     };
     let mut traps = Vec::new();

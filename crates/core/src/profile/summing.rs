@@ -77,16 +77,17 @@ pub fn sum_up(
 ) -> Result<Profile, Error> {
     sort_by_time(&mut games);
     let model_of =
-        |own: &PlayedGame| against.model.unwrap_or(PlayerModel::built_in(Pool::of(&own.tags)));
-    let usual = commonest(games.iter().map(|own| (model_of(own).pool(), own.tags.speed())));
-    let Some((pool, speed)) =
-        usual.filter(|_| games.iter().flat_map(|own| &own.records).any(|own| own.moves.len() > 1))
-    else {
+        |game: &PlayedGame| against.model.unwrap_or(PlayerModel::built_in(Pool::of(&game.tags)));
+    let usual = commonest(games.iter().map(|game| (model_of(game).pool(), game.tags.speed())));
+    let Some((pool, speed)) = usual.filter(|_| {
+        games.iter().flat_map(|game| &game.records).any(|record| record.moves.len() > 1)
+    }) else {
         return Err(Error::TooLittle(format!("{} has no move among the selected ones", names[0])));
     };
     let model = against.model.unwrap_or(PlayerModel::built_in(pool));
-    let known = |own: &PlayedGame| against.rating.or(own.tags.rating(own.side));
-    let first_guess = |own: &PlayedGame| Some((model_of(own), known(own).unwrap_or(USUAL_RATING)));
+    let known = |game: &PlayedGame| against.rating.or(game.tags.rating(game.side));
+    let first_guess =
+        |game: &PlayedGame| Some((model_of(game), known(game).unwrap_or(USUAL_RATING)));
 
     let mut all = steps(&games, first_guess, threads)?;
     let by_rating: Vec<_> = all
@@ -98,7 +99,7 @@ pub fn sum_up(
         .coverage()
         .likeliest_rating(&by_rating)
         .filter(|_| by_rating.len() >= FEWEST_MOVES_FOR_STRENGTH);
-    let unrated = games.iter().filter(|own| known(own).is_none()).count();
+    let unrated = games.iter().filter(|game| known(game).is_none()).count();
     let records = || games.iter().flat_map(|game| &game.records);
     let first = records().next();
     let depth = first.map_or(0, |record| record.requested_depth().get() as usize);
@@ -108,7 +109,7 @@ pub fn sum_up(
         .map_or(USUAL_RATING, |strength| strength.value as u16);
     if unrated > 0 && fallback != USUAL_RATING {
         let at_strength =
-            |own: &PlayedGame| known(own).is_none().then(|| (model_of(own), fallback));
+            |game: &PlayedGame| known(game).is_none().then(|| (model_of(game), fallback));
         all.retain(|step| known(&games[step.game]).is_some());
         all.extend(steps(&games, at_strength, threads)?);
         all.sort_by_key(|step| step.game);
@@ -123,7 +124,7 @@ pub fn sum_up(
     let has_enough_games = findings::is_enough(games.len(), &mistakes[0]);
     let trend = findings::trend(&games, &all, &mistakes[0]);
     let is_unreviewed =
-        |record: &Record| !record.provenance.method.as_ref().is_some_and(|own| own.reviewed);
+        |record: &Record| !record.provenance.method.as_ref().is_some_and(|method| method.reviewed);
     let caveats = [
         (!has_enough_games).then(|| {
             "These are too few games to tell a weakness from chance. Some 30 would do.".to_owned()
@@ -218,8 +219,8 @@ fn results(games: &[PlayedGame]) -> [usize; 3] {
 
 fn commonest<T: Ord + Copy>(all: impl Iterator<Item = T>) -> Option<T> {
     let mut counts = BTreeMap::<T, usize>::new();
-    all.for_each(|own| *counts.entry(own).or_default() += 1);
-    counts.into_iter().max_by_key(|&(_, count)| count).map(|(own, _)| own)
+    all.for_each(|item| *counts.entry(item).or_default() += 1);
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(item, _)| item)
 }
 
 /// `player` gives the model and the rating for a game, or none to leave it out.

@@ -66,8 +66,9 @@ impl MoveTally {
         let taken = record.played_index()?;
         let Expectation { predictor, chances, seconds, pressure } =
             model.expectation(record, rating)?;
-        let clock = pressure
-            .map(|own| if own >= SHORT_OF_TIME { Topic::ShortOfTime } else { Topic::TimeToSpare });
+        let clock = pressure.map(|pressure| {
+            if pressure >= SHORT_OF_TIME { Topic::ShortOfTime } else { Topic::TimeToSpare }
+        });
         let everywhere: Vec<Topic> =
             [Topic::All, Topic::phase(&record.position)].into_iter().chain(clock).collect();
         let topics = |grade, fault, depth, spoils: bool| {
@@ -75,10 +76,10 @@ impl MoveTally {
                 // Whether a move still mates, more slowly, depends on how deeply it is searched.
                 return Vec::from_iter((fault == Fault::MissedMate).then_some(Topic::Fault(fault)));
             }
-            let own = [Topic::depth(depth), Topic::Fault(fault)]
+            let of_kind = [Topic::depth(depth), Topic::Fault(fault)]
                 .into_iter()
                 .chain(spoils.then_some(Topic::SpoiledWin));
-            everywhere.iter().copied().chain(own).collect()
+            everywhere.iter().copied().chain(of_kind).collect()
         };
 
         let mut expected: BTreeMap<Topic, f64> =
@@ -98,7 +99,7 @@ impl MoveTally {
         let player_error = PlayerError::of(record, model, rating).map(|mut player_error| {
             let Verdict { grade, fault, depth, spoils_a_win, .. } = player_error.verdict;
             player_error.topics =
-                fault.map_or(Vec::new(), |own| topics(grade, own, depth, spoils_a_win));
+                fault.map_or(Vec::new(), |kind| topics(grade, kind, depth, spoils_a_win));
             player_error
         });
         Some(Self {

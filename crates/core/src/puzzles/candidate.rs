@@ -95,8 +95,9 @@ impl Candidate {
             ..Task::default()
         };
 
-        let is_error =
-            |own: &Verdict| own.grade >= Grade::Mistake || own.fault == Some(Fault::MissedMate);
+        let is_error = |verdict: &Verdict| {
+            verdict.grade >= Grade::Mistake || verdict.fault == Some(Fault::MissedMate)
+        };
         if let Some((verdict, row)) = Verdict::of(record).filter(is_error).zip(record.played_move())
         {
             let kind = if is_trap(&row) { Kind::TrapFallenInto } else { Kind::Error };

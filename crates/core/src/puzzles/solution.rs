@@ -36,9 +36,9 @@ impl Step {
 pub fn playable(record: &Record) -> usize {
     let is_playable = |row: &&MoveRecord| {
         let best = record.moves[0].value();
-        let own = row.value();
-        Grade::of_error(best, own)
-            .is_none_or(|grade| grade < Grade::Mistake && own.mate_in_moves().is_none())
+        let value = row.value();
+        Grade::of_error(best, value)
+            .is_none_or(|grade| grade < Grade::Mistake && value.mate_in_moves().is_none())
     };
     record.moves.iter().filter(is_playable).count()
 }

@@ -48,7 +48,9 @@ fn of_people(record: &Record, wrong: &[usize]) -> [f64; OF_PEOPLE] {
     let conditions = Conditions { speed: Some(Speed::Rapid), ..Conditions::default() };
     let choice = PlayerModel::built_in(Pool::Online).choice_under(record, &conditions);
     let at = |rating| {
-        let both = |own: &(_, Decision)| (own.1.natural_chances(rating), own.chances(rating, None));
+        let both = |predictor: &(_, Decision)| {
+            (predictor.1.natural_chances(rating), predictor.chances(rating, None))
+        };
         choice.as_ref().map(both).unwrap_or_default()
     };
     let [(weak_glance, weak), (strong_glance, strong)] = WEAK_AND_STRONG.map(at);
@@ -76,22 +78,22 @@ fn of_people(record: &Record, wrong: &[usize]) -> [f64; OF_PEOPLE] {
     ]
 }
 
-fn of_table(record: &Record, own: &MoveRecord, wrong: &[usize]) -> [f64; OF_TABLE] {
-    let second = record.moves.iter().find(|row| row.uci != own.uci).unwrap_or(own);
+fn of_table(record: &Record, wanted: &MoveRecord, wrong: &[usize]) -> [f64; OF_TABLE] {
+    let second = record.moves.iter().find(|row| row.uci != wanted.uci).unwrap_or(wanted);
     let lead_at = |depth: usize| {
         let seen = |row: &MoveRecord| points(*row.values.get(depth - 1).unwrap_or(&row.value()));
-        seen(own) - wrong.iter().map(|&other| seen(&record.moves[other])).fold(0.0, f64::max)
+        seen(wanted) - wrong.iter().map(|&other| seen(&record.moves[other])).fold(0.0, f64::max)
     };
     let count = |fits: fn(&MoveRecord) -> bool| {
         libm::log1p(record.moves.iter().filter(|row| fits(row)).count() as f64)
     };
     [
         record.hazard.unwrap_or(0.0),
-        libm::log1p(own.swing.max(0.0)),
-        points_between(own.value(), own.values[0]),
-        points(own.value()),
+        libm::log1p(wanted.swing.max(0.0)),
+        points_between(wanted.value(), wanted.values[0]),
+        points(wanted.value()),
         points(second.value()),
-        (second.loss - own.loss).clamp(-1.0, 3.0),
+        (second.loss - wanted.loss).clamp(-1.0, 3.0),
         libm::log(record.moves.len() as f64),
         count(is_forcing),
         lead_at(1),

@@ -133,12 +133,12 @@ impl Record {
     /// The paper's measures, then the steady difficulty, the best move's swing and the hazard.
     pub fn named_measures(&self) -> impl Iterator<Item = (&'static str, Option<f64>)> + use<> {
         let best_swing = self.measures.and(self.moves.first()).map(|best| best.swing);
-        let own = [
+        let ours = [
             ("steady_difficulty", self.steady_difficulty),
             ("best_swing", best_swing),
             ("hazard", self.hazard),
         ];
-        MEASURE_NAMES.into_iter().zip(measure_values(self.measures)).chain(own)
+        MEASURE_NAMES.into_iter().zip(measure_values(self.measures)).chain(ours)
     }
 
     /// A row's scaled loss in a column, counted from 0.

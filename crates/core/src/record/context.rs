@@ -90,12 +90,12 @@ fn centipawns(eval: &str) -> Option<f64> {
         Some(moves) => moves
             .parse::<i32>()
             .ok()
-            .filter(|&own| own != 0)
-            .map(|own| MATE * f64::from(own.signum())),
+            .filter(|&moves| moves != 0)
+            .map(|moves| MATE * f64::from(moves.signum())),
         None => value
             .parse::<f64>()
             .ok()
-            .filter(|own| is_plain && own.is_finite())
-            .map(|own| 100.0 * own),
+            .filter(|pawns| is_plain && pawns.is_finite())
+            .map(|pawns| 100.0 * pawns),
     }
 }

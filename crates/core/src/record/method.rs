@@ -75,7 +75,7 @@ impl Method {
     /// Each setting that is not the default.
     pub fn departures(&self) -> Vec<String> {
         let is_one = |constant: f64| constant.total_cmp(&1.0).is_eq();
-        let own = [
+        let changed = [
             self.exact.then(|| "exact".to_owned()),
             self.blind.then(|| "blind".to_owned()),
             (!is_one(self.scale)).then(|| format!("scale {}", self.scale)),
@@ -90,6 +90,6 @@ impl Method {
             self.model.as_ref().map(|model| format!("model {model}")),
             self.conditions.clone(),
         ];
-        own.into_iter().flatten().chain(self.engine_options.iter().cloned()).collect()
+        changed.into_iter().flatten().chain(self.engine_options.iter().cloned()).collect()
     }
 }

@@ -36,7 +36,7 @@ impl Summary {
             };
             let counted = [Grade::Excellent, Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
             if let Some(place) =
-                counted.iter().position(|&own| own == verdict.grade.max(Grade::Excellent))
+                counted.iter().position(|&grade| grade == verdict.grade.max(Grade::Excellent))
             {
                 marks[place] += 1;
             }

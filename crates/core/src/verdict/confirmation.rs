@@ -71,15 +71,15 @@ impl Confirmer {
         }
         self.player.new_game();
         let others: Vec<Move> =
-            position.chess().legal_moves().into_iter().filter(|&own| own != played).collect();
+            position.chess().legal_moves().into_iter().filter(|&legal| legal != played).collect();
         let mut rival = self.search(position, &others, 1, self.depth)?;
         // Values drift with depth in a decided game, so both are compared at one depth.
-        let mut own = self.search(position, &[played], 2, rival.depth)?;
+        let mut of_played = self.search(position, &[played], 2, rival.depth)?;
         let in_table = played_value.unwrap_or(record.played_move()?.value());
         let mut lost = points_between(record.moves[0].value(), in_table);
         for effort in FURTHER {
-            let before = std::mem::replace(&mut lost, points_between(rival.value, own.value));
-            let is_mated = mate(own.value, -1).is_some();
+            let before = std::mem::replace(&mut lost, points_between(rival.value, of_played.value));
+            let is_mated = mate(of_played.value, -1).is_some();
             let is_sacrifice = sacrificed(position, played)
                 .is_some_and(|square| square == played.to() || effort == FURTHER[0]);
             if lost < INACCURACY || is_mated || !(is_sacrifice || lost <= before - RECOVERY) {
@@ -90,9 +90,9 @@ impl Confirmer {
                 rival = self.search(position, &others, effort / 2, deeper.depth)?;
             }
             // This search is there to clear the move, and the rival has had none like it.
-            own = if deeper.value > own.value { deeper } else { own };
+            of_played = if deeper.value > of_played.value { deeper } else { of_played };
         }
-        Some(Confirmation { played: own, rival })
+        Some(Confirmation { played: of_played, rival })
     }
 
     /// The best of `moves`, with so many times the usual nodes.
@@ -107,7 +107,7 @@ impl Confirmer {
         let limits = Limits {
             depth: Some(depth),
             nodes: Some(self.nodes.saturating_mul(effort)),
-            moves: moves.iter().filter_map(|&own| board.import(own)).collect(),
+            moves: moves.iter().filter_map(|&chess_move| board.import(chess_move)).collect(),
             ..Limits::default()
         };
         let mut found = None;
@@ -133,8 +133,8 @@ fn may_earn_a_mark(
     value: Centipawns,
     record: &Record,
 ) -> Option<bool> {
-    let own = record.played_move()?;
-    let rival = record.moves.iter().find(|row| row.uci != own.uci)?;
+    let played_row = record.played_move()?;
+    let rival = record.moves.iter().find(|row| row.uci != played_row.uci)?;
     let lost = points_between(rival.value(), value);
     let is_plain = record.leads_from() < 3
         && record.hazard < Some(0.2)
@@ -143,8 +143,9 @@ fn may_earn_a_mark(
     let is_rare = || {
         let expected =
             PlayerModel::built_in(Pool::of(&record.context.tags)).expectation(record, WEAK_RATING);
-        let mut chances = record.moves.iter().zip(expected.map_or(Vec::new(), |own| own.chances));
-        chances.any(|(row, chance)| row.uci == own.uci && chance < FEW[0])
+        let mut chances =
+            record.moves.iter().zip(expected.map_or(Vec::new(), |expectation| expectation.chances));
+        chances.any(|(row, chance)| row.uci == played_row.uci && chance < FEW[0])
     };
     let may_be_praised = (may_be_only_move || -lost >= INACCURACY - 2.0 * MARGIN && is_rare())
         && !is_recapture(position, record.context.previous, played);

@@ -47,10 +47,9 @@ impl<'a> Contest<'a> {
             let row = record.row(*variation.line.first()?)?;
             Some(Contender { row, value: variation.value, line: variation.line.clone() })
         };
-        let deeper = record
-            .confirmation
-            .as_ref()
-            .and_then(|own| by_search(&own.played).zip(by_search(&own.rival)));
+        let deeper = record.confirmation.as_ref().and_then(|confirmation| {
+            by_search(&confirmation.played).zip(by_search(&confirmation.rival))
+        });
         let (played, rival) = match deeper {
             Some((played, rival)) => (played, Some(rival)),
             None => (
@@ -70,12 +69,12 @@ impl<'a> Contest<'a> {
     /// None unless every other move is an error, and this one is not simply taking what is there.
     pub(super) fn praise(&self, rival: &Contender) -> Option<Grade> {
         let Self { record, position, played, .. } = self;
-        let own = self.played.line[0];
+        let first_move = self.played.line[0];
         let is_only_move = Grade::of_error(played.value, rival.value) >= Some(Grade::Mistake);
         let stands_out = (is_only_move || points_between(played.value, rival.value) >= INACCURACY)
             && played.value >= WORST_PRAISED
-            && !is_recapture(position, record.context.previous, own)
-            && !(wins_at_once(position, own) && record.leads_from() == 1)
+            && !is_recapture(position, record.context.previous, first_move)
+            && !(wins_at_once(position, first_move) && record.leads_from() == 1)
             && played.value.mate_in_moves() != Some(1);
         if !stands_out {
             return None;
@@ -83,7 +82,7 @@ impl<'a> Contest<'a> {
         let chance = self.chance().map_or(1.0, |(_, chance)| chance);
         if chance >= FEW[0] {
             is_only_move.then_some(Grade::OnlyMove)
-        } else if is_only_move && chance < FEW[1] || sacrificed(position, own).is_some() {
+        } else if is_only_move && chance < FEW[1] || sacrificed(position, first_move).is_some() {
             Some(Grade::Brilliant)
         } else {
             Some(Grade::Excellent)

@@ -147,12 +147,12 @@ fn merit(position: &Position, better: &Contender, worse: &Contender) -> String {
 /// What a line wins, or with a `sign` of −1 loses, if that is what parts it from the other.
 fn at_stake(
     position: &Position,
-    (own, sign): (&Contender, i32),
+    (contender, sign): (&Contender, i32),
     other: &Contender,
 ) -> Option<Gain> {
-    let [gain, beside] = [own, other].map(|own| Gain::of(position, &own.line));
+    let [gain, beside] = [contender, other].map(|contender| Gain::of(position, &contender.line));
     let apart = sign * (gain.pawns() - beside.pawns());
-    let gap = sign * (own.value.0.clamp(-2000, 2000) - other.value.0.clamp(-2000, 2000));
+    let gap = sign * (contender.value.0.clamp(-2000, 2000) - other.value.0.clamp(-2000, 2000));
     let explains = |pawns: i32| {
         FOR_A_PAWN.contains(&(gap / pawns)) || pawns >= 2 && gap / pawns > *FOR_A_PAWN.end()
     };
@@ -172,7 +172,7 @@ fn shown(
     let least = if is_short_mate { line.len() } else { plies.max(SHOWN_PLIES).min(line.len()) };
     let exchange = line[least..]
         .iter()
-        .take_while(|own| own.is_capture())
+        .take_while(|step| step.is_capture())
         .take(LONGEST_SHOWN.saturating_sub(least));
     let (before, rest) = line[..least + exchange.count()].split_at(skipped.min(least));
     position.after(before).sans(rest).join(" ")

@@ -56,8 +56,8 @@ impl Fault {
         if let Some(fault) = decisive_mate(best.value(), row.value()) {
             return fault;
         }
-        let [own, better] = [row, best].map(MoveRecord::line);
-        let [gain, missed] = [&own, &better].map(|line| Gain::of(position, line).pawns());
+        let [worse, better] = [row, best].map(MoveRecord::line);
+        let [gain, missed] = [&worse, &better].map(|line| Gain::of(position, line).pawns());
         let is_plain = depth_of_the_point(best, row).is_some_and(|depth| depth <= PLAIN_DEPTH);
         let looks_good = |column: usize| {
             let top =
@@ -67,7 +67,7 @@ impl Fault {
         let is_mated = mate(row.value(), -1).is_some();
         // The lines may end before a combination does.
         let is_large = points_between(best.value(), row.value()) >= BLUNDER;
-        match own.first() {
+        match worse.first() {
             Some(&played) if is_plain && sacrificed(position, played).is_some() => Self::HungPiece,
             Some(played)
                 if !is_plain
@@ -82,7 +82,7 @@ impl Fault {
             _ if is_large && best.value() >= WINNING && is_forcing(position, &better) => {
                 Self::MissedTactic
             }
-            Some(&played) if is_large && is_forcing(&position.after(&[played]), &own[1..]) => {
+            Some(&played) if is_large && is_forcing(&position.after(&[played]), &worse[1..]) => {
                 Self::AllowedTactic
             }
             _ => Self::Other,
@@ -92,15 +92,15 @@ impl Fault {
 
 /// Whether a line starts with a capture, a check or a sacrifice.
 fn is_forcing(position: &Position, line: &[Move]) -> bool {
-    line.first().is_some_and(|&own| {
-        own.is_capture()
-            || position.after(&[own]).chess().is_check()
-            || sacrificed(position, own).is_some()
+    line.first().is_some_and(|&first| {
+        first.is_capture()
+            || position.after(&[first]).chess().is_check()
+            || sacrificed(position, first).is_some()
     })
 }
 
-pub fn spoils_a_win(best: Centipawns, own: Centipawns) -> bool {
-    winning_chances(best.0.into()) >= SPOILED[0] && winning_chances(own.0.into()) < SPOILED[1]
+pub fn spoils_a_win(best: Centipawns, played: Centipawns) -> bool {
+    winning_chances(best.0.into()) >= SPOILED[0] && winning_chances(played.0.into()) < SPOILED[1]
 }
 
 /// The depth from which `better` stays ahead of `worse` by half of its final lead or more; none if it

@@ -59,14 +59,15 @@ impl Grade {
     }
 
     /// Of a move beside the best of the others; none unless it is an error.
-    pub fn of_error(rival: Centipawns, own: Centipawns) -> Option<Self> {
-        let lost = points_between(rival, own);
+    pub fn of_error(rival: Centipawns, played: Centipawns) -> Option<Self> {
+        let lost = points_between(rival, played);
         let by_points =
             [(BLUNDER, Self::Blunder), (MISTAKE, Self::Mistake), (INACCURACY, Self::Inaccuracy)];
         let by_points =
             by_points.into_iter().find(|&(least, _)| lost >= least).map(|(_, grade)| grade);
-        let is_mate_either_way = rival.mate_in_moves().is_some() && own.mate_in_moves().is_some();
-        let by_mate = decisive_mate(rival, own)
+        let is_mate_either_way =
+            rival.mate_in_moves().is_some() && played.mate_in_moves().is_some();
+        let by_mate = decisive_mate(rival, played)
             .map(|_| if is_mate_either_way { Self::Inaccuracy } else { Self::Mistake });
         by_points.max(by_mate)
     }
@@ -100,8 +101,11 @@ pub fn is_sound(record: &Record, row: &MoveRecord) -> bool {
         return Grade::of_error(record.moves[0].value(), row.value()).is_none();
     };
     let best = played.value.max(rival.value);
-    match [played, rival].into_iter().find(|own| own.line.first() == Some(&row.chess_move)) {
-        Some(own) => Grade::of_error(best, own.value).is_none(),
+    match [played, rival]
+        .into_iter()
+        .find(|variation| variation.line.first() == Some(&row.chess_move))
+    {
+        Some(variation) => Grade::of_error(best, variation.value).is_none(),
         None => Grade::of_error(best, rival.value)
             .or(Grade::of_error(record.moves[0].value(), row.value()))
             .is_none(),

@@ -26,13 +26,13 @@ impl Gain {
     /// The count from which all are near the last, since a pawn that falls later is beside the point.
     pub fn of(start: &Position, line: &[Move]) -> Self {
         let counts = Self::counts(start, line);
-        let last = counts.last().map_or(0, |own| own.pawns());
-        let lasts = |own: &&Self| 3 * (own.pawns() - last).abs() <= last.abs();
+        let last = counts.last().map_or(0, |count| count.pawns());
+        let lasts = |count: &&Self| 3 * (count.pawns() - last).abs() <= last.abs();
         let first = counts.iter().rev().take_while(lasts).last().copied().filter(|_| last != 0);
-        let is_forced = |own: &Self| {
-            line[..own.plies].iter().filter(|step| !step.is_capture()).count() <= MOST_QUIET_PLIES
+        let is_forced = |count: &Self| {
+            line[..count.plies].iter().filter(|step| !step.is_capture()).count() <= MOST_QUIET_PLIES
         };
-        first.filter(|own| own.pawns().abs() > 1 || is_forced(own)).unwrap_or_default()
+        first.filter(|count| count.pawns().abs() > 1 || is_forced(count)).unwrap_or_default()
     }
 
     /// Wherever the side that is behind is not about to win anything back.
@@ -53,10 +53,10 @@ impl Gain {
                 now.plies = ply + 1;
             }
             let may_answer = |plies: usize| [-sign, sign][plies % 2] * now.pawns() <= 0;
-            let answers = |(plies, own): (usize, &Move)| {
-                may_answer(plies) && (own.is_capture() || own.is_promotion())
+            let answers = |(plies, later): (usize, &Move)| {
+                may_answer(plies) && (later.is_capture() || later.is_promotion())
             };
-            let recaptures = |own: &Move| step.is_capture() && own.to() == step.to();
+            let recaptures = |next: &Move| step.is_capture() && next.to() == step.to();
             let is_pending = line[ply + 1..].iter().take(2).enumerate().any(answers)
                 || line.get(ply + 1).is_some_and(recaptures)
                 || position.after(&[step]).chess().is_check()
@@ -144,9 +144,10 @@ fn offered(position: &Position, played: Move, least: i32) -> Option<Square> {
     let board = Board::from(position.after(&[played]).chess());
     let mut captures = MoveList::new();
     board.noisy_moves(&mut captures);
-    let winning =
-        captures.into_iter().filter(|&own| own.is_capture() && board.see_ge(own, least + 1));
-    winning.map(|own| Square::from(own.to())).max_by_key(|&square| square == played.to())
+    let winning = captures
+        .into_iter()
+        .filter(|&capture| capture.is_capture() && board.see_ge(capture, least + 1));
+    winning.map(|capture| Square::from(capture.to())).max_by_key(|&square| square == played.to())
 }
 
 /// Whether it takes back on the square where the opponent has just captured.
@@ -159,7 +160,7 @@ pub fn is_recapture(position: &Position, previous: Option<UciMove>, played: Move
 /// Whether the exchange that it starts wins something at once.
 pub fn wins_at_once(position: &Position, played: Move) -> bool {
     let board = Board::from(position.chess());
-    board.import(played).is_some_and(|own| board.see_ge(own, 1))
+    board.import(played).is_some_and(|capture| board.see_ge(capture, 1))
 }
 
 pub fn side_name(side: Color) -> &'static str {
@@ -174,7 +175,7 @@ mod tests {
         let mut position: Position = before.parse().unwrap();
         let start = position.clone();
         let step =
-            |text| position.read_move(text).inspect(|&own| position.play_legal(own)).unwrap();
+            |text| position.read_move(text).inspect(|&step| position.play_legal(step)).unwrap();
         let found = Gain::of(&start, &line.split(' ').map(step).collect::<Vec<_>>());
         (found.pawns(), found.words())
     }

@@ -43,11 +43,11 @@ impl Practical {
                 opponent_rating,
                 &Conditions { clock: None, ..*conditions },
             );
-            let chance = reply.forecast.as_ref().map_or(0.0, |own| own.chance_of_mistake);
+            let chance = reply.forecast.as_ref().map_or(0.0, |forecast| forecast.chance_of_mistake);
             let mistakes = reply
                 .moves
                 .iter()
-                .filter(|own| own.points_lost >= plydepth_metrics::mistakes::MISTAKE);
+                .filter(|answer| answer.points_lost >= plydepth_metrics::mistakes::MISTAKE);
             let likeliest = mistakes.max_by(|one, other| {
                 one.chance.unwrap_or(0.0).total_cmp(&other.chance.unwrap_or(0.0))
             });
@@ -57,7 +57,7 @@ impl Practical {
                     opponent_rating,
                     chance_of_mistake: chance,
                     chance_after_best: best.map_or(chance, |best| best.chance_after_best),
-                    mistake: likeliest.map(|own| own.uci.clone()),
+                    mistake: likeliest.map(|answer| answer.uci.clone()),
                 });
             }
         }
@@ -73,7 +73,7 @@ impl Practical {
         }
         let position = &record.position;
         let line = legal_start(position, [&self.uci].into_iter().chain(&self.mistake));
-        let own = position.san(*line.first()?);
+        let name = position.san(*line.first()?);
         let rating = self.opponent_rating;
         let chance = 100.0 * self.chance_of_mistake;
         let reply = line
@@ -84,7 +84,7 @@ impl Practical {
             format!(" After {} it is {:.0}%.", best.san, 100.0 * self.chance_after_best)
         });
         Some(format!(
-            "The most practical move is {own}: {chance:.0}% of players rated {rating} answer with a mistake{}.{}",
+            "The most practical move is {name}: {chance:.0}% of players rated {rating} answer with a mistake{}.{}",
             reply.unwrap_or_default(),
             beside.unwrap_or_default()
         ))

@@ -49,10 +49,10 @@ fn notes(start: &Position, line: &Line) -> Vec<Option<NoteView>> {
                     marks.push(glyph.sign().map_or(format!("${}", glyph.0), str::to_owned));
                 }
                 Annotation::Comment(text) => comments.extend(words(text)),
-                Annotation::Variation(own) => {
+                Annotation::Variation(variation) => {
                     variations.push(VariationView {
-                        line: LineView::of(&before, &own.moves),
-                        notes: notes(&before, own),
+                        line: LineView::of(&before, &variation.moves),
+                        notes: notes(&before, variation),
                     });
                 }
             }

@@ -86,7 +86,7 @@ fn a_download_cut_anywhere_gives_its_whole_games_and_a_warning() {
         for length in lengths.take(5).chain([bytes.len() - 3]) {
             let (faults, games): (Vec<_>, Vec<_>) =
                 read(&bytes[..length]).into_iter().partition(|item| item.starts_with('!'));
-            assert!(games.len() > GAMES / 5 && games.iter().all(|own| own == "e2e4 e7e5 g1f3"));
+            assert!(games.len() > GAMES / 5 && games.iter().all(|game| game == "e2e4 e7e5 g1f3"));
             assert!(faults.last().unwrap().contains("cut short"), "{faults:?}");
         }
     }

@@ -143,7 +143,11 @@ pub fn rework_all(
         let entry = entry?;
         if std::mem::take(&mut is_first) {
             monitor.caveats(
-                settings.options.forecasting.iter().flat_map(|own| own.caveats(&entry.record)),
+                settings
+                    .options
+                    .forecasting
+                    .iter()
+                    .flat_map(|forecasting| forecasting.caveats(&entry.record)),
             );
         }
         monitor.step();

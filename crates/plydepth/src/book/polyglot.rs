@@ -45,7 +45,7 @@ impl OpeningBook {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, BookError> {
         let path = path.as_ref();
         // A device may never end.
-        let bytes = if path.metadata().is_ok_and(|own| !own.is_file()) {
+        let bytes = if path.metadata().is_ok_and(|file| !file.is_file()) {
             Err(io::Error::other("not a plain file"))
         } else {
             std::fs::read(path)

@@ -40,7 +40,7 @@ pub struct Disagreement {
 }
 
 fn same_move<'a>(record: &'a Record, row: &MoveRecord) -> Option<&'a MoveRecord> {
-    record.moves.iter().find(|own| own.uci == row.uci)
+    record.moves.iter().find(|candidate| candidate.uci == row.uci)
 }
 
 impl Agreement {

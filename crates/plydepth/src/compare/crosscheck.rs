@@ -126,9 +126,9 @@ pub fn crosscheck(
         .ok_or_else(|| Error::TooLittle("the engine failed on every position".to_owned()))
 }
 
-fn analyse([own, external]: &mut [Worker; 2], task: &Task) -> Result<Triple, Error> {
+fn analyse([internal, external]: &mut [Worker; 2], task: &Task) -> Result<Triple, Error> {
     let started = Instant::now();
-    let ours = own.analyse(task, None)?;
+    let ours = internal.analyse(task, None)?;
     let own_time = started.elapsed();
     let theirs = external.analyse(task, None)?;
     let times = [own_time, started.elapsed().saturating_sub(own_time)];

@@ -221,7 +221,7 @@ fn adjudicate(values: &[Valued]) -> Option<KnownOutcome> {
                 .iter()
                 .rev()
                 .take(plies)
-                .all(|(_, value)| value.is_some_and(|(own, _)| holds(own.0)))
+                .all(|(_, value)| value.is_some_and(|(value, _)| holds(value.0)))
     };
     let winner = Color::ALL
         .into_iter()

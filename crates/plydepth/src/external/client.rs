@@ -219,7 +219,7 @@ impl Client {
     }
 
     fn option(&self, name: &str) -> Option<&(String, Option<usize>)> {
-        self.options.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))
+        self.options.iter().find(|(option, _)| option.eq_ignore_ascii_case(name))
     }
 
     fn greet(&mut self) -> Result<(), EngineError> {

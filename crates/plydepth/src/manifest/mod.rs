@@ -84,7 +84,7 @@ impl Manifest {
     /// Whether the output of a finished run is as it was written.
     pub fn describes(&self, output: &Path) -> io::Result<bool> {
         let (length, checksum) = content(output).map_err(named(output))?;
-        Ok(self.finished == Some(length) && self.checksum.is_none_or(|own| own == checksum))
+        Ok(self.finished == Some(length) && self.checksum.is_none_or(|stored| stored == checksum))
     }
 
     /// Whether every input is known by its content.

@@ -129,7 +129,7 @@ impl<T> Choices<T> {
     /// fitted to.
     pub fn caveats(&self, model: Option<&PlayerModel>) -> Vec<String> {
         let mut caveats: Vec<_> =
-            model.iter().flat_map(|own| own.caveats_on(&self.origin)).collect();
+            model.iter().flat_map(|model| model.caveats_on(&self.origin)).collect();
         let missing = Some(self.missing_answers).filter(|&count| count > 0);
         caveats.extend(missing.map(|count| format!("missing answers are left out: {count}")));
         caveats

@@ -39,7 +39,7 @@ impl MoveMade {
             seconds: record.context.thinking_time,
             ending: tags
                 .rating(!record.mover())
-                .zip(tags.result().map(|own| half_points(own.winner()))),
+                .zip(tags.result().map(|result| half_points(result.winner()))),
         })
     }
 
@@ -75,7 +75,7 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
         }
         None => fit(0).map(|choice| with_the_rest(choice, &sample.training, monitor)),
     };
-    let flattened = |own: &MoveMade| own.moment.decision.flattened();
+    let flattened = |made: &MoveMade| made.moment.decision.flattened();
     let fitted = both(
         || whole().zip(fit(1)),
         || fit(2).zip(fit(3)).zip(sample.baseline(flattened, monitor)),
@@ -87,20 +87,20 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
     let judgement = judge(
         &sample.judged,
         flattened,
-        &|own, rating| own.chances(&model, rating),
+        &|made, rating| made.chances(&model, rating),
         &[
-            (WITHOUT_DEPTH, &|own, rating| own.chances(&last_column, rating)),
-            (BASELINE, &|own, rating| baseline.chances(&flattened(own), rating)),
-            (["intuition alone", "intuition alone"], &|own, rating| {
-                own.chances(&intuition, rating)
+            (WITHOUT_DEPTH, &|made, rating| made.chances(&last_column, rating)),
+            (BASELINE, &|made, rating| baseline.chances(&flattened(made), rating)),
+            (["intuition alone", "intuition alone"], &|made, rating| {
+                made.chances(&intuition, rating)
             }),
-            (["the table alone", "the table alone"], &|own, rating| own.chances(&table, rating)),
+            (["the table alone", "the table alone"], &|made, rating| made.chances(&table, rating)),
         ],
     );
     let speeds: Vec<Speed> = thought.ratings_by_speed.keys().copied().collect();
     let faster: Vec<String> = speeds[1..].iter().map(|speed| format!("depth_in_{speed}")).collect();
     let depths = |rating| {
-        speeds.iter().map(|&own| model.depth_of_thinking(rating, &usual_terms(own))).collect()
+        speeds.iter().map(|&speed| model.depth_of_thinking(rating, &usual_terms(speed))).collect()
     };
     Ok(sample.finish((Formula::Thought(thought.into()), &baseline), &faster, depths, judgement))
 }
@@ -127,8 +127,9 @@ fn with_the_rest(
     for one in training {
         ratings.entry(one.item.moment.speed.played_like()).or_default().push(one.rating);
     }
-    let range =
-        |(speed, own): (_, Vec<f64>)| Some((speed, Coverage::of(own.into_iter(), 1)?.ratings));
+    let range = |(speed, ratings): (_, Vec<f64>)| {
+        Some((speed, Coverage::of(ratings.into_iter(), 1)?.ratings))
+    };
 
     let timed = training.iter().filter_map(|Choice { item, rating, .. }| {
         item.seconds.map(|seconds| (&item.moment, *rating, item.chances(&choice, *rating), seconds))

@@ -51,7 +51,7 @@ pub fn judge<T>(
         Marks { log_losses, matches, misses: misses.into_iter().collect() }
     };
     let marks: Vec<Marks> =
-        [model].into_iter().chain(rivals.iter().map(|own| own.1)).map(marks).collect();
+        [model].into_iter().chain(rivals.iter().map(|rival| rival.1)).map(marks).collect();
     let is_first_best = |one: &&Choice<T>| f64::from(flattened(&one.item).best() == one.taken);
     let tables_matches: Vec<f64> = judged.iter().map(is_first_best).collect();
     let estimates = bootstrap_clusters(count, |weights| {
@@ -73,14 +73,14 @@ pub fn judge<T>(
         };
         rows.iter().copied().chain(rows[1..].iter().map(lead)).flatten().collect()
     });
-    let others = rivals.iter().map(|own| own.0).chain([TABLES_BEST]);
+    let others = rivals.iter().map(|rival| rival.0).chain([TABLES_BEST]);
     let names =
         ["the model"].into_iter().chain(others.clone().map(|[name, _]| name)).map(str::to_owned);
     let names = names.chain(others.map(|[_, name]| format!("the model, less {name}")));
-    let row = |(name, own): (String, &[_])| {
+    let row = |(name, estimates): (String, &[_])| {
         [Value::Text(name)]
             .into_iter()
-            .chain(own.iter().map(|&one| Value::Estimate(one, 3)))
+            .chain(estimates.iter().map(|&one| Value::Estimate(one, 3)))
             .collect()
     };
     StudyTable::new(&COLUMNS, names.zip(estimates.chunks(4)).map(row))

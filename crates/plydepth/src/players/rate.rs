@@ -59,7 +59,7 @@ pub fn rate(
         let formula = model.unwrap_or(PlayerModel::built_in(Pool::default())).formula();
         sampling.answers((source, responses), |rows, _| formula.table_predictor(rows), None)?
     } else {
-        let knows_speeds = model.is_none_or(|own| own.formula().thought().is_some());
+        let knows_speeds = model.is_none_or(|model| model.formula().thought().is_some());
         sampling.moves(Purpose::Rating(knows_speeds), (source, settings, monitor), |record| {
             let model =
                 *model.get_or_insert_with(|| PlayerModel::built_in(Pool::of(&record.context.tags)));
@@ -80,15 +80,17 @@ pub fn rate(
         let name = fullest.get(&*choice.person).map_or(&*choice.person, String::as_str);
         people.entry(name).or_default().push(choice);
     }
-    let row = |(name, own): (&str, Vec<&Choice<Arc<dyn Predictor>>>)| {
+    let row = |(name, of_player): (&str, Vec<&Choice<Arc<dyn Predictor>>>)| {
         let taken: Vec<_> =
-            own.iter().map(|choice| (choice.game, &*choice.item, choice.taken)).collect();
+            of_player.iter().map(|choice| (choice.game, &*choice.item, choice.taken)).collect();
         let person = model?.coverage().person(&taken);
-        let ratings =
-            own.iter().map(|choice| (0, choice.rating)).filter(|(_, rating)| !rating.is_nan());
+        let ratings = of_player
+            .iter()
+            .map(|choice| (0, choice.rating))
+            .filter(|(_, rating)| !rating.is_nan());
         Some(vec![
             name.into(),
-            Value::Count(own.len()),
+            Value::Count(of_player.len()),
             Value::Number(weighted_mean(ratings, &[1.0]), 0),
             Value::Estimate(person.rating, 0),
             Value::Estimate(person.depth, 1),
@@ -107,7 +109,7 @@ pub fn rate(
         "traps_expected",
         "trap_liability",
     ];
-    people.retain(|_, own| own.len() >= *min_choices);
+    people.retain(|_, of_player| of_player.len() >= *min_choices);
     monitor.stage("players", Some(people.len()));
     let people = people.into_iter().take_while(|_| !monitor.is_cancelled());
     let players = StudyTable::new(&columns, people.filter_map(row).inspect(|_| monitor.step()));

@@ -89,7 +89,7 @@ pub fn read_responses<T: Clone>(
     }
     if let Some(hold_out) = hold_out.filter(|_| !is_rated) {
         let tables: BTreeMap<usize, _> =
-            items.values().map(|own| (own.place, &own.table.rows)).collect();
+            items.values().map(|known| (known.place, &known.table.rows)).collect();
         let is_best = |choice: &Choice<T>| {
             Item::new(tables[&choice.game], 1, |_| Vec::new()).is_best(choice.taken)
         };

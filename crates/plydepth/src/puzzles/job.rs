@@ -126,8 +126,8 @@ pub fn find(
 impl PuzzleOptions {
     fn admits(&self, puzzle: &Puzzle) -> bool {
         let is_within = |value: Option<f64>, [least, most]: [Option<f64>; 2]| {
-            least.is_none_or(|least| value.is_some_and(|own| own >= least))
-                && most.is_none_or(|most| value.is_some_and(|own| own <= most))
+            least.is_none_or(|least| value.is_some_and(|value| value >= least))
+                && most.is_none_or(|most| value.is_some_and(|value| value <= most))
         };
         let ratings = |limits: [Option<u16>; 2]| limits.map(|limit| limit.map(f64::from));
         is_within(Some(puzzle.hazard), [self.min_hazard, self.max_hazard])

@@ -79,7 +79,7 @@ pub fn rate(
     let work = |rater: &mut Rater, (position, tags, moves): (Position, Tags, Vec<Move>)| {
         let rated = (!moves.is_empty()).then(|| rater.rate(&position, &moves)).transpose()?;
         let (puzzle_rating, features) = rated.unzip();
-        let solution = moves.iter().map(|&own| position.uci(own)).collect();
+        let solution = moves.iter().map(|&step| position.uci(step)).collect();
         Ok(RatedPuzzle {
             position,
             tags,
@@ -101,12 +101,12 @@ pub fn rate(
 
 /// Lichess's `Moves`, the third column of its files, start with the opponent's, which the reader has played.
 fn written_solution(tags: &Tags) -> Option<String> {
-    let own = ["Solution", "pv"].into_iter().find_map(|name| tags.get(name));
+    let stated = ["Solution", "pv"].into_iter().find_map(|name| tags.get(name));
     let lichess = tags
         .get("Moves")
         .filter(|_| is_lichess_puzzle(|name| tags.get(name).is_some()))
         .or(tags.get("column3"));
-    own.or(lichess.and_then(|moves| Some(moves.trim().split_once(' ')?.1))).map(str::to_owned)
+    stated.or(lichess.and_then(|moves| Some(moves.trim().split_once(' ')?.1))).map(str::to_owned)
 }
 
 fn solution(start: &Position, text: &str) -> Result<Vec<Move>, String> {

@@ -7,7 +7,7 @@ use crate::compare::{Crosscheck, Disagreement};
 impl fmt::Display for Crosscheck {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ours = &self.agreement;
-        let own = &self.self_agreement;
+        let itself = &self.self_agreement;
         let external = printable(&self.external_engine);
         writeln!(
             out,
@@ -26,14 +26,21 @@ impl fmt::Display for Crosscheck {
             "{:<26}{:>9.1}%{:>9.1}%",
             "same best move",
             100.0 * ours.best_move,
-            100.0 * own.best_move
+            100.0 * itself.best_move
         )?;
         writeln!(out, "\nRank correlation")?;
         let shown =
             |value: Option<f64>| value.map_or("-".to_owned(), |value| format!("{value:.2}"));
-        for ((name, &ours), &own) in ours.rank_correlation.iter().zip(own.rank_correlation.values())
+        for ((name, &ours), &of_itself) in
+            ours.rank_correlation.iter().zip(itself.rank_correlation.values())
         {
-            writeln!(out, "{:<26}{:>10}{:>10}", name.replace('_', " "), shown(ours), shown(own))?;
+            writeln!(
+                out,
+                "{:<26}{:>10}{:>10}",
+                name.replace('_', " "),
+                shown(ours),
+                shown(of_itself)
+            )?;
         }
 
         writeln!(
@@ -51,9 +58,9 @@ impl fmt::Display for Crosscheck {
                 "{:<6}{:>10.1}{:>10.1}",
                 depth + 1,
                 ours.value_error[depth],
-                own.value_error[depth]
+                itself.value_error[depth]
             )?;
-            writeln!(out, "{:>10.3}{:>10.3}", ours.loss_error[depth], own.loss_error[depth])?;
+            writeln!(out, "{:>10.3}{:>10.3}", ours.loss_error[depth], itself.loss_error[depth])?;
         }
 
         let each = |seconds: f64| 1000.0 * seconds / self.positions as f64;

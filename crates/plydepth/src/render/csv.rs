@@ -95,16 +95,18 @@ impl Row {
         let spreads = |wanted: bool| {
             let names = record.named_measures().map(|(name, _)| name);
             let names = names.filter(move |&name| (name == "hazard") == wanted);
-            names.filter(|_| method.is_some_and(|own| own.repeats.is_some())).flat_map(|name| {
-                let spread = record.repeats.as_ref().and_then(|repeats| repeats.get(name));
-                [
-                    (format!("{name}_mean"), number(spread.map(|spread| spread.mean))),
-                    (
-                        format!("{name}_standard_error"),
-                        number(spread.map(|own| own.standard_error)),
-                    ),
-                ]
-            })
+            names.filter(|_| method.is_some_and(|method| method.repeats.is_some())).flat_map(
+                |name| {
+                    let spread = record.repeats.as_ref().and_then(|repeats| repeats.get(name));
+                    [
+                        (format!("{name}_mean"), number(spread.map(|spread| spread.mean))),
+                        (
+                            format!("{name}_standard_error"),
+                            number(spread.map(|spread| spread.standard_error)),
+                        ),
+                    ]
+                },
+            )
         };
         row.0.extend(spreads(false));
         // Scripts may count the columns of the first release, so these follow all of them.
@@ -124,11 +126,11 @@ impl Row {
             ("speed", text(record.context.game.map(|_| tags.speed().to_string()))),
             ("clock", number(record.context.clock)),
             ("thinking_time", number(record.context.thinking_time)),
-            ("verdict", text(verdict.map(|own| own.grade.to_string()))),
-            ("mark", text(verdict.and_then(|own| own.grade.mark()))),
-            ("verdict_points_lost", number(verdict.map(|own| own.points_lost))),
-            ("confirmed", verdict.map(|own| Cell::Truth(own.is_confirmed))),
-            ("fault", text(verdict.and_then(|own| Some(own.fault?.to_string())))),
+            ("verdict", text(verdict.map(|verdict| verdict.grade.to_string()))),
+            ("mark", text(verdict.and_then(|verdict| verdict.grade.mark()))),
+            ("verdict_points_lost", number(verdict.map(|verdict| verdict.points_lost))),
+            ("confirmed", verdict.map(|verdict| Cell::Truth(verdict.is_confirmed))),
+            ("fault", text(verdict.and_then(|verdict| Some(verdict.fault?.to_string())))),
         ])
     }
 
@@ -138,7 +140,7 @@ impl Row {
             ("points_lost", number(record.played_move().map(|row| row.points_lost))),
             (
                 "judged_points_lost",
-                number(record.context.judged.as_ref().map(|own| own.points_lost)),
+                number(record.context.judged.as_ref().map(|judged| judged.points_lost)),
             ),
         ];
         if record.has_forecasts() {

@@ -6,7 +6,7 @@ use crate::{Forecast, Record, ResultForecast};
 pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
     let share = |chance: f64| percent(Some(chance));
     let kind =
-        [forecast.pool.map(|own| own.to_string()), forecast.speed.map(|own| own.to_string())];
+        [forecast.pool.map(|pool| pool.to_string()), forecast.speed.map(|speed| speed.to_string())];
     let kind: Vec<String> = kind.into_iter().flatten().collect();
     let kind = if kind.is_empty() { String::new() } else { format!(" ({})", kind.join(", ")) };
     let trap = record.moves.iter().find(|row| Some(&row.uci) == forecast.trap.as_ref());
@@ -40,7 +40,7 @@ pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
             )
         }),
         even_chance(forecast),
-        record.practical.as_ref().and_then(|own| own.sentence(record)),
+        record.practical.as_ref().and_then(|practical| practical.sentence(record)),
     ];
     let text: String = lines.into_iter().flatten().map(|line| paragraph(&line, 0)).collect();
     let (ratings, chances): (String, String) = forecast

@@ -56,8 +56,13 @@ pub fn line(review: &PositionReview) -> String {
             None => format!("{:<8}{:>7}", "-", "-"),
         });
     let forecast = record.forecast.as_ref();
-    let (finds, errs) = forecast.map(|own| (own.chance_of_best, own.chance_of_mistake)).unzip();
-    let doubt = if forecast.is_some_and(|own| own.extrapolated) { "  (extrapolated)" } else { "" };
+    let (finds, errs) =
+        forecast.map(|forecast| (forecast.chance_of_best, forecast.chance_of_mistake)).unzip();
+    let doubt = if forecast.is_some_and(|forecast| forecast.extrapolated) {
+        "  (extrapolated)"
+    } else {
+        ""
+    };
     let measures = format!(
         "{:>6}  {:>10}  {:>10}  {:>14}{}",
         decimal(record.hazard),
@@ -91,11 +96,11 @@ pub fn line(review: &PositionReview) -> String {
         None if record.context.novelty => "  novelty".to_owned(),
         None => String::new(),
     };
-    let is_cleared = |own: &Verdict| by_table >= Some(INACCURACY) && !own.grade.is_error();
-    let lost = verdict.map(|own| own.points_lost);
-    let reason = verdict.filter(|own| mark.is_some() || is_cleared(own)).map(|own| {
-        let by = if is_cleared(own) { "By a deeper search, " } else { "" };
-        paragraph(&format!("{by}{}", own.explanation), INDENT)
+    let is_cleared = |verdict: &Verdict| by_table >= Some(INACCURACY) && !verdict.grade.is_error();
+    let lost = verdict.map(|verdict| verdict.points_lost);
+    let reason = verdict.filter(|verdict| mark.is_some() || is_cleared(verdict)).map(|verdict| {
+        let by = if is_cleared(verdict) { "By a deeper search, " } else { "" };
+        paragraph(&format!("{by}{}", verdict.explanation), INDENT)
     });
     let reason = reason.unwrap_or_default();
     format!(

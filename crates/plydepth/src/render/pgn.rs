@@ -63,7 +63,8 @@ fn notes_on<'a>(
     let has_eval =
         |note: &Annotation| matches!(note, Annotation::Comment(text) if text.contains("[%eval"));
     let verdict = review.verdict.as_ref();
-    let glyph = verdict.and_then(|own| own.grade.glyph()).filter(|_| !users.clone().any(judges));
+    let glyph =
+        verdict.and_then(|verdict| verdict.grade.glyph()).filter(|_| !users.clone().any(judges));
     let rival = review.rival.as_ref().filter(|_| record.confirmation.is_some());
     let moves = rival.map_or_else(|| record.expected_moves(), |rival| rival.moves.clone());
     let mut best = Line { moves, ..Line::default() };
@@ -77,8 +78,9 @@ fn notes_on<'a>(
     let eval = eval(record, position);
     facts.extend(eval.as_ref().filter(|_| theirs).map(|eval| format!("eval={eval}")));
     let eval = eval.filter(|_| !theirs).map_or(String::new(), |eval| format!("[%eval {eval}] "));
-    let reason =
-        verdict.filter(|own| own.grade.mark().is_some()).map(|verdict| &verdict.explanation);
+    let reason = verdict
+        .filter(|verdict| verdict.grade.mark().is_some())
+        .map(|verdict| &verdict.explanation);
     let is_best =
         |practical: &Practical| record.best_move().is_some_and(|best| best.uci == practical.uci);
     let practical =
@@ -106,7 +108,7 @@ fn notes_on<'a>(
 
 /// The value for White after the move played; none after mate.
 fn eval(record: &Record, position: &Position) -> Option<String> {
-    let confirmed = record.confirmation.as_ref().map(|own| own.played.value);
+    let confirmed = record.confirmation.as_ref().map(|deeper| deeper.played.value);
     let value = confirmed
         .or(record.played_move().or(record.moves.first()).map(crate::MoveRecord::value))?;
     let for_white = if position.chess().turn() == Color::White { value.0 } else { -value.0 };
@@ -122,7 +124,7 @@ fn eval(record: &Record, position: &Position) -> Option<String> {
 fn facts(record: &Record) -> Vec<String> {
     let played = record.played_move();
     let forecast = record.forecast.as_ref();
-    let own = [
+    let ours = [
         ("hazard", record.hazard),
         ("loss", played.map(|row| row.loss)),
         ("swing", played.map(|row| row.swing)),
@@ -133,12 +135,14 @@ fn facts(record: &Record) -> Vec<String> {
         ("chance_of_best", forecast.map(|forecast| forecast.chance_of_best)),
         ("chance_of_mistake", forecast.map(|forecast| forecast.chance_of_mistake)),
     ];
-    let numbers = own.into_iter().chain(measures).chain(chances);
+    let numbers = ours.into_iter().chain(measures).chain(chances);
     let mut facts: Vec<_> =
         numbers.filter_map(|(name, value)| Some(format!("{name}={:.2}", value?))).collect();
     facts.extend(played.map(|row| format!("points_lost={:.1}", row.points_lost)));
     facts.extend(played.and_then(|row| row.book).map(|mark| format!("book={:+}", mark.bonus)));
-    facts.extend(forecast.filter(|own| own.extrapolated).map(|_| "extrapolated".to_owned()));
+    facts.extend(
+        forecast.filter(|forecast| forecast.extrapolated).map(|_| "extrapolated".to_owned()),
+    );
     facts.extend(record.context.novelty.then(|| "novelty".to_owned()));
     facts
 }

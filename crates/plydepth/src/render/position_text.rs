@@ -101,10 +101,10 @@ fn grid(record: &Record) -> String {
 
     let last = record.depth.get();
     let mut depths: Vec<_> = (1..=last).map(|depth| (depth, depth_column(record, depth))).collect();
-    let taken: usize = figures.iter().chain([&kinds]).map(|own| own.width() + 1).sum();
+    let taken: usize = figures.iter().chain([&kinds]).map(|column| column.width() + 1).sum();
     let room = WIDTH.saturating_sub(moves.width() + taken);
     for spared in (2..last).step_by(2).chain((3..last).step_by(2)) {
-        if depths.iter().map(|(_, own)| own.width() + 1).sum::<usize>() > room {
+        if depths.iter().map(|(_, column)| column.width() + 1).sum::<usize>() > room {
             depths.retain(|&(depth, _)| depth != spared);
         }
     }
@@ -112,7 +112,7 @@ fn grid(record: &Record) -> String {
     let mut text = String::new();
     for (line, (name, kind)) in moves.0.iter().zip(&kinds.0).enumerate() {
         let mut cells = format!("{name:<0$}", moves.width());
-        for column in depths.iter().map(|(_, own)| own).chain(&figures) {
+        for column in depths.iter().map(|(_, column)| column).chain(&figures) {
             let _ = write!(cells, " {:>1$}", column.0[line], column.width());
         }
         let _ = writeln!(text, "{}", format!("{cells} {kind}").trim_end());

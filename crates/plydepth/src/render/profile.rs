@@ -17,8 +17,9 @@ const KEY: &str = "A mistake loses 10 points of winning chances or more, or miss
 
 fn summary(profile: &Profile) -> String {
     let [wins, draws, losses] = profile.results;
-    let strength =
-        profile.strength.map(|own| format!(" The moves are those of a player rated {own:.0}."));
+    let strength = profile
+        .strength
+        .map(|rating| format!(" The moves are those of a player rated {rating:.0}."));
     let spellings = (profile.names.len() > 1)
         .then(|| format!(" Also spelled {}.", profile.names[1..].join("; ")));
     format!(
@@ -41,25 +42,32 @@ fn lead(profile: &Profile) -> Vec<Finding> {
 }
 
 fn tables(profile: &Profile) -> Vec<(&'static str, StudyTable)> {
-    let counts = |own: &Tally| {
+    let counts = |tally: &Tally| {
         [
-            Value::Count(own.made),
-            Value::Number(Some(own.expected).filter(|count| !count.is_nan()), 1),
-            Value::Estimate(own.ratio, 2),
+            Value::Count(tally.made),
+            Value::Number(Some(tally.expected).filter(|count| !count.is_nan()), 1),
+            Value::Estimate(tally.ratio, 2),
         ]
     };
-    let mistakes = profile.mistakes.iter().map(|own| {
-        [&[own.group.into(), Value::Text(own.topic.to_string())][..], &counts(own)].concat()
+    let mistakes = profile.mistakes.iter().map(|tally| {
+        [&[tally.group.into(), Value::Text(tally.topic.to_string())][..], &counts(tally)].concat()
     });
-    let trend = profile.trend.iter().map(|own| {
-        [&[Value::Text(own.name.clone()), Value::Count(own.games)][..], &counts(&own.mistakes)]
-            .concat()
+    let trend = profile.trend.iter().map(|period| {
+        [
+            &[Value::Text(period.name.clone()), Value::Count(period.games)][..],
+            &counts(&period.mistakes),
+        ]
+        .concat()
     });
-    let time = profile.time.iter().map(|own| {
-        let seconds =
-            [own.seconds, own.expected_seconds].map(|seconds| Value::Number(Some(seconds), 1));
-        [&[if own.is_hard { "hard" } else { "easy" }.into(), Value::Count(own.moves)][..], &seconds]
-            .concat()
+    let time = profile.time.iter().map(|time_use| {
+        let seconds = [time_use.seconds, time_use.expected_seconds]
+            .map(|seconds| Value::Number(Some(seconds), 1));
+        [
+            &[if time_use.is_hard { "hard" } else { "easy" }.into(), Value::Count(time_use.moves)]
+                [..],
+            &seconds,
+        ]
+        .concat()
     });
     let all = [
         ("Mistakes", StudyTable::new(&["by", "which", "made", "expected", "ratio"], mistakes)),
@@ -102,7 +110,7 @@ pub fn profile_page(profile: &Profile) -> String {
         p.quiet { (KEY) }
         div.figures { @for (title, table) in tables(profile) { section { h3 { (title) } (table.html()) } } }
         h2 #prepare { "How to prepare" }
-        @for opening in profile.repertoire.iter().filter(|own| own.games > 0) { (opening_html(profile, opening)) }
+        @for opening in profile.repertoire.iter().filter(|opening| opening.games > 0) { (opening_html(profile, opening)) }
         footer.quiet { p { (CAUTION) } p { (printable(&profile.method)) } }
     };
     page::head(&printable(&profile.names[0]), plydepth_web::PROFILE_STYLE)
@@ -203,7 +211,7 @@ fn write_text(profile: &Profile, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     }
     tables(profile).iter().try_for_each(|(title, table)| write!(out, "\n{title}\n{table}"))?;
     write!(out, "\n{}\nHOW TO PREPARE\n", paragraph(KEY, 0))?;
-    for opening in profile.repertoire.iter().filter(|own| own.games > 0) {
+    for opening in profile.repertoire.iter().filter(|opening| opening.games > 0) {
         writeln!(
             out,
             "\nWith {}: {} games; the counts include transpositions",

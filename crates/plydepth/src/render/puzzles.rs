@@ -17,26 +17,26 @@ const MOST_VARIATIONS: usize = 8;
 type Column = fn(&Puzzle) -> Option<Cell>;
 
 const COLUMNS: [(&str, Column); 18] = [
-    ("fen", |own| text(Some(own.record.fen()))),
-    ("kind", |own| text(Some(own.kind().to_string()))),
-    ("best", |own| text(Some(&own.record.moves[0].uci))),
-    ("best_san", |own| text(Some(&own.record.moves[0].san))),
-    ("solution", |own| text(Some(own.solution().join(" ")))),
-    ("avoid", |own| text(trap(own).map(|row| &row.uci))),
-    ("played", |own| text(own.record.played_move().map(|row| &row.uci))),
-    ("value", |own| whole(Some(own.record.moves[0].value().0))),
-    ("second_value", |own| whole(Some(own.record.moves[1].value().0))),
-    ("steady_difficulty", |own| number(Some((own.difficulty * 1000.0).round() / 1000.0))),
-    ("difficulty_rating", |own| {
-        whole(own.difficulty_rating.map(|rating| rating.round_ties_even() as i64))
+    ("fen", |puzzle| text(Some(puzzle.record.fen()))),
+    ("kind", |puzzle| text(Some(puzzle.kind().to_string()))),
+    ("best", |puzzle| text(Some(&puzzle.record.moves[0].uci))),
+    ("best_san", |puzzle| text(Some(&puzzle.record.moves[0].san))),
+    ("solution", |puzzle| text(Some(puzzle.solution().join(" ")))),
+    ("avoid", |puzzle| text(trap(puzzle).map(|row| &row.uci))),
+    ("played", |puzzle| text(puzzle.record.played_move().map(|row| &row.uci))),
+    ("value", |puzzle| whole(Some(puzzle.record.moves[0].value().0))),
+    ("second_value", |puzzle| whole(Some(puzzle.record.moves[1].value().0))),
+    ("steady_difficulty", |puzzle| number(Some((puzzle.difficulty * 1000.0).round() / 1000.0))),
+    ("difficulty_rating", |puzzle| {
+        whole(puzzle.difficulty_rating.map(|rating| rating.round_ties_even() as i64))
     }),
-    ("game", |own| whole(own.record.context.game)),
-    ("ply", |own| whole(own.record.context.ply.map(|ply| ply.0))),
-    ("white", |own| text(own.record.context.tags.get("White"))),
-    ("black", |own| text(own.record.context.tags.get("Black"))),
-    ("hazard", |own| number(Some((own.hazard * 1000.0).round() / 1000.0))),
-    ("puzzle_rating", |own| whole(Some(own.puzzle_rating.round() as i64))),
-    ("answers", |own| text(Some(own.answers().join(" ")))),
+    ("game", |puzzle| whole(puzzle.record.context.game)),
+    ("ply", |puzzle| whole(puzzle.record.context.ply.map(|ply| ply.0))),
+    ("white", |puzzle| text(puzzle.record.context.tags.get("White"))),
+    ("black", |puzzle| text(puzzle.record.context.tags.get("Black"))),
+    ("hazard", |puzzle| number(Some((puzzle.hazard * 1000.0).round() / 1000.0))),
+    ("puzzle_rating", |puzzle| whole(Some(puzzle.puzzle_rating.round() as i64))),
+    ("answers", |puzzle| text(Some(puzzle.answers().join(" ")))),
 ];
 
 /// How puzzles are written. It parses from its name in lower case.

@@ -90,10 +90,10 @@ mod tests {
 
     #[test]
     fn only_a_start_of_the_same_run_is_taken_up() {
-        let own = |saved| replayed(saved, |_| {}, |_| {});
-        assert_eq!(own(&["e4", "d4"]), Ok(vec![true, true, false]));
-        assert!(own(&["e4", "c4"]).unwrap_err().ends_with("at position 2"));
-        assert!(own(&["e4", "d4", "c4", "b4"]).unwrap_err().ends_with("at position 4"));
+        let unchanged = |saved| replayed(saved, |_| {}, |_| {});
+        assert_eq!(unchanged(&["e4", "d4"]), Ok(vec![true, true, false]));
+        assert!(unchanged(&["e4", "c4"]).unwrap_err().ends_with("at position 2"));
+        assert!(unchanged(&["e4", "d4", "c4", "b4"]).unwrap_err().ends_with("at position 4"));
         let later = |record: &mut Record| {
             record
                 .provenance

@@ -126,21 +126,21 @@ fn survey<'a>(path: &'a Path, monitor: &Monitor) -> Result<Option<Survey<'a>>, E
 
 impl Survey<'_> {
     fn check_against(&self, first: &Self) -> Result<(), Error> {
-        let own = &self.last;
+        let ours = &self.last;
         let theirs = &first.last;
         let difference = match self.search.difference(&first.search) {
             Some(difference) => difference,
-            None if own.parts != theirs.parts => {
-                format!("{} shards, not {}", own.parts, theirs.parts)
+            None if ours.parts != theirs.parts => {
+                format!("{} shards, not {}", ours.parts, theirs.parts)
             }
-            None if own.format != theirs.format => {
-                format!("format {}, not {}", own.format, theirs.format)
+            None if ours.format != theirs.format => {
+                format!("format {}, not {}", ours.format, theirs.format)
             }
-            None if own.run != theirs.run => "other input or another selection".to_owned(),
+            None if ours.run != theirs.run => "other input or another selection".to_owned(),
             None => return Ok(()),
         };
-        let own = self.path.display();
+        let ours = self.path.display();
         let theirs = first.path.display();
-        refuse(format!("{own} does not match {theirs}: it was written with {difference}"))
+        refuse(format!("{ours} does not match {theirs}: it was written with {difference}"))
     }
 }

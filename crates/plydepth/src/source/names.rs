@@ -34,8 +34,8 @@ fn are_among(some: &[String], all: &[String], is_like: impl Fn(&str, &str) -> bo
     by_length.into_iter().all(|word| {
         let place = left
             .iter()
-            .position(|&own| own == word)
-            .or_else(|| left.iter().position(|own| is_like(word, own)));
+            .position(|&candidate| candidate == word)
+            .or_else(|| left.iter().position(|candidate| is_like(word, candidate)));
         place
             .map(|place| {
                 is_anchored |= left.swap_remove(place).starts_with(word.as_str()) && word.len() > 1;
@@ -120,20 +120,22 @@ impl Lookup {
 
     /// From 0 for the same letters to 2 for the starts of words.
     fn distance(&self, name: &str) -> Option<u8> {
-        let own = words(name);
+        let spelled = words(name);
         let typed = &self.words;
-        let by_initials = |typed: &str, own: &str| is_initial(typed, own) || is_initial(own, typed);
-        let by_starts = |typed: &str, own: &str| {
-            is_initial(typed, own) || typed.len() >= SHORTEST_START && own.starts_with(typed)
+        let by_initials =
+            |typed: &str, spelled: &str| is_initial(typed, spelled) || is_initial(spelled, typed);
+        let by_starts = |typed: &str, spelled: &str| {
+            is_initial(typed, spelled)
+                || typed.len() >= SHORTEST_START && spelled.starts_with(typed)
         };
         if name.to_lowercase() == self.typed.to_lowercase() {
             Some(0)
-        } else if are_among(typed, &own, by_initials)
-            || typed.concat() == own.concat() && !own.is_empty()
+        } else if are_among(typed, &spelled, by_initials)
+            || typed.concat() == spelled.concat() && !spelled.is_empty()
         {
             Some(1)
         } else {
-            are_among(typed, &own, by_starts).then_some(2)
+            are_among(typed, &spelled, by_starts).then_some(2)
         }
     }
 

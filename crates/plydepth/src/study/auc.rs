@@ -84,9 +84,10 @@ pub fn added(sample: &Sample, outcome: StudiedEvent) -> StudyTable {
                 vec![plain, gain(with, plain), others, gain(all, others)]
             });
             let rarer = rarer_outcome(&events);
-            let own = estimates.into_iter().map(|estimate| Value::resampled(estimate, rarer, 3));
+            let figures =
+                estimates.into_iter().map(|estimate| Value::resampled(estimate, rarer, 3));
             rows.push(
-                [group.setting().as_str().into(), name.into()].into_iter().chain(own).collect(),
+                [group.setting().as_str().into(), name.into()].into_iter().chain(figures).collect(),
             );
         }
     }

@@ -140,7 +140,8 @@ impl Binned {
     /// A row for each bin of each group.
     pub fn long_table(all: &[Self]) -> StudyTable {
         let mut rows = Vec::new();
-        let of_mistakes = all.iter().any(|own| own.binning.outcome() == StudiedEvent::Mistake);
+        let of_mistakes =
+            all.iter().any(|binned| binned.binning.outcome() == StudiedEvent::Mistake);
         for Self { binning, curves } in all {
             for (curve, bin) in
                 curves.iter().flat_map(|curve| (0..BINS).map(move |bin| (curve, bin)))

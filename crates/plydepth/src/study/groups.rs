@@ -146,8 +146,9 @@ impl Grouping {
 
     fn name(&self, rule: &GroupRule, tags: &Tags, mover: Color) -> Option<Name> {
         let milepost = |post: u16| {
-            let is_near =
-                |color| tags.rating(color).is_some_and(|own| own.abs_diff(post) <= self.tolerance);
+            let is_near = |color| {
+                tags.rating(color).is_some_and(|rating| rating.abs_diff(post) <= self.tolerance)
+            };
             Color::ALL.into_iter().all(is_near).then_some(Name::Milepost(post))
         };
         let named = |name: Option<&str>| Name::Other(name.unwrap_or("unknown").to_owned());
@@ -168,11 +169,14 @@ impl Grouping {
             }
             GroupRule::Tag(name, value) => (tags.get(name)? == value).then(|| named(Some(value))),
             GroupRule::EachMilepost => {
-                let sum =
-                    tags.rating(mover).zip(tags.rating(!mover)).map(|(own, other)| own + other);
+                let sum = tags
+                    .rating(mover)
+                    .zip(tags.rating(!mover))
+                    .map(|(movers, other)| movers + other);
                 let nearest =
                     sum.map(|sum| (sum + MILEPOST_STEP) / (2 * MILEPOST_STEP) * MILEPOST_STEP);
-                let band = tags.rating(mover).map(|own| Name::Band(own - own % BAND_WIDTH));
+                let band =
+                    tags.rating(mover).map(|rating| Name::Band(rating - rating % BAND_WIDTH));
                 nearest.and_then(milepost).or(band).or_else(|| Some(named(Some("unrated"))))
             }
             GroupRule::EachPlayer => {

@@ -82,7 +82,7 @@ pub struct Study {
 impl Study {
     /// One of [`Self::tables`], such as "groups" or "auc".
     pub fn table(&self, name: &str) -> Option<&StudyTable> {
-        self.tables.iter().find(|(own, _)| *own == name).map(|(_, table)| table)
+        self.tables.iter().find(|(title, _)| *title == name).map(|(_, table)| table)
     }
 }
 

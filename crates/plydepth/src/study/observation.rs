@@ -69,7 +69,7 @@ impl Observation {
         let named: Vec<_> = record.named_measures().chain(baselines).collect();
         let mut measures = [0.0; MEASURES.len()];
         for (value, name) in measures.iter_mut().zip(MEASURES) {
-            *value = named.iter().find(|(own, _)| *own == name)?.1?;
+            *value = named.iter().find(|(measure, _)| *measure == name)?.1?;
         }
         let pair = |name: &&str| match record.repeats.as_ref()?.get(*name)?.values[..] {
             [first, second, ..] => Some((first, second)),

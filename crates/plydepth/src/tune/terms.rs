@@ -30,8 +30,8 @@ pub const TERMS: [(&str, Count); 17] = [
         })
     }),
     ("isolated pawn", |board, us| {
-        let own = pawns(board, us);
-        count(own, |pawn| count(own, |other| files_apart(pawn, other) == 1) == 0)
+        let ours = pawns(board, us);
+        count(ours, |pawn| count(ours, |other| files_apart(pawn, other) == 1) == 0)
     }),
     ("doubled pawn", |board, us| {
         File::ALL.map(|file| (pawns(board, us) & file).count().saturating_sub(1)).iter().sum()

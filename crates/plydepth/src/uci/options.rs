@@ -82,8 +82,8 @@ impl Options {
         let (name, value) = named.split_once("value").unwrap_or((named, ""));
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
         let value = value.trim();
-        let is_named = |own: &str| own.eq_ignore_ascii_case(&name);
-        if let Some(index) = NUMBERS.iter().position(|(own, ..)| is_named(own)) {
+        let is_named = |option: &str| option.eq_ignore_ascii_case(&name);
+        if let Some(index) = NUMBERS.iter().position(|(option, ..)| is_named(option)) {
             let (_, _, min, max) = NUMBERS[index];
             let refusal = || format!("{name} is a number from {min} to {max}, not {value:?}");
             let number: i64 = value.parse().map_err(|_| refusal())?;
@@ -95,13 +95,13 @@ impl Options {
             if nearest != number {
                 return Err(refusal());
             }
-        } else if let Some(index) = SWITCHES.iter().position(|(own, _)| is_named(own)) {
+        } else if let Some(index) = SWITCHES.iter().position(|(option, _)| is_named(option)) {
             let switch = value.to_lowercase().parse();
             self.switches[index] =
                 switch.map_err(|_| format!("{name} is true or false, not {value:?}"))?;
-        } else if let Some(own) = FILES.into_iter().find(|own| is_named(own)) {
+        } else if let Some(option) = FILES.into_iter().find(|option| is_named(option)) {
             let path = (!["", NO_FILE].contains(&value)).then(|| Path::new(value));
-            self.load(own, path).map_err(|error| error.to_string())?;
+            self.load(option, path).map_err(|error| error.to_string())?;
         } else if is_named(CLEAR_HASH) {
             return Ok(Effect::ClearHash);
         } else {

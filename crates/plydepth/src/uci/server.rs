@@ -138,8 +138,9 @@ impl Server {
         let mut deadline = None::<Instant>;
         let is_busy = |search: &Option<Search>| search.as_ref().is_some_and(Search::ends_by_itself);
         while !has_ended || is_busy(&self.search) || !self.waiting.is_empty() {
-            let patience =
-                deadline.map_or(Duration::MAX, |own| own.saturating_duration_since(Instant::now()));
+            let patience = deadline.map_or(Duration::MAX, |deadline| {
+                deadline.saturating_duration_since(Instant::now())
+            });
             match events.recv_timeout(patience) {
                 Ok(Event::Line(line)) => match words(&line).first().copied() {
                     Some("quit") if self.search.as_ref().is_some_and(Search::is_count) => {
@@ -162,7 +163,7 @@ impl Server {
                 !is_busy(&self.search)
                     || words(line)
                         .first()
-                        .is_none_or(|own| ["stop", "ponderhit", "position"].contains(own))
+                        .is_none_or(|command| ["stop", "ponderhit", "position"].contains(command))
             }) {
                 self.answer(&line);
             }
@@ -203,7 +204,7 @@ impl Server {
                 self.position = Some(commands::position(arguments, self.options.chess960())?);
             }
             "go" if arguments.first() == Some(&"perft") => {
-                let depth = arguments.get(1).and_then(|own| own.parse().ok());
+                let depth = arguments.get(1).and_then(|plies| plies.parse().ok());
                 let depth = depth.ok_or("perft needs a depth from 1 to 64")?;
                 let position = self.position()?.clone();
                 self.count(move |monitor| inspect::perft(position, depth, monitor))?;
@@ -295,7 +296,8 @@ impl Server {
         let tablebases = self.tablebases.clone();
         let output = self.output.clone();
         let on_end = move || {
-            let fault = tablebases.as_ref().and_then(|own| own.damaged().or(own.missing()));
+            let fault =
+                tablebases.as_ref().and_then(|tables| tables.damaged().or(tables.missing()));
             if let Some(fault) = fault {
                 output.complain(fault);
             }
@@ -322,7 +324,8 @@ impl Server {
         let board = Board::from(position.chess());
         let wanted = &go.limits.moves;
         let is_allowed = |chess_move| {
-            wanted.is_empty() || board.import(chess_move).is_some_and(|own| wanted.contains(&own))
+            wanted.is_empty()
+                || board.import(chess_move).is_some_and(|imported| wanted.contains(&imported))
         };
         let seed = self.options.book_seed().unwrap_or_else(|| fastrand::u64(..));
         let (chess_move, reason) = match self.options.books().advise(position, seed, is_allowed) {

@@ -50,7 +50,7 @@ impl Sparring {
         let board = Board::from(position.chess());
         let option = |row: &crate::MoveRecord| Some((board.import(row.chess_move)?, row.chance?));
         let is_allowed =
-            |(own, _): &(_, f64)| limits.moves.is_empty() || limits.moves.contains(own);
+            |(candidate, _): &(_, f64)| limits.moves.is_empty() || limits.moves.contains(candidate);
         let options: Vec<_> = record.moves.iter().filter_map(option).filter(is_allowed).collect();
         let place = u64::from(crc32fast::hash(position.fen().as_bytes()));
         let mut lot = fastrand::Rng::with_seed(self.seed.rotate_left(u32::BITS) ^ place).f64()
