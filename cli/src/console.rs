@@ -41,7 +41,7 @@ impl Console {
         self.bar.get().suspend(|| say(&line.to_string()));
     }
 
-    /// For people; scripts do not hear it.
+    /// Says something only on a terminal, so that scripts do not hear it.
     pub fn tell(&self, line: impl Display) {
         if io::stderr().is_terminal() {
             self.say(line);

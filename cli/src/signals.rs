@@ -9,7 +9,7 @@ use crate::console::Console;
 
 static SIGNAL: AtomicU8 = AtomicU8::new(0);
 
-/// As shells report a program that a signal ended.
+/// Returns the code by which shells report a program that a signal ended.
 pub fn exit_code() -> u8 {
     128 + SIGNAL.load(Relaxed)
 }
@@ -30,7 +30,7 @@ pub fn cancel_on_signal(console: &Console, farewell: &'static str) -> std::io::R
     std::thread::Builder::new().spawn(watch).map(drop)
 }
 
-/// The same on Windows, where a handler can only raise a flag.
+/// Makes Ctrl-C cancel the job on Windows, where a handler can only raise a flag.
 #[cfg(not(unix))]
 pub fn cancel_on_signal(console: &Console, farewell: &'static str) -> std::io::Result<()> {
     use std::sync::Arc;

@@ -24,12 +24,12 @@ pub struct Accumulator {
     options: usize,
     /// δ, a column for each depth.
     losses: Vec<Vec<f64>>,
-    /// The same for points of winning chances.
+    /// The points of winning chances that each option loses, laid out like the losses.
     points_lost: Vec<Vec<f64>>,
     steps: Vec<Step>,
 }
 
-/// From one depth to the next.
+/// What changes from one depth to the next.
 #[derive(Clone, Debug)]
 struct Step {
     agreement: f64,
@@ -137,8 +137,8 @@ impl Accumulator {
         Some(Measures::new(1.0 - agreement / self.steps.len() as f64, &weighted_steps, &to_last))
     }
 
-    /// From 0 to 1: about the chance of missing the best option, and much less moved by noise in
-    /// the values than [`Measures::difficulty`]. None when the measures are.
+    /// Returns about the chance of missing the best option, from 0 to 1. Noise in the values moves it much
+    /// less than it does [`Measures::difficulty`]. It is missing when the measures are.
     ///
     /// ```
     /// use plydepth_metrics::{Accumulator, Parameters};
@@ -159,7 +159,7 @@ impl Accumulator {
         self.points_lost.last().map_or(&[], Vec::as_slice)
     }
 
-    /// From 0 to 1: how likely a natural choice is to be a mistake. None when the measures are. No
+    /// Returns how likely a natural choice is to be a mistake, from 0 to 1. It is missing when the measures are. No
     /// [`Parameters`] change it.
     ///
     /// ```

@@ -4,9 +4,9 @@ use crate::statistics::ranks;
 
 /// An option that loses so many points of winning chances, or more, is an inaccuracy.
 pub const INACCURACY: f64 = 5.0;
-/// Or a mistake.
+/// A mistake loses at least so many points.
 pub const MISTAKE: f64 = 10.0;
-/// Or a blunder.
+/// A blunder loses at least so many points.
 pub const BLUNDER: f64 = 15.0;
 
 /// An option that looks so many points worse is taken e times less often.
@@ -15,12 +15,12 @@ const TEMPERATURE: f64 = 20.0;
 /// The higher this power, the sharper the step.
 const SHARPNESS: f64 = 4.0;
 
-/// In points: about how far a deeper engine may differ from a table.
+/// A deeper engine may differ from a table by about so many points.
 const DOUBT: f64 = 4.0;
 /// The higher this power, the more such an engine agrees with the table on a loss's size.
 const AGREEMENT: f64 = 5.0;
 
-/// From 0 to 100, for a value in centipawns.
+/// Returns the winning chances, from 0 to 100, of a value in centipawns.
 pub fn winning_chances(value: f64) -> f64 {
     const SLOPE: f64 = 0.003_682_08;
     const LIMIT: f64 = 1000.0;

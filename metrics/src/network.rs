@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use plydepth_optimise::Adam;
 
 const HIDDEN: usize = 32;
-/// Of each weight's normal prior, so that few examples leave the network near 0.
+/// Each weight has a normal prior of this precision, so that few examples leave the network near 0.
 const PRECISION: f32 = 10.0;
 const INITIAL_WEIGHT: f32 = 0.4;
 const INITIAL_OUTPUT_WEIGHT: f32 = 0.08;
@@ -49,7 +49,7 @@ impl Weights {
         weighted(self.network[self.network.len() - 2], inputs, &self.network)
     }
 
-    /// The network's.
+    /// Returns the network's output.
     pub fn output(&self, inputs: &[f32]) -> f32 {
         self.given(inputs)(&[])
     }
@@ -87,7 +87,7 @@ impl Weights {
     }
 
     /// Minimises the summed loss of so many examples, by Adam. `learn` adds one example's slopes to a
-    /// gradient. The plain weights have a prior around where they start. None once `is_cancelled`.
+    /// gradient. The plain weights have a prior around where they start. It gives none once `is_cancelled`.
     pub fn fitted(
         mut self,
         examples: usize,

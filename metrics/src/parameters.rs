@@ -6,7 +6,7 @@ use crate::Error;
 /// Values are held within this many hundredths, so that every mate weighs the same.
 const VALUE_LIMIT: f64 = 2000.0;
 const HUNDREDTHS: f64 = 100.0;
-/// Far beyond any useful setting, and far from overflow.
+/// This is far beyond any useful setting, and far from overflow.
 const PARAMETER_LIMIT: f64 = 1e6;
 
 /// How much the step from depth d to d + 1 counts in the weighted swing, before normalising. It
@@ -14,10 +14,10 @@ const PARAMETER_LIMIT: f64 = 1e6;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum DepthWeights {
-    /// In proportion to d, as in the paper.
+    /// A step counts in proportion to d, as in the paper.
     #[default]
     Linear,
-    /// The same for every step.
+    /// Every step counts the same.
     Uniform,
     /// One weight for each step, starting with that from depth 1 to 2.
     Listed(Vec<f64>),

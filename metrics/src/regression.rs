@@ -20,7 +20,7 @@ pub struct Regression {
 }
 
 impl Regression {
-    /// Each example is its inputs, equally many for all, and its target. None without one, or once `is_cancelled`.
+    /// Each example is its inputs, equally many for all, and its target. It gives none without one, or once `is_cancelled`.
     pub fn fit(
         examples: &[(impl AsRef<[f64]>, f64)],
         is_cancelled: &dyn Fn() -> bool,
@@ -56,7 +56,7 @@ impl Regression {
             && self.weights.is_sound(inputs + 1, inputs)
     }
 
-    /// From as many inputs as it was fitted with.
+    /// Predicts from as many inputs as it was fitted with.
     pub fn predict(&self, inputs: &[f64]) -> f64 {
         self.target[0]
             + self.target[1] * f64::from(value(&self.weights, &standard(&self.inputs, inputs)))

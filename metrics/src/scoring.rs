@@ -47,8 +47,8 @@ impl Ranking {
         ratio(wins, events * others)
     }
 
-    /// For scores that are chances: the mean gap between chance and frequency, over ten bins of
-    /// equally many trials.
+    /// Returns the mean gap between chance and frequency, over ten bins of equally many trials. The scores
+    /// must be chances.
     pub fn calibration_error(&self, weights: &[f64]) -> Option<f64> {
         const BINS: usize = 10;
         let gap = |trial: &Trial| weights[trial.cluster] * (trial.score - f64::from(trial.event));

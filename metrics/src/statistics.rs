@@ -20,8 +20,9 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// For a share of so many trials. Resampling a few shows too little doubt, and none if they all
-    /// came out alike. So the interval is at least Wilson's, and at 0 or 1 the exact binomial one.
+    /// Widens the estimate to what a share of so many trials allows. Resampling a few shows too little
+    /// doubt, and none if they all came out alike. So the interval is at least Wilson's, and at 0 or 1 the
+    /// exact binomial one.
     pub fn as_share_of(self, trials: f64) -> Self {
         let edge = libm::pow(0.025, 1.0 / trials);
         match self.value {
@@ -38,7 +39,7 @@ impl Estimate {
     }
 }
 
-/// As "1.2 (0.8 to 1.6)", each number with the sign and precision asked for.
+/// It displays as "1.2 (0.8 to 1.6)", each number with the sign and precision asked for.
 impl fmt::Display for Estimate {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (number, after) in [(self.value, " ("), (self.low, " to "), (self.high, ")")] {
@@ -76,7 +77,7 @@ pub fn population_deviation(values: &[f64]) -> f64 {
     mean(&values.iter().map(|value| (value - centre) * (value - centre)).collect::<Vec<_>>()).sqrt()
 }
 
-/// From 0 to the number of values; ties share their mean.
+/// Ranks the values from 0 to their number. Ties share their mean rank.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);

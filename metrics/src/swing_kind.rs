@@ -17,7 +17,7 @@ pub enum SwingKind {
 }
 
 impl SwingKind {
-    /// From its scaled loss at each depth.
+    /// Tells an option's kind from its scaled loss at each depth.
     pub fn of(losses: &[f64]) -> Option<Self> {
         let last = *losses.last()?;
         let swing: f64 = losses.iter().map(|loss| loss - last).sum();

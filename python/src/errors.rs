@@ -35,7 +35,7 @@ pub fn refusal(cause: impl ToString) -> PyErr {
     InputError::new_err(cause.to_string())
 }
 
-/// So that a missing file is Python's own `FileNotFoundError`.
+/// Looks for a file first, so that a missing one is Python's own `FileNotFoundError`.
 pub fn require_file(path: &Path) -> PyResult<()> {
     let named =
         |cause: io::Error| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()));

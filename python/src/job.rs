@@ -76,7 +76,7 @@ impl Job {
         }
     }
 
-    /// None unless it has changed since the last call.
+    /// Returns the stage, if it has changed since the last call.
     fn progress(&self) -> Option<Stage> {
         let [now, heard] = &mut *locked(&self.stage);
         (std::mem::replace(heard, *now) != *now).then_some(*now)

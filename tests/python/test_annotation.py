@@ -55,7 +55,7 @@ class Annotation(unittest.TestCase):
             self.assertEqual((new.move, new.clock()), (old.move, old.clock()))
             self.assertLessEqual(old.nags, new.nags)
             for comment in old.comments:
-                self.assertIn(comment.split(), [own.split() for own in new.comments])
+                self.assertIn(comment.split(), [text.split() for text in new.comments])
         self.assertIn(str(before.next().variations[1]), map(str, after.next().variations))
 
     def test_evals_and_marks_follow_the_table(self):

@@ -21,12 +21,12 @@ pub struct Task {
     pub clock: Option<f64>,
     /// The seconds spent on the move played.
     pub thinking_time: Option<f64>,
-    /// That move, by the game's comments.
+    /// What that move lost, by the game's comments.
     pub judged: Option<Judged>,
     /// Whether that move leaves the book for good.
     pub is_novelty: bool,
     pub is_game_partial: bool,
-    /// As [`Entry::game_text`].
+    /// This becomes [`Entry::game_text`].
     pub game_text: Option<String>,
     /// An earlier analysis of it, which spares the search if that was the same.
     pub saved: Option<Box<Record>>,

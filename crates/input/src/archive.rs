@@ -17,7 +17,7 @@ pub struct Member {
     start: u64,
     length: u64,
     method: CompressionMethod,
-    /// None if the archive ends within it.
+    /// A member has no checksum if the archive ends within it.
     checksum: Option<u32>,
 }
 

@@ -41,7 +41,7 @@ impl<'a> Timed<'a> {
 /// One player's move.
 #[derive(Clone, Copy)]
 struct Step {
-    /// Counted from 0.
+    /// The ply, counted from 0.
     ply: usize,
     /// What the clock gained over the move.
     gain: f64,
@@ -50,7 +50,7 @@ struct Step {
     added: f64,
 }
 
-/// For each ply in turn, in seconds.
+/// Returns the seconds spent on each ply in turn.
 pub fn thinking_times(game: Timed) -> Vec<Option<f64>> {
     let mut times: Vec<_> =
         (0..game.line.moves.len()).map(|ply| seconds(game, ply, "emt")).collect();
@@ -108,7 +108,7 @@ fn seconds(game: Timed, ply: usize, command: &str) -> Option<f64> {
     Some(if is_short { sum * game.short_unit } else { sum }).filter(|seconds| seconds.abs() < 1e12)
 }
 
-/// Those of the player of ply `first` that have a clock before and after.
+/// Returns the moves of the player of ply `first` that have a clock before and after.
 fn steps(game: Timed, control: &ClockRules, first: usize) -> Vec<Step> {
     /// No period is longer, so later moves are all alike.
     const MOST_EARLIER_MOVES: u32 = 10_000;

@@ -13,14 +13,14 @@ pub enum Kind {
     Games,
     /// A FEN or an EPD record on each line.
     List,
-    /// With the number of lines above its first row.
+    /// A CSV file has its columns, and the number of lines above its first row.
     Spreadsheet(Columns, usize),
     /// Games as a server gives them.
     Json,
     Analysis,
 }
 
-/// None if nothing looks like chess. It leaves `lines` as they were.
+/// Tells what kind of text the lines are, unless nothing looks like chess. It leaves `lines` as they were.
 pub fn peek(lines: &mut Lines) -> Result<Option<Kind>, InputError> {
     let mut seen = Vec::new();
     let mut kind = None;

@@ -18,7 +18,7 @@ pub impl Date
 where
     Self: Sized,
 {
-    /// As much as is certain: of 03/04/2020, only the year.
+    /// Reads as much as is certain, which of 03/04/2020 is only the year.
     fn read(text: &str) -> Option<Self> {
         let is_year =
             |part: &str| part.len() == 4 && part.parse().is_ok_and(|y| YEARS.contains(&y));
@@ -60,7 +60,7 @@ where
         [self.year, self.month.unwrap_or(12), self.day.unwrap_or(31)]
     }
 
-    /// Its middle, in years: 2000.5 for 2000.
+    /// Returns the date's middle in years, such as 2000.5 for 2000.
     fn in_years(self) -> f64 {
         f64::midpoint(in_years(self.earliest()), self.end_in_years())
     }

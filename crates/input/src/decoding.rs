@@ -6,7 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub type Bytes = Box<dyn Read + Send>;
 
-/// That of `zstd --long=31`, which is the most that it writes.
+/// This is the window of `zstd --long=31`, which is the largest that it writes.
 pub const LARGEST_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
 
 pub fn is_cut(error: &io::Error) -> bool {

@@ -48,7 +48,7 @@ pub enum InputError {
 pub struct Warning {
     /// The file's name as it was given.
     pub file: String,
-    /// Counted from 1.
+    /// The line's number, from 1.
     pub line: u64,
     /// The game's number, if the fault is inside one.
     pub game: Option<u64>,
@@ -76,7 +76,7 @@ impl fmt::Display for Warning {
     }
 }
 
-/// As much of a user's text as a message should quote.
+/// Returns as much of a user's text as a message should quote.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 120;
     match text.char_indices().nth(LONGEST) {

@@ -72,7 +72,7 @@ pub enum Speed {
 }
 
 impl Speed {
-    /// By chess.com's rule on that site, by lichess's elsewhere online, and by FIDE's over the board.
+    /// Follows chess.com's rule on that site, lichess's elsewhere online, and FIDE's over the board.
     fn of(control: &ClockRules, tags: &Tags) -> Self {
         let is_online = tags.is_online();
         match (is_online, control.seconds_for(if is_online { 40 } else { 60 })) {
@@ -105,7 +105,7 @@ pub impl Speed {
         if self == Self::Correspondence { Self::Classical } else { self }
     }
 
-    /// From 0 for classical to 3 for bullet.
+    /// Ranks the speed, from 0 for classical to 3 for bullet.
     fn quickness(self) -> u8 {
         self.played_like() as u8
     }
@@ -162,7 +162,8 @@ pub impl Tags {
         result::outcome(self.get("Result")?.trim())?.known()
     }
 
-    /// From the time control or else the event's name. Databases leave classical games unmarked.
+    /// Tells the speed from the time control, or else from the event's name. Databases leave classical
+    /// games unmarked.
     fn speed(&self) -> Speed {
         // The correspondence federation writes its days as bare numbers.
         if self.get("Site").is_some_and(|site| site.to_lowercase().contains("iccf")) {

@@ -19,13 +19,13 @@ const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
 const DEEPEST_ARCHIVE: usize = 4;
 /// A pipe that must be read twice, or an archive within another, is first copied to a temporary file, up to this size.
 const LARGEST_COPY: u64 = 64 << 30;
-/// In the name of an output that is still being written, or was set aside.
+/// This stands in the name of an output that is still being written, or was set aside.
 pub const UNFINISHED: &str = ".unfinished";
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
-    /// Or positions.
+    /// The file holds games or positions.
     Games,
     Analysis,
 }
@@ -66,7 +66,7 @@ fn walk(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     Ok(files)
 }
 
-/// None if it is no plain file, cannot be read, or holds something else.
+/// Tells what a file holds, unless it is no plain file, cannot be read, or holds something else.
 pub fn content_of(path: &Path) -> Option<Content> {
     let is_plain = path != Path::new("-") && path.is_file();
     is_plain.then(|| Streams::new([path.to_owned()]).content().ok()?)?
@@ -149,7 +149,7 @@ impl Pipes {
 struct OpenArchive {
     name: String,
     file: File,
-    /// Those still to come.
+    /// The members that are still to be read.
     members: VecDeque<Member>,
     /// Whether it is cut short, and none of those members shows that.
     hides_cut: bool,
@@ -177,7 +177,7 @@ impl Streams {
         streams.enter(name, bytes, None).map(|()| streams)
     }
 
-    /// That of the next stream, which stays unread.
+    /// Tells what the next stream holds, and leaves it unread.
     pub fn content(&mut self) -> Result<Option<Content>, InputError> {
         self.next = self.next_stream()?;
         self.next.as_mut().map_or(Ok(None), content)

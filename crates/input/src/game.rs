@@ -18,7 +18,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Its place in the input, from 1. Games that were skipped count too.
+    /// Returns the game's place in the input, from 1. Games that were skipped count too.
     pub fn number(&self) -> u64 {
         self.number
     }
@@ -61,7 +61,7 @@ pub impl Game {
         self.is_partial
     }
 
-    /// With no more tags than it was read with, so that reading it gives the same game.
+    /// Writes the game with no more tags than it was read with, so that reading it gives the same game.
     fn pgn_as_read(&self) -> String {
         self.pgn_with(self.tags.clone())
     }

@@ -12,7 +12,7 @@ const BYTE_ORDER_MARK: char = '\u{FEFF}';
 /// Zero-width space, direction marks, and the selectors that follow figurines and emoji. They only
 /// belong in comments.
 const MARKS: [char; 5] = ['\u{200B}', '\u{200E}', '\u{200F}', '\u{FE0E}', '\u{FE0F}'];
-/// More than are ever read ahead and put back.
+/// This is more lines than are ever read ahead and put back.
 const MARKED_LINES: usize = 256;
 
 /// The lines of a text file, whatever its compression, encoding and line ends.
@@ -22,7 +22,7 @@ pub struct Lines {
     number: u64,
     after_carriage_return: bool,
     put_back: VecDeque<String>,
-    /// For the last lines that had any, by number: each mark that was taken out, and its place.
+    /// The marks that were taken out of the last lines that had any, by line number, each with its place.
     marks: VecDeque<(u64, Vec<(usize, char)>)>,
     ending: Ending,
     /// Whether a cut is only the end of the lines, and no error.

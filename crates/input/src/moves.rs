@@ -22,7 +22,7 @@ pub struct MoveReader<'a> {
     tokens: &'a mut Tokens,
     tags: &'a Tags,
     language: Language,
-    /// None if the game is faulty or unwanted; its text is then only read to find its end.
+    /// There is no draft if the game is faulty or unwanted; its text is then only read to find its end.
     draft: Option<Draft>,
     warnings: Vec<Warning>,
     open_variations: usize,
@@ -40,7 +40,7 @@ pub struct MoveReader<'a> {
 }
 
 pub struct Movetext {
-    /// None if the game is skipped.
+    /// A game that is skipped has no line.
     pub line: Option<Line>,
     /// What closed the moves, if anything did.
     pub result: Option<Outcome>,

@@ -8,16 +8,18 @@ use crate::Glyph;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Line {
     pub moves: Vec<Move>,
-    /// In the order of the text, each with the number of this line's moves that come before it.
+    /// The annotations in the order of the text, each with the number of this line's moves that come before
+    /// it.
     pub annotations: Vec<(usize, Annotation)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Annotation {
-    /// Also what could not be read as moves: the text after a null move, or a variation's fault.
+    /// A comment also holds what could not be read as moves: the text after a null move, or a variation's
+    /// fault.
     Comment(String),
     Glyph(Glyph),
-    /// In place of the move before it.
+    /// A variation stands in place of the move before it.
     Variation(Line),
 }
 

@@ -15,7 +15,7 @@ use crate::{Language, PositionError};
 /// never read as a pawn.
 const FOREIGN: u8 = b'_';
 
-/// More than any move has.
+/// This has room for more letters than any move has.
 type Letters = ArrayVec<u8, 8>;
 
 /// What the text says of a move that is not castling.

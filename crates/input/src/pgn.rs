@@ -30,7 +30,7 @@ pub struct Pgn {
     preface: String,
     /// Games begun, in this file and those before it.
     pub games: u64,
-    /// Those of this file that were not selected, since the reader last asked.
+    /// The games of this file that were not selected, since the reader last asked.
     pub unselected: u64,
     pub items: VecDeque<Item>,
 }
@@ -181,7 +181,7 @@ impl Pgn {
     }
 }
 
-/// With any warning.
+/// Returns the position that a game starts from, and any warning about it.
 fn starting_position(tags: &Tags) -> Result<(Position, Option<String>), String> {
     let variant = tags.get("Variant").unwrap_or_default();
     let chess960 = match variant.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase().as_str()

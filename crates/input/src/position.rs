@@ -9,11 +9,12 @@ use crate::{Language, PositionError, notation};
 
 type Refusal = shakmaty::PositionError<Chess>;
 
-/// So that a list of moves has room for all: with 26 queens a side can have more than shakmaty's holds.
+/// The limit leaves a list of moves room for all: with 26 queens a side can have more than shakmaty's
+/// holds.
 const MOST_PIECES: usize = 20;
 /// Older positions than so many plies cannot matter, since the game is long drawn by then.
 const LONGEST_HISTORY: usize = 256;
-/// As many as a model of players looks at.
+/// A model of players looks at so many moves.
 const RECENT_MOVES: usize = 4;
 
 const FAULTS: [(Fault, &str); 8] = [
@@ -57,10 +58,10 @@ impl Position {
         Self::from_fen_as(fen, false)
     }
 
-    /// As [`Self::from_fen`], but the position is one of Chess960 whatever its castling rights.
+    /// Reads a FEN as one of Chess960, whatever its castling rights.
     ///
     /// # Errors
-    /// As [`Self::from_fen`].
+    /// It fails as [`Self::from_fen`] does.
     pub fn from_chess960_fen(fen: &str) -> Result<Self, PositionError> {
         Self::from_fen_as(fen, true)
     }
@@ -109,8 +110,8 @@ impl Position {
         Ok(Self { base: now.clone(), now, since_base: Vec::new(), recent: [None; RECENT_MOVES] })
     }
 
-    /// For a FEN in a file. Editors leave castling rights and en passant squares behind that the board
-    /// cannot have; those are dropped, and the warning for that comes with it.
+    /// Reads a FEN that stands in a file. Editors leave castling rights and en passant squares behind that
+    /// the board cannot have; those are dropped, and the warning for that comes with it.
     #[allow(clippy::result_large_err, reason = "shakmaty's error holds the position")]
     pub(crate) fn from_saved_fen(
         fen: &str,
@@ -182,13 +183,13 @@ pub impl Position
 where
     Self: Sized,
 {
-    /// As [`Self::from_fen`], and Chess960 in any case if `chess960` is set.
+    /// Reads a FEN, as one of Chess960 in any case if `chess960` is set.
     fn from_fen_as(fen: &str, chess960: bool) -> Result<Self, PositionError> {
         Self::read(fen, chess960, Err)
     }
 
-    /// As [`Self::from_fen`], but a check that no move could have given is let through, since
-    /// published perft suites hold such positions.
+    /// Reads a FEN, and lets through a check that no move could have given, since published perft suites
+    /// hold such positions.
     fn from_fen_for_perft(fen: &str) -> Result<Self, PositionError> {
         Self::read(fen, false, Refusal::ignore_impossible_check)
     }
@@ -212,7 +213,7 @@ where
         }
     }
 
-    /// Where a legal line leads.
+    /// Returns the position that a legal line leads to.
     fn after(&self, line: &[Move]) -> Self {
         let mut position = self.clone();
         for &chess_move in line {
@@ -221,7 +222,7 @@ where
         position
     }
 
-    /// With ranks reversed and colours exchanged, history included.
+    /// Returns the position with ranks reversed and colours exchanged, history included.
     #[allow(
         clippy::missing_panics_doc,
         clippy::result_large_err,
@@ -249,7 +250,7 @@ where
         self.recent[0]
     }
 
-    /// Up to three moves that led to the last one, in the order of the game.
+    /// Returns up to three moves that led to the last one, in the order of the game.
     fn earlier_moves(&self) -> impl Iterator<Item = Move> {
         self.recent[1..].iter().rev().flatten().copied()
     }

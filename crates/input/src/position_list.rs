@@ -71,7 +71,7 @@ pub fn read_record(line: &str) -> Result<Listed, PositionError> {
     Ok(Listed { position, operations, warning })
 }
 
-/// With whether every string is closed.
+/// Returns the operations of an EPD line, and whether every string in them is closed.
 fn operations(text: &str, has_escapes: bool) -> (Vec<(String, String)>, bool) {
     let mut in_quotes = false;
     let mut is_escaped = false;

@@ -59,7 +59,7 @@ pub struct Reader {
     items: VecDeque<Item>,
     /// The current stream's name, and how much was usable before it.
     began: Option<(String, u64)>,
-    /// For the error if nothing at all is usable.
+    /// The error names this if nothing at all is usable.
     input_name: Option<String>,
     rules: Rules,
     strict: bool,

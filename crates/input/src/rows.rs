@@ -48,7 +48,7 @@ impl Rows {
         Self { reader, record, separator }
     }
 
-    /// For the file's name and the number of the row's last line.
+    /// Returns the lines, which know the file's name and the number of the row's last line.
     pub fn lines(&self) -> &Lines {
         &self.reader.get_ref().lines
     }
@@ -147,7 +147,7 @@ fn trimmed(record: &csv::StringRecord) -> Vec<String> {
     record.iter().map(|cell| cell.trim().to_owned()).collect()
 }
 
-/// Those of a single line, to find the header and the separator.
+/// Returns the cells of a single line, to find the header and the separator.
 pub fn cells(row: &str, separator: u8) -> Vec<String> {
     trimmed(
         &reader(separator, row.as_bytes())

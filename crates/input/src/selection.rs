@@ -46,7 +46,7 @@ pub struct Selection {
     pub seed: u64,
     /// The plies of each game.
     pub plies: Option<Plies>,
-    /// Only the moves of the side that meets the conditions on players and ratings.
+    /// Whether to keep only the moves of the side that meets the conditions on players and ratings.
     pub own_moves: bool,
     /// The share of positions that is drawn.
     pub sample_positions: Option<f64>,
@@ -119,7 +119,7 @@ pub enum Sides {
 pub enum Split {
     Training,
     HeldOut,
-    /// In held-out games, the moves of held-out players.
+    /// The moves of held-out players in held-out games.
     HeldOutPlayers,
 }
 

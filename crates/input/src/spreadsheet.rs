@@ -11,7 +11,7 @@ use crate::{InputError, Item};
 pub struct Columns {
     pub separator: u8,
     fen: usize,
-    /// Empty without a header.
+    /// The columns' names. A file without a header has none.
     names: Vec<String>,
 }
 

@@ -66,7 +66,7 @@ impl Tags {
         self.add_at(place.unwrap_or(self.0.len()), name, value);
     }
 
-    /// As [`Self::add`] for each, in linear time however many they are.
+    /// Adds each pair as [`Self::add`] does, in linear time however many they are.
     pub(crate) fn of_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Self {
         let mut tags = Self::default();
         let mut places = HashMap::new();

@@ -8,7 +8,7 @@ const LONGEST_TEXT: usize = 400;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ClockRules {
-    /// At least one. The last repeats if it has a number of moves.
+    /// There is at least one period. The last repeats if it has a number of moves.
     pub periods: Vec<Period>,
     /// Seconds at each move before the clock runs.
     pub delay: f64,
@@ -242,7 +242,7 @@ impl Term<'_> {
     }
 }
 
-/// With primes and a leading `1:30:00` spelled out.
+/// Returns the text with primes and a leading `1:30:00` spelled out.
 fn in_words(text: &str) -> String {
     let text = text
         .trim()

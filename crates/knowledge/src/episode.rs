@@ -28,7 +28,7 @@ impl Episode {
         Self { identity, date: UNKNOWN, strength: UNKNOWN, outcome: UNKNOWN, padding: 0 }
     }
 
-    /// In years: 2024.5 is the middle of 2024.
+    /// Sets the date in years, where 2024.5 is the middle of 2024.
     pub fn date(self, years: impl Into<Option<f64>>) -> Self {
         Self { date: stored(years), ..self }
     }
@@ -38,7 +38,7 @@ impl Episode {
         Self { strength: stored(strength), ..self }
     }
 
-    /// From 0, a failure, to 1, a success.
+    /// Sets the outcome, from 0 for a failure to 1 for a success.
     pub fn outcome(self, outcome: impl Into<Option<f64>>) -> Self {
         Self { outcome: stored(outcome.into().map(|outcome| outcome.clamp(0.0, 1.0))), ..self }
     }
@@ -67,7 +67,7 @@ pub struct Decision {
 }
 
 impl Decision {
-    /// One that was really made, and that nobody commented on.
+    /// Returns a decision that was really made, and that nobody commented on.
     pub fn new(situation: u64, option: u16) -> Self {
         Self { situation, episode: 0, option, mark: 0, is_suggestion: 0 }
     }

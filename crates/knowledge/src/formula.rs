@@ -14,7 +14,7 @@ const TYPICAL_COUNT: f64 = 30.0;
 pub enum Factor {
     /// How often the option was taken or suggested.
     Frequency,
-    /// How often, beside the other options.
+    /// How often the option was taken, compared with the others.
     Share,
     /// Suggestions count for less than real decisions.
     Practice,
@@ -107,7 +107,7 @@ struct Weighed {
 }
 
 impl Formula {
-    /// In years: decisions lose half their weight in this time.
+    /// Decisions lose half their weight in so many years.
     pub const HALF_LIFE: f64 = 2.0;
 
     /// The bonus of each option of one situation.
@@ -115,7 +115,7 @@ impl Formula {
         self.bonuses_with(tallies, Factor::ALL)
     }
 
-    /// The same from only some of the factors.
+    /// Returns the bonuses that only some of the factors give.
     pub fn bonuses_with(&self, tallies: &[Tally], factors: &[Factor]) -> Vec<f64> {
         let options: Vec<Weighed> =
             tallies.iter().map(|tally| self.weigh(tally, factors)).collect();
@@ -144,7 +144,7 @@ impl Formula {
         options.iter().map(bonus).collect()
     }
 
-    /// For each option, what each factor adds to those before it. The parts sum to the bonus.
+    /// Returns what each factor adds to those before it, for each option. The parts sum to the bonus.
     pub fn parts(&self, tallies: &[Tally]) -> Vec<Vec<(Factor, f64)>> {
         let mut parts = vec![Vec::with_capacity(Factor::ALL.len()); tallies.len()];
         let mut before = vec![0.0; tallies.len()];

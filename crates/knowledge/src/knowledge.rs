@@ -32,17 +32,17 @@ impl Knowledge {
         }
     }
 
-    /// How many, with copies counted once.
+    /// Returns the number of episodes, with copies counted once.
     pub fn episodes(&self) -> usize {
         self.tables().0.len()
     }
 
-    /// How many, in all episodes.
+    /// Returns the number of decisions in all episodes.
     pub fn decisions(&self) -> usize {
         self.tables().1.len()
     }
 
-    /// One for each option that was taken or suggested, in the order of their numbers.
+    /// Returns a tally for each option that was taken or suggested, in the order of their numbers.
     pub fn tallies(&self, situation: u64) -> Vec<Tally> {
         match run_of(self.tables().2, situation, |tally| tally.situation) {
             [] => self.tallies_under(situation, self.ageing()),
@@ -61,7 +61,7 @@ impl Knowledge {
         situations.map(|decisions| (decisions[0].situation, self.summed(decisions, self.ageing())))
     }
 
-    /// That of the stored tallies.
+    /// Returns the ageing of the stored tallies.
     pub fn ageing(&self) -> Ageing {
         self.settings.ageing
     }
@@ -71,7 +71,7 @@ impl Knowledge {
         self.settings.label
     }
 
-    /// That of its file; none if it was not read from one.
+    /// Returns the checksum of its file, if it was read from one.
     pub fn checksum(&self) -> Option<u32> {
         match &self.contents {
             Contents::Owned(..) => None,
@@ -107,7 +107,7 @@ fn run_of<T>(sorted: &[T], key: u64, key_of: impl Fn(&T) -> u64) -> &[T] {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Settings {
-    /// That of the stored tallies.
+    /// The ageing of the stored tallies.
     pub ageing: Ageing,
     pub label: u64,
 }

@@ -8,7 +8,7 @@ use crate::{Decision, Episode};
 pub struct Ageing {
     /// The date that ages count from, in years.
     pub today: f64,
-    /// In years.
+    /// The years in which a decision loses half its weight.
     pub half_life: f64,
     /// Later episodes are left out.
     pub cutoff: f64,
@@ -25,13 +25,13 @@ pub struct Tally {
     padding: u16,
     /// The episodes in which it was taken.
     pub count: u32,
-    /// Those in which it was only suggested.
+    /// The episodes in which it was only suggested.
     pub suggestions: u32,
     /// Of `count`, those with an outcome.
     pub outcomes: u32,
-    /// Those whose outcome was 1.
+    /// The episodes whose outcome was 1.
     pub successes: u32,
-    /// Those whose outcome was 0.
+    /// The episodes whose outcome was 0.
     pub failures: u32,
     pub(crate) rated: u32,
     pub(crate) marked: u32,
@@ -40,12 +40,12 @@ pub struct Tally {
     pub(crate) mark_sum: f64,
     pub(crate) aged_count: f64,
     pub(crate) aged_suggestions: f64,
-    /// 0 if none is dated.
+    /// The latest date, or 0 if no episode has one.
     last_date: f64,
 }
 
 impl Tally {
-    /// Of decisions that share their situation and option; none if all are past the cutoff.
+    /// Sums up decisions that share their situation and option, unless all are past the cutoff.
     pub(crate) fn of(decisions: &[Decision], episodes: &[Episode], ageing: Ageing) -> Option<Self> {
         let first = decisions.first()?;
         let mut tally =
@@ -85,17 +85,17 @@ impl Tally {
         }
     }
 
-    /// Of those known.
+    /// Returns the mean of the outcomes that are known.
     pub fn mean_outcome(&self) -> Option<f64> {
         (self.outcomes > 0).then(|| self.outcome_sum / f64::from(self.outcomes))
     }
 
-    /// Of the experts who took it.
+    /// Returns the mean strength of the experts who took it.
     pub fn mean_strength(&self) -> Option<f64> {
         (self.rated > 0).then(|| self.strength_sum / f64::from(self.rated))
     }
 
-    /// Of the commentators' verdicts.
+    /// Returns the mean of the commentators' verdicts.
     pub fn mean_mark(&self) -> Option<f64> {
         (self.marked > 0).then(|| self.mark_sum / f64::from(self.marked))
     }

@@ -116,7 +116,7 @@ pub fn require(holds: bool, name: &'static str, allowed: &'static str) -> Result
     if holds { Ok(()) } else { Err(Error::Setting { name, allowed }) }
 }
 
-/// The same kind of error, with the file's name.
+/// Adds a file's name to an error, and keeps its kind.
 pub fn named(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
 }

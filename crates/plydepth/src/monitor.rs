@@ -143,7 +143,7 @@ impl Monitor {
     }
 }
 
-/// One that listens to nothing.
+/// The default monitor listens to nothing.
 impl Default for Monitor {
     fn default() -> Self {
         Self::new(drop)

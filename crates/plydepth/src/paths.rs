@@ -19,7 +19,7 @@ pub fn has_bytes(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
-/// Where a symbolic link leads, so that renaming replaces the file and keeps the link.
+/// Returns where a symbolic link leads, so that renaming replaces the file and keeps the link.
 pub fn resolved(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));

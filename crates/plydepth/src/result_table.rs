@@ -10,7 +10,7 @@ const FEWEST_FOR_INTERVAL: usize = 30;
 pub enum Value {
     Text(String),
     Count(usize),
-    /// With the decimals that people are shown.
+    /// A number, and the decimals that people are shown.
     Number(Option<f64>, usize),
     Estimate(Option<Estimate>, usize),
     /// An estimate that has no interval.
@@ -18,7 +18,7 @@ pub enum Value {
 }
 
 impl Value {
-    /// Of an estimate that rests on so many positions or games.
+    /// Returns the cell of an estimate that rests on so many positions or games.
     pub fn resampled(estimate: Option<Estimate>, count: usize, decimals: usize) -> Self {
         match estimate {
             Some(Estimate { value, .. }) if count < FEWEST_FOR_INTERVAL => {

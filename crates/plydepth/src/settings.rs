@@ -36,7 +36,7 @@ pub struct Settings {
 impl Settings {
     /// The depth unless another is set.
     pub const DEFAULT_DEPTH: Depth = plydepth_core::table::DEFAULT_DEPTH;
-    /// Enough for Stockfish to see further than a table of the default depth.
+    /// With so many nodes, Stockfish sees further than a table of the default depth.
     pub const DEFAULT_JUDGE_NODES: u64 = 100_000;
 
     /// The table's last column.
@@ -146,13 +146,14 @@ impl Settings {
         self.with_forecast(Some(model), Some(rating))
     }
 
-    /// As [`Self::forecast`]. Without a model, each game gets the embedded one of its pool.
+    /// Adds a forecast for players of this rating. Without a model, each game gets the embedded one of its
+    /// pool.
     pub fn forecast_rating(self, model: Option<Model>, rating: u16) -> Self {
         self.with_forecast(model, Some(rating))
     }
 
-    /// As [`Self::forecast`], at the rating that the game's tags give the player to move. Without a
-    /// model, each game gets the embedded one of its pool.
+    /// Adds a forecast at the rating that the game's tags give the player to move. Without a model, each
+    /// game gets the embedded one of its pool.
     pub fn forecast_own_rating(self, model: Option<Model>) -> Self {
         self.with_forecast(model, None)
     }

@@ -15,7 +15,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// By maximum likelihood; none without a response, or once `is_cancelled`.
+    /// Fits by maximum likelihood. It gives none without a response, or once `is_cancelled`.
     pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
         let coverage = Coverage::of(responses.iter().map(|response| response.rating), 1)?;
         let unpack = |point: &[f64]| Self {

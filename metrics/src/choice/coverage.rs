@@ -30,16 +30,16 @@ pub struct Standing {
 
 /// A decision together with the model that reads it.
 pub trait Predictor {
-    /// Each option's.
+    /// Each option's standing.
     fn standings(&self) -> Vec<Standing>;
 
-    /// Each option's. A `tilt` stands in for the rating's own: it is half the log-odds of the last
+    /// Returns each option's chance. A `tilt` stands in for the rating's own: it is half the log-odds of the last
     /// depth against the first.
     fn chances(&self, rating: f64, tilt: Option<f64>) -> Vec<f64>;
 }
 
 impl Coverage {
-    /// That of these ratings but for a few outliers; none without one.
+    /// Returns the coverage of these ratings but for a few outliers, if there is any rating.
     pub fn of(ratings: impl Iterator<Item = f64>, depths: usize) -> Option<Self> {
         let mut ratings: Vec<f64> = ratings.collect();
         ratings.sort_by(f64::total_cmp);
@@ -59,7 +59,7 @@ impl Coverage {
         [low - REACH * (high - low), high + REACH * (high - low)]
     }
 
-    /// From −1 to 1 over the range of ratings, and on to its reach.
+    /// Maps the range of ratings to −1 to 1, and goes on to the model's reach.
     pub fn level(&self, rating: f64) -> f64 {
         let [low, high] = self.ratings;
         let limit = 1.0 + 2.0 * REACH;
@@ -80,7 +80,7 @@ impl Coverage {
         weights.iter().zip(1..).map(|(weight, depth)| weight * f64::from(depth)).sum()
     }
 
-    /// From −1 for the first depth, counted from 0, to 1 for the last.
+    /// Maps the first depth, counted from 0, to −1, and the last to 1.
     pub(super) fn place_of(&self, depth: usize) -> f64 {
         2.0 * depth as f64 / (self.depths - 1).max(1) as f64 - 1.0
     }

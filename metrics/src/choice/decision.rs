@@ -78,7 +78,7 @@ impl Decision {
         }
     }
 
-    /// With what shows at a glance: the phase of the task, of about the size of 1, and what kind each
+    /// Adds what shows at a glance: the phase of the task, of about the size of 1, and what kind each
     /// option is of. Only the correction reads these.
     pub fn described(mut self, phase: f32, traits: impl Fn(usize) -> [bool; TRAITS]) -> Self {
         self.phase = phase;
@@ -88,7 +88,7 @@ impl Decision {
         self
     }
 
-    /// As [`Self::new`] was given them.
+    /// Returns the conditions that [`Self::new`] was given.
     pub fn conditions(&self) -> &[f32] {
         &self.conditions
     }

@@ -12,7 +12,8 @@ const FACT_PRECISION: f64 = 0.1;
 const START: [f64; 8] = [2.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0];
 
 impl ChoiceModel {
-    /// None without a response, or once `is_cancelled`. Every item must have the same depths and facts.
+    /// Fits a model. It gives none without a response, or once `is_cancelled`. Every item must have the
+    /// same depths and facts.
     pub fn fit(responses: &[Response], is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
         let example = responses.first()?.item.options.first()?;
         let Coverage { ratings, depths } = Coverage::of(

@@ -9,29 +9,30 @@ const SLOPE_UNIT: f64 = 100.0;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// Each option's.
+    /// Each option's chance.
     pub chances: Vec<f64>,
-    /// Of any option that is tied for best.
+    /// The chance of any option that is tied for best.
     pub chance_of_best: f64,
     /// The likeliest trap.
     pub trap: Option<usize>,
     /// Ratings over the model's range, each with its chance of a best option.
     pub curve: Vec<(f64, f64)>,
-    /// Of the straight line through the curve's log-odds.
+    /// The slope of the straight line through the curve's log-odds.
     pub slope: f64,
-    /// Where that line reaches even odds, within the model's reach; none unless it rises.
+    /// The rating at which that line reaches even odds, within the model's reach. There is none unless it
+    /// rises.
     pub difficulty: Option<f64>,
 }
 
 impl ChoiceModel {
-    /// For people of this rating.
+    /// Forecasts the choices of people of this rating.
     pub fn forecast(&self, item: &Item, rating: f64) -> Forecast {
         self.coverage().forecast(&(self, item), rating)
     }
 }
 
 impl Coverage {
-    /// For people of this rating.
+    /// Forecasts the choices of people of this rating.
     pub fn forecast(&self, predictor: &dyn Predictor, rating: f64) -> Forecast {
         const FLAT: f64 = 1e-6;
         let standings = predictor.standings();

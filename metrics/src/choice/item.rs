@@ -65,7 +65,7 @@ impl Item {
         Self { options: rows.iter().enumerate().map(option).collect() }
     }
 
-    /// With nothing but the last depth.
+    /// Returns the item with nothing but its last depth.
     pub fn flattened(&self) -> Self {
         let flatten = |option: &Alternative| Alternative {
             log_scaled: option.log_scaled.last().copied().into_iter().collect(),

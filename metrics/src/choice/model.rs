@@ -9,9 +9,9 @@ use plydepth_optimise::{dot, logistic, logit, softmax};
 /// A number that changes with the rating, in a straight line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ByRating {
-    /// In the middle of the model's range of ratings.
+    /// The value in the middle of the model's range of ratings.
     pub middle: f64,
-    /// From there to the top of the range.
+    /// What it gains from there to the top of the range.
     pub rise: f64,
 }
 
@@ -89,7 +89,7 @@ impl ChoiceModel {
         self.coverage().mileposts()
     }
 
-    /// Of each option. The item must have the model's depths.
+    /// Returns the chance of each option. The item must have the model's depths.
     pub fn chances(&self, item: &Item, rating: f64) -> Vec<f64> {
         (self, item).chances(rating, None)
     }

@@ -20,7 +20,7 @@ pub struct Person {
     pub depth: Option<Estimate>,
     /// How many of the choices were traps.
     pub traps_taken: usize,
-    /// From people of that rating.
+    /// How many traps were to be expected of people of that rating.
     pub traps_expected: f64,
     /// The one over the other.
     pub trap_liability: Option<Estimate>,
@@ -58,14 +58,14 @@ fn summed(parts: &[(usize, [f64; GRID])]) -> (usize, impl Fn(&[f64]) -> [f64; GR
 }
 
 impl Coverage {
-    /// Of the option taken.
+    /// Returns the log-loss of the option taken, at each rating.
     pub fn rating_losses(&self, predictor: &dyn Predictor, choice: usize) -> RatingLosses {
         RatingLosses(
             grid(self.reach()).map(|rating| log_loss(predictor.chances(rating, None)[choice])),
         )
     }
 
-    /// From one person's choices, each with its cluster.
+    /// Estimates a rating from one person's choices, each with its cluster.
     pub fn likeliest_rating(&self, choices: &[(usize, RatingLosses)]) -> Option<Estimate> {
         let (count, total) = summed(
             &choices.iter().map(|&(cluster, losses)| (cluster, losses.0)).collect::<Vec<_>>(),

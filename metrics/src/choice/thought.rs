@@ -41,9 +41,9 @@ pub struct ThoughtModel {
 }
 
 impl ThoughtModel {
-    /// By maximum likelihood, with a normal prior on each weight. A response is a decision, the person's
-    /// rating and the place of their choice. Every decision must have the same depths and conditions.
-    /// None without a response, or once `is_cancelled`.
+    /// Fits by maximum likelihood, with a normal prior on each weight. A response is a decision, the
+    /// person's rating and the place of their choice. Every decision must have the same depths and
+    /// conditions. It gives none without a response, or once `is_cancelled`.
     pub fn fit(
         responses: &[(&Decision, f64, usize)],
         evidence: Evidence,
@@ -54,7 +54,7 @@ impl ThoughtModel {
         Self::fit_within((coverage, evidence), responses, None, is_cancelled)
     }
 
-    /// As [`Self::fit`] would be on these responses and on the `earlier` ones that this model was fitted
+    /// Fits as [`Self::fit`] would on these responses and on the `earlier` ones that this model was fitted
     /// to. Its own chances on the new decisions stand in for those, so it keeps only what they bring out.
     /// The decisions may have another number of depths, over which its weights are then spread.
     pub fn updated(
@@ -100,7 +100,7 @@ impl ThoughtModel {
         Some(Self { coverage, evidence, weights })
     }
 
-    /// The same model for ratings on another scale, on which its least and greatest are these.
+    /// Returns the same model for ratings on another scale, on which its least and greatest are these.
     pub fn with_ratings(self, ratings: [f64; 2]) -> Self {
         Self { coverage: Coverage { ratings, ..self.coverage }, ..self }
     }

@@ -14,9 +14,9 @@ type Tasks = Box<dyn Iterator<Item = Task>>;
 /// Turns what is read into tasks.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    /// Which positions.
+    /// The positions that are wanted.
     pub selection: Selection,
-    /// For novelties.
+    /// The book that tells each game's novelty.
     pub book: Option<ExtendedBook>,
     /// Whether each game is to be written out again.
     pub is_for_pgn: bool,
@@ -90,7 +90,7 @@ impl Planner {
 /// A game or a position that was read.
 pub struct Found {
     pub item: Item,
-    /// Those that were saved of this game or position.
+    /// The records that were saved of this game or position.
     pub records: Vec<Record>,
 }
 

@@ -15,7 +15,7 @@ pub fn rework(record: &mut Record, options: &AnalysisOptions) -> Result<(), Erro
     rework_as_given(record, &options)
 }
 
-/// With the model and the conditions of the record's forecast, where these settings ask for a
+/// Returns the options with the model and the conditions of the record's forecast, where they ask for a
 /// forecast and leave those alone.
 pub fn with_saved_players<'a>(
     options: &'a AnalysisOptions,

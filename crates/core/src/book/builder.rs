@@ -11,7 +11,7 @@ use super::extended::ExtendedBook;
 use super::identity::identity;
 use crate::{Date, Game};
 
-/// With both sides' moves, up to a move number.
+/// Builds a book of both sides' moves, up to a move number.
 pub fn of_games<'a>(games: impl Iterator<Item = &'a Game>, moves: u32) -> ExtendedBook {
     let mut builder = BookBuilder::new(moves);
     games.for_each(|game| builder.add(game, |_| true));
@@ -21,12 +21,12 @@ pub fn of_games<'a>(games: impl Iterator<Item = &'a Game>, moves: u32) -> Extend
 pub struct BookBuilder {
     builder: Builder,
     pub moves: u32,
-    /// Those of the game being added.
+    /// The decisions of the game that is being added.
     decisions: ByColor<Vec<Decision>>,
 }
 
 impl BookBuilder {
-    /// For positions up to this move number.
+    /// Starts a book of the positions up to this move number.
     pub fn new(moves: u32) -> Self {
         let mut builder = Builder::default();
         builder.set_label(moves.into());

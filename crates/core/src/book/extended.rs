@@ -11,7 +11,7 @@ use super::coding::{key, move_code, with_moves};
 use crate::record::{BookMark, Record};
 use crate::{Date, Game, Position};
 
-/// In centipawns: a position's largest bonus is played without search if it reaches this.
+/// A position's largest bonus is played without search if it reaches so many centipawns.
 pub const AUTOMATIC_BONUS: i32 = 40;
 
 /// An extended book: what masters played in each position, and a bonus for each move.
@@ -26,19 +26,19 @@ pub struct ExtendedBook {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct BookMove {
-    /// Castling is `e1g1` in chess and king takes rook in Chess960.
+    /// The move in UCI notation. Castling is `e1g1` in chess and king takes rook in Chess960.
     pub uci: String,
     /// Standard algebraic notation.
     pub san: String,
     /// The games in which it was played.
     pub games: u32,
-    /// Those in which it only stands in a variation.
+    /// The games in which it only stands in a variation.
     pub variations: u32,
-    /// For the side that played it.
+    /// The games that the side which played it won.
     pub wins: u32,
     /// Games without a result are none of the three.
     pub draws: u32,
-    /// For the side that played it.
+    /// The games that the side which played it lost.
     pub losses: u32,
     /// That side's points for each game, from 0 to 1.
     pub score: Option<f64>,
@@ -48,7 +48,7 @@ pub struct BookMove {
     pub last_year: Option<u32>,
     /// The mean of annotators' marks, from −1 for ?? to 1 for !!.
     pub marks: Option<f64>,
-    /// In centipawns, within ±50.
+    /// The bonus in centipawns, within ±50.
     pub bonus: i32,
     /// Whether the engine would play it without search.
     pub automatic: bool,
@@ -62,7 +62,7 @@ pub struct BookMove {
 pub struct Factors {
     /// How often it was played or analysed.
     pub frequency: f64,
-    /// How often, beside the other moves.
+    /// How often it was played, compared with the other moves.
     pub share: f64,
     /// Variations count for less than games.
     pub practice: f64,
@@ -70,7 +70,7 @@ pub struct Factors {
     pub recency: f64,
     /// The players' ratings.
     pub strength: f64,
-    /// Its score.
+    /// How well it scored.
     pub results: f64,
     /// Annotators' marks.
     pub commentary: f64,
@@ -136,7 +136,7 @@ impl ExtendedBook {
         Self { ageing: Ageing { today, cutoff: today, ..self.ageing }, ..self }
     }
 
-    /// Its decisions, which `Knowledge::write_to` saves as the book's file.
+    /// Returns the book's decisions, which `Knowledge::write_to` saves as its file.
     pub fn knowledge(&self) -> &Knowledge {
         &self.knowledge
     }
@@ -157,7 +157,7 @@ impl ExtendedBook {
         with_moves(position, tallies, |tally| tally.option).into_iter().unzip()
     }
 
-    /// In centipawns, the largest first.
+    /// Returns each known move with its bonus in centipawns, the largest first.
     pub fn move_bonuses(&self, position: &Chess) -> Vec<(Move, i32)> {
         let (moves, tallies) = self.legal_tallies(position, self.ageing);
         let bonuses = self.formula.bonuses(&tallies);

@@ -9,11 +9,13 @@ use crate::{Speed, Tags};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Conditions {
-    /// By default the game's. A bare position is classical over the board, and blitz online.
+    /// The speed, which is by default the game's. A bare position is classical over the board, and blitz
+    /// online.
     pub speed: Option<Speed>,
     /// The seconds that the player to move has left.
     pub clock: Option<f64>,
-    /// By default the tags' where the player's own is from the tags, and otherwise the same as that.
+    /// The opponent's rating. By default it comes from the tags if the player's does, and otherwise equals
+    /// the player's.
     pub opponent_rating: Option<u16>,
 }
 
@@ -37,7 +39,7 @@ impl Conditions {
         self
     }
 
-    /// Those that are given, in a few words.
+    /// Describes the conditions that are given, in a few words.
     pub fn described(&self) -> Option<String> {
         let parts = [
             self.speed.map(|speed| speed.to_string()),

@@ -33,7 +33,7 @@ impl Default for Exclusions {
 }
 
 impl Exclusions {
-    /// Of a record that has a choice of moves.
+    /// Whether a record says something about its player. It must have a choice of moves.
     pub fn keeps(&self, record: &Record) -> bool {
         !self.is_opening(record.position.chess())
             && (self.keep_repetitions || !record.context.repeated)

@@ -6,7 +6,7 @@ use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
 
 use crate::record::Record;
 
-/// As a model of format 1 names them.
+/// The facts of a move, as a model of format 1 names them.
 pub const FACT_NAMES: [&str; 18] = [
     "capture",
     "recapture",
@@ -70,7 +70,8 @@ fn traits(before: &Chess, last: Option<Square>, chess_move: Move) -> [bool; TRAI
     ]
 }
 
-/// In the order of [`FACT_NAMES`], each of about the size of 1. `last` is where the opponent just went.
+/// Returns a move's facts in the order of [`FACT_NAMES`], each of about the size of 1. `last` is where the
+/// opponent just went.
 fn facts(before: &Chess, last: Option<Square>, chess_move: Move) -> [f64; FACT_NAMES.len()] {
     let us = before.turn();
     let role = chess_move.role();

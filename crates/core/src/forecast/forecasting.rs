@@ -17,12 +17,12 @@ pub struct Expectation<'a> {
     pub predictor: Arc<dyn Predictor + 'a>,
     pub chances: Vec<f64>,
     pub seconds: Option<f64>,
-    /// Of time, if the clock is known.
+    /// The pressure of time, if the clock is known.
     pub pressure: Option<f64>,
 }
 
 impl PlayerModel {
-    /// None if there is no move, or one that is not legal.
+    /// Returns each move's chance at a rating, or none if there is no move.
     pub fn expectation(&self, record: &Record, rating: u16) -> Option<Expectation<'_>> {
         let pressure = record
             .context
@@ -70,7 +70,7 @@ impl PlayerModel {
         self.forecast_under(record, rating, &Conditions::default());
     }
 
-    /// The same, at another speed, with another clock or against another opponent.
+    /// Forecasts at another speed, with another clock or against another opponent.
     pub fn forecast_under(&self, record: &mut Record, rating: u16, conditions: &Conditions) {
         let name = |option: usize| record.moves[option].uci.clone();
         let found = match self.formula() {
@@ -122,7 +122,8 @@ impl PlayerModel {
         (forecast, chances)
     }
 
-    /// With each option's chance. [`Forecast::add_up`] is left to the caller, who knows the scale.
+    /// Returns a forecast, and each option's chance. [`Forecast::add_up`] is left to the caller, who knows
+    /// the scale.
     pub fn forecast_with(
         &self,
         predictor: &dyn Predictor,
@@ -153,7 +154,7 @@ impl PlayerModel {
     }
 }
 
-/// Where a curve last rises through a half.
+/// Returns the rating at which a curve last rises through a half.
 fn even_chance(curve: &[(f64, f64)]) -> Option<f64> {
     let below = curve.iter().rposition(|&(_, chance)| chance < 0.5)?;
     let (low, before) = curve[below];
@@ -164,9 +165,9 @@ fn even_chance(curve: &[(f64, f64)]) -> Option<f64> {
 /// Whose forecasts a run adds.
 #[derive(Clone, Debug)]
 pub struct Forecasting {
-    /// None for the embedded one of each game's pool.
+    /// Without a model, each game gets the embedded one of its pool.
     pub model: Option<PlayerModel>,
-    /// None for that of the player to move.
+    /// Without a rating, each player is taken at their own.
     pub rating: Option<u16>,
 }
 

@@ -34,17 +34,17 @@ pub struct Mixture {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thought {
-    /// That network's checksum.
+    /// The checksum of the network of intuition that the model was fitted with.
     pub intuition: String,
     pub ratings_by_speed: BTreeMap<Speed, [f64; 2]>,
     pub choice: ThoughtModel,
-    /// None if the games had too few clocks, or were too few.
+    /// This and the next are missing if the games had too few clocks, or were too few.
     pub thinking_time: Option<ThinkingTime>,
     pub outcome: Option<ResultModel>,
 }
 
 impl Thought {
-    /// The same people, as they are rated in a pool that has a scale of its own.
+    /// Returns the model of the same people, as they are rated in a pool that has a scale of its own.
     pub fn in_pool(&self, pool: Pool) -> Self {
         let moved = |ratings: [f64; 2]| ratings.map(|rating| pool.scale().undo(rating).round());
         let by_speed = self.ratings_by_speed.iter().map(|(&speed, &range)| (speed, moved(range)));
@@ -91,7 +91,7 @@ impl Formula {
         }
     }
 
-    /// Those that it was fitted on; none if it has seen no game of this speed.
+    /// Returns the range of ratings that it was fitted on, or none if it has seen no game of this speed.
     pub fn ratings(&self, speed: Option<Speed>) -> Option<[f64; 2]> {
         match self.thought().zip(speed) {
             Some((thought, speed)) => thought.ratings_by_speed.get(&speed.played_like()).copied(),
@@ -99,7 +99,7 @@ impl Formula {
         }
     }
 
-    /// None if there is no move, or one that is not legal.
+    /// Reads a record for prediction, unless there is no move.
     pub fn predictor(&self, record: &Record, pool: Pool) -> Option<Arc<dyn Predictor + '_>> {
         let depths = self.coverage().depths;
         Some(match self {
@@ -113,7 +113,7 @@ impl Formula {
         })
     }
 
-    /// Of a table with no position, so that all options have the same appeal.
+    /// Reads a table that has no position, so that all options have the same appeal.
     pub fn table_predictor(&self, rows: &[Vec<f64>]) -> Arc<dyn Predictor + '_> {
         let depths = self.coverage().depths;
         match self {
@@ -134,12 +134,12 @@ impl Formula {
 /// What a model was fitted to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
-    /// None for tables that are not of chess.
+    /// The pool of ratings. Tables that are not of chess have none.
     pub pool: Option<Pool>,
-    /// Of the games.
+    /// The speeds of the games.
     pub time_controls: Vec<String>,
     /// The engine, network and depth; or the unit of other tables.
     pub tables: String,
-    /// How many it learned from.
+    /// The number of choices that it learned from.
     pub choices: usize,
 }

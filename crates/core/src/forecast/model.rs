@@ -44,7 +44,7 @@ impl PlayerModel {
         &ALL[pool as usize]
     }
 
-    /// Its pool, if it is one that comes with plydepth.
+    /// Returns the model's pool, if it is one that comes with plydepth.
     pub fn embedded_pool(&self) -> Option<Pool> {
         Arc::ptr_eq(&self.contents, &Self::built_in(self.pool()).contents).then(|| self.pool())
     }
@@ -113,7 +113,7 @@ impl PlayerModel {
             .then(|| format!("the model is of {fitted} ratings, and the games are {given}"))
     }
 
-    /// At one speed, or at any.
+    /// Says so if the model was not fitted to this rating, at one speed or at any.
     pub fn caveat_at(&self, rating: u16, speed: Option<Speed>) -> Option<String> {
         let games = speed.map_or(String::new(), |speed| format!(" in {speed} games"));
         match self.formula().ratings(speed) {

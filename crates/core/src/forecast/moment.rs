@@ -10,23 +10,24 @@ use super::intuition::appeals;
 use crate::record::{Pool, Record};
 use crate::{Centipawns, Speed, Tags};
 
-/// One for each speed but the slowest, the pressure of time, and the length of the time control.
+/// A model has a condition for each speed but the slowest, one for the pressure of time, and one for the
+/// length of the time control.
 pub const CONDITIONS: usize = 5;
-/// For each of [`Speed::quickness`], the seconds at which the pressure of time is a half.
+/// The pressure of time is a half at so many seconds, for each [`Speed::quickness`].
 const SHORT_OF_TIME: [f64; 4] = [300.0, 60.0, 20.0, 8.0];
 /// About the mean, which stands in for a clock that is not known.
 const USUAL_PRESSURE: f64 = 0.2;
-/// For each of [`Speed::quickness`], the seconds of a middling online game.
+/// A middling online game lasts so many seconds, for each [`Speed::quickness`].
 const USUAL_GAME: [f64; 4] = [3600.0, 800.0, 280.0, 80.0];
 
 pub struct Moment {
     pub decision: Decision,
     pub pool: Pool,
     pub speed: Speed,
-    /// In seconds.
+    /// The seconds that the player has left.
     pub clock: Option<f64>,
     pub increment: f64,
-    /// The best move's.
+    /// The best move's value.
     pub value: Centipawns,
     pub hazard: f64,
     pub move_number: u32,
@@ -36,7 +37,7 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// For a model of so many depths; none if there is no move.
+    /// Reads a record for a model of so many depths, unless there is no move.
     pub fn of(record: &Record, pool: Pool, conditions: &Conditions, depths: usize) -> Option<Self> {
         let position = &record.position;
         let rows = record.whole_table()?;
@@ -65,15 +66,15 @@ impl Moment {
     }
 }
 
-/// From 0 with time to spare, to 1 as the flag falls.
+/// Returns the pressure of time, from 0 with time to spare to 1 as the flag falls.
 pub fn pressure(speed: Speed, clock: Option<f64>) -> f64 {
     clock.map_or(USUAL_PRESSURE, |clock| {
         1.0 / (1.0 + clock / SHORT_OF_TIME[usize::from(speed.quickness())])
     })
 }
 
-/// From −1 for the shortest time controls of a speed to 1 for the longest: people err less at 2+1 than at
-/// 1+0. It is 0 over the board, where too few games name theirs.
+/// Returns −1 for the shortest time controls of a speed and 1 for the longest, since people err less at 2+1
+/// than at 1+0. It is 0 over the board, where too few games name theirs.
 fn length(tags: &Tags, speed: Speed) -> f64 {
     if !tags.is_online() || tags.speed() != speed {
         return 0.0;

@@ -15,21 +15,21 @@ const MARGINS: usize = 6;
 /// Positions of one game share its result, so it is games that must not be few.
 pub const FEWEST_GAMES: usize = 300;
 const MOST_POSITIONS: usize = 60_000;
-/// Of each weight's normal prior.
+/// The precision of each weight's normal prior.
 const PRECISION: f64 = 10.0;
 
 /// A game is won if the lead and some luck pass the margin, and lost if they fall below its negative.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ResultModel {
     lead: [f64; LEADS],
-    /// Of its logarithm.
+    /// The weights of the margin's logarithm.
     margin: [f64; MARGINS],
 }
 
 pub struct Terms([f64; LEADS], [f64; MARGINS]);
 
 impl Terms {
-    /// For the player to move and the other. `chances` are each move's.
+    /// The ratings are those of the player to move and of the other. `chances` are each move's.
     pub fn new(moment: &Moment, ratings: [f64; 2], coverage: Coverage, chances: &[f64]) -> Self {
         /// Ratings further apart count as so far.
         const WIDEST_GAP: f64 = 800.0;
@@ -88,7 +88,7 @@ impl ResultModel {
         self.lead.iter().chain(&self.margin).all(|weight| weight.abs() < 50.0)
     }
 
-    /// Of a loss, a draw and a win.
+    /// Returns the chances of a loss, a draw and a win.
     fn chances(&self, Terms(leads, margins): &Terms) -> [f64; 3] {
         let lead = dot(&self.lead, leads);
         let margin = libm::exp(dot(&self.margin, margins));

@@ -13,18 +13,19 @@ const INPUTS: usize = 12;
 const FEWEST_MOVES: usize = 500;
 /// A clock is to last for about so many more moves.
 const MOVES_AHEAD: f64 = 40.0;
-/// Added to a time before its logarithm, since clocks are rounded to seconds.
+/// This is added to a time before its logarithm is taken, since clocks are rounded to seconds.
 const ROUNDING: f64 = 0.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ThinkingTime {
-    /// Of the logarithm of the share.
+    /// The regression for the logarithm of the share.
     share: Regression,
     /// The mean of a share over the exponential of its expected logarithm: Duan's smearing.
     smearing: f64,
 }
 
-/// None without a clock. `chances` are each move's.
+/// Returns the regression's inputs and the seconds that the clock allows, if there is a clock. `chances`
+/// are each move's.
 fn inputs(moment: &Moment, rating: f64, chances: &[f64]) -> Option<([f64; INPUTS], f64)> {
     let allowance = moment.clock? / MOVES_AHEAD + moment.increment + ROUNDING;
     let move_number = f64::from(moment.move_number);
@@ -47,7 +48,7 @@ fn inputs(moment: &Moment, rating: f64, chances: &[f64]) -> Option<([f64; INPUTS
 }
 
 impl ThinkingTime {
-    /// Each move comes with its player's rating, the model's chances and the seconds spent. None if too few
+    /// Each move comes with its player's rating, the model's chances and the seconds spent. There is no fit if too few
     /// have a clock.
     pub fn fit<'a>(
         moves: impl Iterator<Item = (&'a Moment, f64, Vec<f64>, f64)>,

@@ -6,7 +6,7 @@ use plydepth_metrics::statistics::{mean, population_deviation};
 
 use crate::record::{Record, Repeats, Spread};
 
-/// None for fewer than two records, or a position that has no measures.
+/// Returns each measure's spread, unless there are fewer than two records or the position has no measures.
 pub fn spreads(records: &[Record]) -> Option<Repeats> {
     let mut values = BTreeMap::<String, Vec<f64>>::new();
     for (name, value) in records.iter().flat_map(Record::named_measures) {

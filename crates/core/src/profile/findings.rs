@@ -15,7 +15,8 @@ use crate::verdict::Fault;
 
 /// The model's own error, as a share of any count that it expects.
 const MODEL_ERROR: f64 = 0.15;
-/// The same for mistakes with no tactic in them, of which the deeper search finds more than the table does.
+/// The model errs more on mistakes with no tactic in them, of which the deeper search finds more than the
+/// table does.
 const QUIET_ERROR: f64 = 0.3;
 /// Mistakes come in runs, so their count varies so much more than a Poisson one.
 const DISPERSION: f64 = 1.5;
@@ -25,7 +26,7 @@ const DEVIATIONS: [f64; 2] = [2.0, 2.0];
 const FEWEST_MISTAKES: f64 = 5.0;
 const MOST_FINDINGS: usize = 4;
 const EXAMPLES: usize = 6;
-/// Of games, and of the mistakes made or expected in them.
+/// Findings need so many games, and so many mistakes made or expected in them.
 const ENOUGH: (usize, f64) = (10, 15.0);
 const MOST_PERIODS: usize = 5;
 const FEWEST_TIMED_MOVES: usize = 50;
@@ -34,15 +35,16 @@ const FEWEST_TIMED_MOVES: usize = 50;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Tally {
-    /// As [`Topic::group`].
+    /// The topic's [group](Topic::group).
     pub group: &'static str,
-    /// Which mistakes.
+    /// The kind of mistake that is counted.
     pub topic: Topic,
     /// The moves in which one could be made.
     pub moves: usize,
-    /// By the player.
+    /// The mistakes that the player made.
     pub made: usize,
-    /// From players of the rating, in the same positions. Not a number if the tables are too shallow to tell.
+    /// The mistakes expected of players of the rating, in the same positions. It is not a number if the tables
+    /// are too shallow to tell.
     pub expected: f64,
     /// The one over the other; none if hardly any is expected.
     pub ratio: Option<Estimate>,
@@ -54,9 +56,9 @@ pub struct Tally {
 pub struct Period {
     /// Its first and last date, or the games' places if they have none.
     pub name: String,
-    /// How many.
+    /// The number of games.
     pub games: usize,
-    /// Of all their moves.
+    /// The mistakes in all their moves.
     #[serde(flatten)]
     pub mistakes: Tally,
 }
@@ -67,11 +69,11 @@ pub struct Period {
 pub struct TimeUse {
     /// Whether the hazard is 0.15 or more.
     pub is_hard: bool,
-    /// Those whose time is known.
+    /// The number of moves whose time is known.
     pub moves: usize,
-    /// Their mean.
+    /// The mean time of those moves.
     pub seconds: f64,
-    /// Of players of the rating, with the same clocks.
+    /// The mean for players of the rating, with the same clocks.
     pub expected_seconds: f64,
 }
 
@@ -79,9 +81,9 @@ pub struct TimeUse {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// In a few words.
+    /// The finding in a few words.
     pub title: String,
-    /// With the figures.
+    /// The finding with its figures.
     pub text: String,
     /// Whether it is something to work on.
     pub is_weakness: bool,
@@ -133,7 +135,7 @@ pub fn is_enough(games: usize, all: &Tally) -> bool {
     games >= ENOUGH.0 && all.expected.max(all.made as f64) >= ENOUGH.1
 }
 
-/// The games must be in the order of time. Empty unless there are enough for two periods.
+/// The games must be in the order of time. There is no trend unless there are enough for two periods.
 pub fn trend(games: &[PlayedGame], steps: &[MoveTally], all: &Tally) -> Vec<Period> {
     let count = (games.len() / ENOUGH.0).min((all.expected / ENOUGH.1) as usize).min(MOST_PERIODS);
     let period = |place: usize| {

@@ -7,8 +7,8 @@ use crate::{Game, Tags};
 pub struct PlayedGame {
     pub tags: Tags,
     pub side: Color,
-    /// None if saved analysis lacks its start.
+    /// The moves are missing if saved analysis lacks the game's start.
     pub game: Option<Game>,
-    /// Of the player's own moves.
+    /// The records of the player's own moves.
     pub records: Vec<Record>,
 }

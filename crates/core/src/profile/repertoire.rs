@@ -36,7 +36,7 @@ const LEAST_CHANCE: f64 = 0.1;
 pub struct Opening {
     /// "White" or "Black".
     pub color: &'static str,
-    /// Those from the standard start.
+    /// The number of games from the standard start.
     pub games: usize,
     /// Each branch, and then those that follow from it.
     pub branches: Vec<Branch>,
@@ -54,7 +54,7 @@ pub struct Branch {
     pub level: usize,
     /// Numbered, from the end of the branch before.
     pub moves: String,
-    /// Transpositions included.
+    /// The number of games, transpositions included.
     pub games: u32,
     /// The player's wins, draws and losses.
     pub results: [u32; 3],
@@ -80,12 +80,12 @@ pub struct Trap {
     pub line: String,
     /// How often the player allowed the position.
     pub reached: u32,
-    /// With the player's opponent to move.
+    /// The position, with the player's opponent to move.
     pub fen: String,
     /// The move and the chances.
     #[serde(flatten)]
     pub practical: Practical,
-    /// In words.
+    /// The trap in words.
     pub text: String,
 }
 

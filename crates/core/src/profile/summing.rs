@@ -29,13 +29,13 @@ pub struct Profile {
     pub names: Vec<String>,
     /// The engine and its settings, in a few words.
     pub method: String,
-    /// How many were used.
+    /// The number of games that were used.
     pub games: usize,
     /// The player's wins, draws and losses.
     pub results: [usize; 3],
     /// The mean of those that the player is measured against, in the games of [`Self::pool`].
     pub rating: u16,
-    /// That of most of the games.
+    /// The pool of most of the games.
     pub pool: Pool,
     /// The rating under which the moves in that pool are likeliest; none if they are too few.
     pub strength: Option<Estimate>,
@@ -47,11 +47,11 @@ pub struct Profile {
     pub findings: Vec<Finding>,
     /// First all mistakes, and then by phase, clock, depth and kind.
     pub mistakes: Vec<Tally>,
-    /// In easy positions and in hard ones; empty without clocks.
+    /// The time spent in easy positions and in hard ones. It is empty without clocks.
     pub time: Vec<TimeUse>,
-    /// Empty with few games.
+    /// The mistakes period by period. It is empty if there are few games.
     pub trend: Vec<Period>,
-    /// With White, and with Black.
+    /// The openings with White, and those with Black.
     pub repertoire: Vec<Opening>,
     /// Every inaccuracy, mistake and blunder, in the order of time.
     pub errors: Vec<PlayerError>,

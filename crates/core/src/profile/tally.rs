@@ -25,23 +25,23 @@ const NEGLIGIBLE: f64 = 1e-4;
 pub struct PlayerError {
     /// The game's place in the input, from 1.
     pub game: Option<u64>,
-    /// From 1.
+    /// The move's place in the game, from 1.
     pub ply: Option<u32>,
-    /// Its players, and its date if that is known.
+    /// The game's players, and its date if that is known.
     pub title: String,
     /// The game's address, if its tags give one.
     pub url: Option<String>,
     /// The position before it.
     pub fen: String,
-    /// In UCI notation.
+    /// The move played, in UCI notation.
     pub played: String,
-    /// With its number and its mark.
+    /// The move played, with its number and its mark.
     pub name: String,
-    /// In UCI notation.
+    /// The better move, in UCI notation.
     pub better: String,
     /// Why it is an error.
     pub verdict: Verdict,
-    /// Those that it counts under; none for an inaccuracy, unless it misses a mate.
+    /// The topics that it counts under. An inaccuracy has none, unless it misses a mate.
     pub topics: Vec<Topic>,
 }
 
@@ -53,14 +53,14 @@ pub struct MoveTally {
     pub expected: BTreeMap<Topic, f64>,
     pub player_error: Option<PlayerError>,
     pub is_hard: bool,
-    /// Those spent, and those expected.
+    /// The seconds spent, and the seconds expected.
     pub seconds: Option<[f64; 2]>,
-    /// None where the position says little of strength.
+    /// The move's log-loss at each rating, unless the position says little of strength.
     pub by_rating: Option<RatingLosses>,
 }
 
 impl MoveTally {
-    /// None without a choice of moves.
+    /// Tallies a move, unless there was no choice.
     pub fn of(game: usize, record: &Record, model: &PlayerModel, rating: u16) -> Option<Self> {
         let best = record.best_move().filter(|_| record.moves.len() > 1)?;
         let taken = record.played_index()?;

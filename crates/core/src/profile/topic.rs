@@ -70,7 +70,7 @@ impl Topic {
         }
     }
 
-    /// None for a point beyond the table.
+    /// A `depth` of none stands for a point beyond the table.
     pub fn depth(depth: Option<usize>) -> Self {
         let place = DEPTHS.partition_point(|&last| last < depth.unwrap_or(usize::MAX));
         [Self::Shallow, Self::Middling, Self::Deep][place]

@@ -13,7 +13,7 @@ use crate::{Centipawns, Ply};
 
 /// The best move must lead by so much expected score, and so many centipawns.
 const CLEAR_LEAD: (f64, i32) = (0.15, 100);
-/// Or be the only mate, in so many moves at most.
+/// A best move is also clear if it is the only mate, in so many moves at most.
 const LONGEST_MATE: i32 = 5;
 /// A move that only prolongs a lost game is no solution.
 const WORST_SOLUTION: Centipawns = Centipawns(-150);
@@ -47,9 +47,9 @@ pub struct Candidate {
     pub best: Option<Move>,
     /// A trap or an error to avoid.
     pub avoid: Option<Move>,
-    /// In SAN with its number: the bait that was just taken, if the puzzle is to punish it.
+    /// The bait that was just taken, in SAN with its number, if the puzzle is to punish it.
     pub punished: Option<String>,
-    /// On the move played, if that is the error to put right or to punish.
+    /// The verdict on the move played, if that is the error to put right or to punish.
     pub verdict: Option<Verdict>,
 }
 
@@ -149,7 +149,7 @@ impl Candidate {
         }
     }
 
-    /// For an error that has no clear answer, the puzzle that punishes it.
+    /// Turns an error that has no clear answer into the puzzle that punishes it.
     pub fn turned_round(self) -> Option<Self> {
         let punishing =
             Self::punishing(self.kind, self.task, self.verdict.as_ref().and(self.avoid)?);

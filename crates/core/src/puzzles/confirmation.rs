@@ -33,7 +33,7 @@ pub struct Puzzle {
     /// The puzzle's rating on lichess's scale.
     pub puzzle_rating: f64,
     pub candidate: Candidate,
-    /// Both sides' moves, and the solver's with their tables.
+    /// The solution has both sides' moves, and the steps have the solver's with their tables.
     pub solution: Vec<Move>,
     pub steps: Vec<Step>,
 }
@@ -41,7 +41,7 @@ pub struct Puzzle {
 /// One thread's searches.
 pub struct Searches {
     pub first: Pipeline,
-    /// Of the later moves of a solution, which are nearer to its point.
+    /// The later moves of a solution are nearer to its point, so they are searched less deeply.
     pub later: Pipeline,
     pub rater: Rater,
 }
@@ -79,7 +79,7 @@ impl Puzzle {
         self.candidate.kind
     }
 
-    /// In UCI notation, ending with the solver's move.
+    /// Returns the solution in UCI notation, ending with the solver's move.
     pub fn solution(&self) -> Vec<String> {
         self.solution.iter().map(|&step| self.candidate.task.position.uci(step)).collect()
     }
@@ -89,7 +89,8 @@ impl Puzzle {
         self.steps[0].answers().map(|row| row.uci.clone()).collect()
     }
 
-    /// None if the deeper search disagrees. Without a model, the embedded one of the game's pool rates it.
+    /// Makes a puzzle of a candidate, unless the deeper search disagrees. Without a model, the embedded one
+    /// of the game's pool rates it.
     pub fn confirm(
         searches: &mut Searches,
         candidate: Candidate,

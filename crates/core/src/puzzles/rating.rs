@@ -12,7 +12,7 @@ use crate::{Depth, Error, Position};
 
 /// The embedded regression was fitted to tables of this depth.
 const DEPTH: Depth = Depth::clamped(8);
-/// Those of lichess's puzzles.
+/// Lichess's puzzles are rated within these limits.
 const RATINGS: (f64, f64) = (400.0, 3300.0);
 
 static REGRESSION: LazyLock<Regression> = LazyLock::new(|| {
@@ -27,7 +27,7 @@ impl Rater {
         OwnSearch::new(&options.plain(DEPTH), observer).map(Self)
     }
 
-    /// With its features. The solution has a move at least.
+    /// Returns a puzzle's rating, and its features. The solution has a move at least.
     pub fn rate(
         &mut self,
         position: &Position,

@@ -11,7 +11,7 @@ use crate::{Error, Position};
 
 /// An answer is clear if no more moves than this escape being a mistake.
 pub const MOST_ANSWERS: usize = 3;
-/// Of the solver's: on the way to a mate, and otherwise.
+/// The solver makes at most so many moves on the way to a mate, and so many otherwise.
 const MOST_MOVES: [usize; 2] = [5, 3];
 
 /// One move of the solver's.
@@ -46,8 +46,8 @@ pub fn playable(record: &Record) -> usize {
 /// The solver's steps, and both sides' moves.
 pub type Solution = (Vec<Step>, Vec<Move>);
 
-/// It goes on for as long as the next move is clear. None if a later
-/// table refutes the first move.
+/// Extends a solution for as long as the next move is clear. There is none if a later table
+/// refutes the first move.
 pub fn solve(pipeline: &mut Pipeline, first: Step) -> Result<Option<Solution>, Error> {
     let start = first.position.clone();
     let promised = first.record.moves[0].value();

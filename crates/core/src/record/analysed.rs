@@ -31,22 +31,22 @@ pub struct Record {
     /// Positions searched.
     pub nodes: u64,
 
-    /// The line that the search expects, starting with the best move. Empty for another engine.
+    /// The line that the search expects, starting with the best move. Another engine gives none.
     pub best_line: Vec<Move>,
-    /// None with fewer than two moves or two depths.
+    /// The paper's measures. They need two moves and two depths.
     pub measures: Option<Measures>,
-    /// From 0 to 1: how likely a natural move is to be a mistake. None when the measures are.
+    /// How likely a natural move is to be a mistake, from 0 to 1. It is missing when the measures are.
     pub hazard: Option<f64>,
-    /// From 0 to 1: about the chance of missing the very best move, which is highest where many
-    /// moves are equally good.
+    /// About the chance of missing the very best move, from 0 to 1. It is highest where many moves are
+    /// equally good.
     pub steady_difficulty: Option<f64>,
     /// The measures under disturbed searches, if those were asked for.
     pub repeats: Option<Repeats>,
     /// What players of a rating do here, if a rating was given.
     pub forecast: Option<Forecast>,
-    /// Where the move played may earn a mark, and the run was to review it.
+    /// A deeper search of the move played, if it may earn a mark and the run was to review it.
     pub confirmation: Option<Confirmation>,
-    /// If it was asked for, and several moves are sound.
+    /// The most practical move, if it was asked for and several moves are sound.
     pub practical: Option<Practical>,
     /// Every legal move, best first.
     pub moves: Vec<MoveRecord>,
@@ -57,7 +57,7 @@ pub struct Record {
 pub struct MoveRecord {
     /// The move.
     pub chess_move: Move,
-    /// Castling is `e1g1` in chess and king takes rook in Chess960.
+    /// The move in UCI notation. Castling is `e1g1` in chess and king takes rook in Chess960.
     pub uci: String,
     /// Standard algebraic notation.
     pub san: String,
@@ -75,7 +75,7 @@ pub struct MoveRecord {
     pub coarse: Vec<Depth>,
     /// The chance that a player of the forecast's rating plays it.
     pub chance: Option<f64>,
-    /// If a book was given and knows the move.
+    /// The move's standing in the book, if one was given and knows it.
     pub book: Option<BookMark>,
 }
 
@@ -85,7 +85,7 @@ pub struct MoveRecord {
 pub struct BookMark {
     /// The games in which it was played.
     pub games: u32,
-    /// In centipawns. It is no part of the move's values.
+    /// The bonus in centipawns. It is no part of the move's values.
     pub bonus: i32,
 }
 
@@ -96,11 +96,11 @@ pub type Repeats = BTreeMap<String, Spread>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 
 pub struct Spread {
-    /// Of `values`.
+    /// The mean of `values`.
     pub mean: f64,
-    /// Of that mean. One search's own error is √N times as large.
+    /// The standard error of that mean. One search's own error is √N times as large.
     pub standard_error: f64,
-    /// One for each search.
+    /// The measure in each search.
     pub values: Vec<f64>,
 }
 
@@ -241,7 +241,7 @@ impl Record {
         self.described(self.provenance.method.iter().flat_map(Method::departures))
     }
 
-    /// The same, with only those settings that change what a table is like.
+    /// Describes the engine, the network, and only those settings that change what a table is like.
     pub fn search_method(&self) -> String {
         let exact =
             self.provenance.method.iter().filter(|method| method.exact).map(|_| "exact".to_owned());
@@ -265,7 +265,7 @@ impl Record {
 }
 
 impl MoveRecord {
-    /// Its value at the last depth.
+    /// Returns the move's value at the last depth.
     pub fn value(&self) -> Centipawns {
         self.values.last().copied().unwrap_or_default()
     }
@@ -286,7 +286,7 @@ pub const MEASURE_NAMES: [&str; 6] = [
     "weighted_swing",
 ];
 
-/// In the order of [`MEASURE_NAMES`].
+/// Returns the measures in the order of [`MEASURE_NAMES`].
 pub fn measure_values(measures: Option<Measures>) -> [Option<f64>; 6] {
     measures.map_or([None; 6], |all| {
         [

@@ -61,7 +61,7 @@ impl Judged {
         Self { by: by.to_owned(), points_lost }
     }
 
-    /// Of a ply counted from 0, if the comments give a value before and after it.
+    /// Judges a ply, counted from 0, if the comments give a value before and after it.
     pub fn by_comments(game: &Game, ply: usize) -> Option<Self> {
         // The values in a game that we annotated are our own.
         if game.tags().get("Plydepth").is_some() || ply >= game.moves().len() {

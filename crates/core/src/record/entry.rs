@@ -14,8 +14,8 @@ use crate::{Error, Game, InputError, Item, Reader};
 pub struct Entry {
     /// The position.
     pub record: Record,
-    /// With a game's first record: the game as PGN, if the records alone do not tell all of it,
-    /// because it has comments or some of its positions were left out.
+    /// A game's first entry has the game as PGN if the records alone do not tell all of it, because it has
+    /// comments or some of its positions were left out.
     pub game_text: Option<String>,
     /// Its place in a run that is divided into shards.
     pub shard: Option<ShardMark>,
@@ -24,14 +24,14 @@ pub struct Entry {
 /// An entry's place in a run that is divided.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShardMark {
-    /// From 1.
+    /// The shard's number, from 1.
     pub part: u32,
     pub parts: u32,
-    /// Among all of the run, from 1.
+    /// The position's place among all of the run, from 1.
     pub position: u64,
     /// What merging is to write.
     pub format: String,
-    /// On a shard's last entry: how many positions the run has, and their checksum.
+    /// A shard's last entry says how many positions the run has, and their checksum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<(u64, u32)>,
 }

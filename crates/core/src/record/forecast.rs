@@ -21,13 +21,13 @@ pub struct Forecast {
     pub extrapolated: bool,
     /// The chance that they play a move tied for best.
     pub chance_of_best: f64,
-    /// That they lose 5 points of winning chances or more, in the eyes of a deeper engine.
+    /// The chance that they lose 5 points of winning chances or more, in the eyes of a deeper engine.
     #[serde(default)]
     pub chance_of_inaccuracy: f64,
-    /// 10 or more.
+    /// The chance that they lose 10 points or more.
     #[serde(default)]
     pub chance_of_mistake: f64,
-    /// 15 or more.
+    /// The chance that they lose 15 points or more.
     #[serde(default)]
     pub chance_of_blunder: f64,
     /// The mean of the moves' `loss`, weighted by their chances.
@@ -45,7 +45,7 @@ pub struct Forecast {
     /// The mean depth of what they see, in plies of the table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth_of_thinking: Option<f64>,
-    /// In seconds, if their clock is known.
+    /// The seconds that they think, if their clock is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected_thinking_time: Option<f64>,
     /// How their game is likely to end.
@@ -72,12 +72,12 @@ pub struct ResultForecast {
     pub opponent_rating: u16,
     /// The chance of a win.
     pub win: f64,
-    /// Of a draw.
+    /// The chance of a draw.
     pub draw: f64,
-    /// Of a loss.
+    /// The chance of a loss.
     pub loss: f64,
-    /// Out of 100, a draw counting half.
+    /// The winning chances out of 100, with a draw counting half.
     pub winning_chances: f64,
-    /// Those of the best move's value alone.
+    /// The winning chances that follow from the best move's value alone.
     pub engine_winning_chances: f64,
 }

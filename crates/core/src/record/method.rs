@@ -23,25 +23,25 @@ pub struct Method {
     pub weights: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub engine_options: Vec<String>,
-    /// Its checksum.
+    /// The book's checksum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub book: Option<String>,
-    /// How many, and their seed.
+    /// The number of disturbed searches, and their seed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeats: Option<(u32, u64)>,
-    /// Of the forecasts: a number, or "own".
+    /// The forecasts' rating: a number, or "own".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<String>,
-    /// Its checksum.
+    /// The model's checksum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// Of that model, if it is an embedded one.
+    /// The model's pool, if it is an embedded one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pool: Option<super::pool::Pool>,
-    /// Those that the forecasts took for given.
+    /// The conditions that the forecasts took for given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conditions: Option<String>,
-    /// Absent for the default.
+    /// The limit on nodes, unless it is the default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_nodes: Option<u64>,
     /// A checksum of the tables' names.
@@ -56,7 +56,7 @@ pub struct Method {
     /// The engine that judged the moves played, and its nodes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge: Option<String>,
-    /// Of our own search; absent for the first.
+    /// The revision of our own search. The first revision wrote none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search_revision: Option<u32>,
 }

@@ -48,9 +48,9 @@ pub enum Pool {
     /// FIDE's ratings, and their like.
     #[default]
     OverTheBoard,
-    /// Those of lichess, which stand for other servers too.
+    /// Lichess's ratings, which stand for other servers too.
     Online,
-    /// Those of chess.com, which are lower.
+    /// The ratings of chess.com, which are lower.
     #[serde(rename = "chess.com")]
     #[strum(serialize = "chess.com")]
     ChessCom,
@@ -71,7 +71,7 @@ impl Pool {
         self != Self::OverTheBoard
     }
 
-    /// As it follows "rated 1500".
+    /// Returns the words that follow "rated 1500".
     pub fn place(self) -> &'static str {
         match self {
             Self::OverTheBoard => "over the board",

@@ -31,11 +31,11 @@ pub struct Variation {
 pub struct Practical {
     /// The move, in UCI notation.
     pub uci: String,
-    /// The opponent's.
+    /// The opponent's rating.
     pub opponent_rating: u16,
-    /// That the reply is a mistake or worse.
+    /// The chance that the reply is a mistake or worse.
     pub chance_of_mistake: f64,
-    /// The same after the best move.
+    /// The chance of a mistake after the best move.
     pub chance_after_best: f64,
     /// The likeliest such reply, in UCI notation.
     pub mistake: Option<String>,

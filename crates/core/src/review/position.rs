@@ -25,7 +25,7 @@ pub struct PositionReview<'a> {
     pub played: Option<ValuedLine>,
     /// The best of the other moves, by the same search.
     pub rival: Option<ValuedLine>,
-    /// For each of the record's moves, whether it is no error.
+    /// Whether each of the record's moves is no error.
     pub is_sound: Vec<bool>,
     /// Whether a natural move is likely to be a mistake.
     pub is_hard: bool,

@@ -21,7 +21,7 @@ const MOST_TABLES: usize = 1000;
 struct Key(String, Chess, Vec<Move>, Option<Move>);
 
 impl Key {
-    /// None unless the task is of a game's opening.
+    /// Returns the key of a task, if it is of a game's opening.
     fn of(task: &Task) -> Option<Self> {
         let position = &task.position;
         let is_early = position.chess().fullmoves().get() <= LAST_MOVE_NUMBER;

@@ -18,7 +18,7 @@ use crate::record::{Confirmation, Pool, Record, Variation};
 use crate::table::{DEFAULT_DEPTH, SearchOptions};
 use crate::{Centipawns, Depth, Error, Position};
 
-/// For the rivals at the default depth. Like a table's, they grow by half with each ply.
+/// The rivals get so many nodes at the default depth. Like a table's, they grow by half with each ply.
 const NODES: f64 = 150_000.0;
 const GROWTH: f64 = 1.5;
 /// A sacrifice looks like a blunder until its point is found. So it is searched further, with so many
@@ -57,7 +57,7 @@ impl Confirmer {
         })
     }
 
-    /// None if neither the table nor `played_value` suggests that the move earns a mark.
+    /// Searches a move and its rivals, if the table or `played_value` suggests that the move earns a mark.
     pub fn confirm(
         &mut self,
         position: &Position,

@@ -66,7 +66,7 @@ impl<'a> Contest<'a> {
         })
     }
 
-    /// None unless every other move is an error, and this one is not simply taking what is there.
+    /// Praises a move if every other is an error, and it is not simply taking what is there.
     pub(super) fn praise(&self, rival: &Contender) -> Option<Grade> {
         let Self { record, position, played, .. } = self;
         let first_move = self.played.line[0];
@@ -89,7 +89,7 @@ impl<'a> Contest<'a> {
         }
     }
 
-    /// With the record's own forecast, or else the embedded model's at the player's rating.
+    /// Returns the record with its own forecast, or else with the embedded model's at the player's rating.
     pub fn forecasted(&self) -> &Record {
         self.forecasted.get_or_init(|| with_forecast(self.record))
     }

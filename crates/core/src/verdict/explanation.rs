@@ -160,7 +160,7 @@ fn at_stake(
         .then_some(gain)
 }
 
-/// Numbered, without its first `skipped` plies, and for `plies` at least.
+/// Writes a line with its numbers, without its first `skipped` plies, and for `plies` at least.
 fn shown(
     position: &Position,
     Contender { line, value, .. }: &Contender,

@@ -44,13 +44,13 @@ pub enum Fault {
     /// The reply wins material, mates, or is a forcing refutation.
     #[strum(to_string = "allowed a tactic")]
     AllowedTactic,
-    /// None of those: it may be positional, or its point lies far ahead.
+    /// It is none of the others: it may be positional, or its point lies far ahead.
     #[strum(to_string = "other")]
     Other,
 }
 
 impl Fault {
-    /// Of `row` beside `best`, which is better.
+    /// Tells what kind of error `row` is, compared with `best`.
     pub fn of(record: &Record, row: &MoveRecord, best: &MoveRecord) -> Self {
         let position = &record.position;
         if let Some(fault) = decisive_mate(best.value(), row.value()) {

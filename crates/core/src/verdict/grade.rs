@@ -37,7 +37,7 @@ pub enum Grade {
 }
 
 impl Grade {
-    /// Such as "?!", if it has one.
+    /// Returns the grade's mark, such as "?!", if it has one.
     pub fn mark(self) -> Option<&'static str> {
         self.glyph()?.suffix()
     }
@@ -58,7 +58,7 @@ impl Grade {
         }
     }
 
-    /// Of a move beside the best of the others; none unless it is an error.
+    /// Grades a move against the best of the others, if it is an error.
     pub fn of_error(rival: Centipawns, played: Centipawns) -> Option<Self> {
         let lost = points_between(rival, played);
         let by_points =
@@ -83,15 +83,15 @@ pub struct Verdict {
     pub points_lost: f64,
     /// Whether there was one.
     pub is_confirmed: bool,
-    /// For an error.
+    /// The kind of an error.
     pub fault: Option<Fault>,
     /// Whether an error leaves a won position level or worse.
     pub spoils_a_win: bool,
-    /// For an error or a find: the depth from which the table shows it. None if only the deeper search does.
+    /// The depth from which the table shows an error or a find. It is missing if only the deeper search does.
     pub depth: Option<usize>,
-    /// For an error or a find: the rating that it is measured at, and the share of such players who play it.
+    /// The rating that an error or a find is measured at, and the share of such players who play it.
     pub chance: Option<(u16, f64)>,
-    /// In a few sentences.
+    /// The reason, in a few sentences.
     pub explanation: String,
 }
 

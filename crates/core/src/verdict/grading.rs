@@ -8,7 +8,7 @@ use super::values::points_between;
 use crate::record::Record;
 
 impl Verdict {
-    /// None if no move was played.
+    /// Gives the verdict on the move played, if there is one.
     pub fn of(record: &Record) -> Option<Self> {
         Contest::of(record).as_ref().map(Self::of_contest)
     }

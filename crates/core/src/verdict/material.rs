@@ -129,7 +129,7 @@ fn counted(role: Role, count: i32) -> String {
     }
 }
 
-/// In pawns.
+/// Returns what a move captures, in pawns.
 pub fn taken_by(played: Move) -> i32 {
     played.capture().map_or(0, |role| *PAWNS.get(role))
 }

@@ -14,8 +14,8 @@ use crate::task::Task;
 const MOST_POINTS_LOST: f64 = 3.0;
 
 impl Practical {
-    /// None if there is no choice of sound moves. The game's history is not used, so that saved analysis gives
-    /// what a direct run does.
+    /// Finds the most practical move, if there is a choice of sound moves. The game's history is not used,
+    /// so that saved analysis gives what a direct run does.
     pub fn find(
         search: &mut OwnSearch,
         record: &Record,
@@ -64,7 +64,7 @@ impl Practical {
         Ok(best)
     }
 
-    /// None unless it is worth telling of.
+    /// Puts the move into words, if it is worth telling of.
     pub fn sentence(&self, record: &Record) -> Option<String> {
         /// A smaller chance is no practical gain.
         const LEAST_CHANCE: f64 = 0.05;

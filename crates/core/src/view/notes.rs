@@ -63,7 +63,7 @@ fn notes(start: &Position, line: &Line) -> Vec<Option<NoteView>> {
     (0..=line.moves.len()).map(after).collect()
 }
 
-/// Without the commands for clocks, which the page shows in its own way.
+/// Returns a comment without the commands for clocks, which the page shows in its own way.
 fn words(comment: &str) -> Option<String> {
     let mut parts = comment.split("[%");
     let mut text = parts.next()?.to_owned();

@@ -22,7 +22,7 @@ enum Done {
 /// What the threads are given. All of it comes back in order.
 pub enum Work {
     Search(Box<Task>),
-    /// From an earlier run.
+    /// An earlier run has done this position.
     Known(Box<Entry>),
     Warn(Warning),
 }
@@ -41,11 +41,11 @@ impl Analyzer {
         Self::with_monitor(settings, &Monitor::default())
     }
 
-    /// As [`Self::new`]. The monitor can cancel its searches, and hears if the model of a forecast
-    /// was fitted to other tables.
+    /// Makes an analyzer that reports to a monitor. The monitor can cancel its searches, and hears if the
+    /// model of a forecast was fitted to other tables.
     ///
     /// # Errors
-    /// As [`Self::new`].
+    /// It fails as [`Self::new`] does.
     pub fn with_monitor(settings: Settings, monitor: &Monitor) -> Result<Self, Error> {
         let workers = vec![Worker::new(&settings, monitor)?];
         monitor.caveats(workers[0].caveat.clone());
@@ -64,7 +64,7 @@ impl Analyzer {
         self.search(position, None)
     }
 
-    /// As [`Self::position`], and gives `on_depth` the record so far after each depth: its table and
+    /// Analyses one position, and gives `on_depth` the record so far after each depth: its table and
     /// measures, without a best line or a forecast.
     ///
     /// ```
@@ -77,7 +77,7 @@ impl Analyzer {
     /// ```
     ///
     /// # Errors
-    /// As [`Self::position`].
+    /// It fails as [`Self::position`] does.
     pub fn position_by_depth(
         &mut self,
         position: &Position,
@@ -95,7 +95,8 @@ impl Analyzer {
         self.workers[0].analyse(&Task::of(position.clone()), on_depth)
     }
 
-    /// That of a stalemate, which shows what every record of this analyzer has and takes no search.
+    /// Returns the record of a stalemate, which shows what every record of this analyzer has and takes no
+    /// search.
     pub(crate) fn blank_record(&mut self) -> Result<Record, Error> {
         self.position(&Position::from_fen("7k/5Q2/6K1/8/8/8/8/8 b - -")?)
     }

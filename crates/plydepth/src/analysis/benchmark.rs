@@ -23,9 +23,9 @@ pub struct Benchmark {
     pub net: String,
     /// The tables' last column.
     pub depth: Depth,
-    /// How many.
+    /// The number of positions.
     pub positions: usize,
-    /// In all.
+    /// The nodes of all their searches.
     pub nodes: u64,
     /// The time that they took.
     pub seconds: f64,

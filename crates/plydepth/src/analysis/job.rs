@@ -78,8 +78,8 @@ pub fn analyze_items(
     totals.require_none_lost()
 }
 
-/// For jobs that sum records up: each selected saved record as it is and once, or that of each task that
-/// `is_wanted`.
+/// Feeds a job that sums records up. `sink` gets each selected saved record once and as it is, or the
+/// record of each task that `is_wanted`.
 pub fn records(
     input: Input,
     (source, settings, monitor): (&Prepared, &Settings, &Monitor),

@@ -10,9 +10,9 @@ use crate::{Centipawns, EngineError, Error, ExternalEngine, Judged, Monitor, Pos
 pub struct Judge {
     engine: ExternalEngine,
     nodes: u64,
-    /// Its name and its nodes.
+    /// The engine's name and its nodes.
     pub description: String,
-    /// None after a fault, until it is needed again.
+    /// After a fault there is no process, until one is needed again.
     running: Option<Client>,
 }
 

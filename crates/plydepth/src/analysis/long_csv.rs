@@ -13,7 +13,7 @@ pub const COLUMNS: [&str; 4] = ["item", "option", "depth", "value"];
 struct Draft {
     name: String,
     line: u64,
-    /// Each with the places of its values in the column, by depth.
+    /// Each option's name, with the places of its values in the column, by depth.
     options: Vec<(String, BTreeMap<u32, usize>)>,
 }
 

@@ -37,21 +37,21 @@ pub struct Measured {
     /// The options' names, if they have any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Vec<String>>,
-    /// None with fewer than two options or two depths.
+    /// The paper's measures. They need two options and two depths.
     #[serde(flatten, serialize_with = "plydepth_core::record::measures_or_nulls")]
     pub measures: Option<Measures>,
-    /// As [`Record::hazard`](crate::Record::hazard).
+    /// See [`Record::hazard`](crate::Record::hazard).
     pub hazard: Option<f64>,
-    /// As [`Record::steady_difficulty`](crate::Record::steady_difficulty).
+    /// See [`Record::steady_difficulty`](crate::Record::steady_difficulty).
     pub steady_difficulty: Option<f64>,
-    /// Each option's.
+    /// Each option's swing.
     pub swing: Vec<f64>,
-    /// Each option's.
+    /// Each option's points lost.
     pub points_lost: Vec<f64>,
-    /// Each option's, with a forecast.
+    /// Each option's chance, if there is a forecast.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chance: Option<Vec<f64>>,
-    /// If one was asked for.
+    /// The forecast, if one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forecast: Option<Forecast>,
 }
@@ -84,7 +84,7 @@ pub fn measure(
 }
 
 impl Measured {
-    /// Of a row for each option, with a value in hundredths at each depth.
+    /// Measures a table that has a row for each option, with a value in hundredths at each depth.
     ///
     /// # Errors
     /// If the rows differ in length or hold NaN, or the listed weights are too few.

@@ -21,7 +21,7 @@ const MOST_OPTIONS: usize = 10_000;
 /// The tables of a file.
 pub struct TableFile {
     name: String,
-    /// None for a CSV, whose rows may come in any order and so are read at once.
+    /// A CSV has no lines left, since its rows may come in any order and so are read at once.
     lines: Option<Lines>,
     read: std::vec::IntoIter<ValueTable>,
     unit: f64,

@@ -7,14 +7,14 @@ pub struct ValueTable {
     pub names: Map<String, Value>,
     /// The options' names, if they have any.
     pub options: Option<Vec<String>>,
-    /// For each option, a value in hundredths at each depth.
+    /// Each option has a row, with a value in hundredths at each depth.
     pub rows: Vec<Vec<f64>>,
-    /// Where it starts in its file.
+    /// The line at which it starts in its file.
     pub line: u64,
 }
 
 impl ValueTable {
-    /// Or else its place, from 1.
+    /// Returns an option's name, or else its place from 1.
     pub fn option_name(&self, option: usize) -> String {
         self.options
             .as_ref()

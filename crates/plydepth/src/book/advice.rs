@@ -23,9 +23,9 @@ pub struct Books {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Advice {
-    /// With the chance that it had of being drawn.
+    /// This move of the opening book was drawn, with this chance.
     Opening(Move, f64),
-    /// With its bonus.
+    /// This move is played without search, for its bonus.
     Automatic(Move, i32),
     /// The largest bonus first; none out of book.
     Search(Vec<(Move, i32)>),
@@ -38,7 +38,8 @@ impl Default for Books {
 }
 
 impl Books {
-    /// Among the moves that `is_allowed`. The same seed gives the same move in the same position.
+    /// Says how to choose among the moves that `is_allowed`. The same seed gives the same move in the same
+    /// position.
     pub(crate) fn advise(
         &self,
         position: &Position,

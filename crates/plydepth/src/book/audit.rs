@@ -18,12 +18,12 @@ use plydepth_core::task::Task;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AuditOptions {
-    /// Where to start.
+    /// The position to start from.
     #[serde(skip)]
     pub from: Position,
     /// The least games of a move that is checked or followed; 10 by default.
     pub min_games: u32,
-    /// How many positions, the most played first; 1,000 by default.
+    /// The number of positions to search, the most played first; 1,000 by default.
     pub positions: usize,
     /// The least shortfall, in centipawns; 100 by default.
     pub margin: i32,
@@ -45,7 +45,7 @@ pub struct Refuted {
     pub fen: String,
     /// The move.
     pub uci: String,
-    /// The same in standard algebraic notation.
+    /// The move in standard algebraic notation.
     pub san: String,
     /// The games in which it was played.
     pub games: u32,
@@ -55,9 +55,9 @@ pub struct Refuted {
     pub value: Centipawns,
     /// The search's best move.
     pub best: String,
-    /// The same in standard algebraic notation.
+    /// The best move in standard algebraic notation.
     pub best_san: String,
-    /// Its value.
+    /// The best move's value.
     pub best_value: Centipawns,
 }
 

@@ -20,11 +20,11 @@ const HASH_BYTES: usize = 16 << 20;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PlayOptions {
-    /// In plies.
+    /// The depth in plies.
     pub depth: Option<Depth>,
     /// Positions searched.
     pub nodes: Option<u64>,
-    /// In milliseconds.
+    /// The time in milliseconds.
     pub movetime: Option<u32>,
     /// Decides which move of an opening book is drawn.
     pub seed: u64,
@@ -34,7 +34,7 @@ pub struct PlayOptions {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BestMove {
-    /// In UCI notation.
+    /// The move in UCI notation.
     pub best: String,
     /// Standard algebraic notation.
     pub san: String,
@@ -42,7 +42,7 @@ pub struct BestMove {
     pub reason: &'static str,
     /// Its bonus in the extended book.
     pub bonus: i32,
-    /// Without the bonus; none if there was no search.
+    /// The move's value without the bonus, if there was a search.
     pub value: Option<Centipawns>,
     /// The reason in words.
     pub explanation: String,

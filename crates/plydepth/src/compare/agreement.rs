@@ -17,7 +17,7 @@ pub struct Agreement {
     pub best_move: f64,
     /// For each depth, the mean absolute difference in centipawns.
     pub value_error: Vec<f64>,
-    /// The same in scaled loss, which a shift of all values leaves alone.
+    /// The mean absolute difference in scaled loss, which a shift of all values leaves alone.
     pub loss_error: Vec<f64>,
     /// Spearman's, for each measure; none where one never varies.
     pub rank_correlation: std::collections::BTreeMap<&'static str, Option<f64>>,
@@ -29,9 +29,9 @@ pub struct Agreement {
 pub struct Disagreement {
     /// The position.
     pub fen: String,
-    /// In standard algebraic notation.
+    /// Our best move, in standard algebraic notation.
     pub our_best: String,
-    /// The same.
+    /// Their best move, in standard algebraic notation.
     pub their_best: String,
     /// The scaled loss of our best move in their table.
     pub loss_to_them: f64,

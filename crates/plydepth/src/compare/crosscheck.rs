@@ -21,11 +21,11 @@ const WORST_SHOWN: usize = 5;
 pub struct Crosscheck {
     /// Our name and version.
     pub engine: String,
-    /// The other engine's.
+    /// The other engine's name and version.
     pub external_engine: String,
-    /// How many were compared.
+    /// The number of positions that were compared.
     pub positions: usize,
-    /// Of both tables.
+    /// The depth of both tables.
     pub depth: Depth,
     /// Ours against the external engine's.
     pub agreement: Agreement,
@@ -33,7 +33,7 @@ pub struct Crosscheck {
     pub self_agreement: Agreement,
     /// Our time, on one thread.
     pub seconds: f64,
-    /// The other engine's.
+    /// The other engine's time.
     pub external_seconds: f64,
     /// The positions where it thinks least of our best move.
     pub worst: Vec<Disagreement>,

@@ -16,7 +16,7 @@ pub struct Match {
     pub engines: [ExternalEngine; 2],
     /// What limits each move.
     pub control: MoveLimit,
-    /// Rounded up to whole pairs; 100 by default.
+    /// The number of games, which is rounded up to whole pairs; 100 by default.
     pub games: usize,
     /// Games played at once; 1 by default.
     pub concurrency: usize,
@@ -40,7 +40,7 @@ impl From<Error> for Halt {
 }
 
 impl Match {
-    /// With the defaults.
+    /// Makes a match that has the defaults.
     pub fn new(engines: [ExternalEngine; 2], control: MoveLimit) -> Self {
         Self {
             engines,

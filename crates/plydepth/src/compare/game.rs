@@ -22,17 +22,17 @@ const DEAD_FROM_PLY: usize = 70;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MoveLimit {
-    /// So many nodes.
+    /// A search of so many nodes.
     Nodes(u64),
     /// A search to this depth.
     Depth(Depth),
-    /// So much time.
+    /// A search for so much time.
     MoveTime(Duration),
     /// A clock.
     Clock {
-        /// For the game.
+        /// The time for the game.
         base: Duration,
-        /// For each move.
+        /// The time that each move adds.
         increment: Duration,
     },
 }
@@ -58,7 +58,7 @@ impl FromStr for MoveLimit {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// By the rules of chess; the text says which.
+    /// The rules of chess ended the game, and the text says which.
     Rules(&'static str),
     Adjudication,
     Time,

@@ -11,7 +11,7 @@ use shakmaty::Color;
 
 use super::game::{Ending, MatchGame};
 
-/// Added to each of the five outcomes, so that a short or one-sided match does not look certain.
+/// This is added to each of the five outcomes, so that a short or one-sided match does not look certain.
 const PRIOR_PAIRS: f64 = 0.2;
 /// The chance of each wrong decision of the sequential test.
 const ERROR_RATE: f64 = 0.05;
@@ -20,15 +20,15 @@ const ERROR_RATE: f64 = 0.05;
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Score {
-    /// Of both engines.
+    /// The names of both engines.
     pub names: [String; 2],
     /// Losses, draws and wins.
     pub games: [u32; 3],
     /// Pairs in which it took 0, ½, 1, 1½ and 2 points.
     pub pairs: [u32; 5],
-    /// For each engine.
+    /// The games that each engine lost on time.
     pub lost_on_time: [u32; 2],
-    /// For each engine: the games in which it died, hung or gave an illegal move.
+    /// The games in which each engine died, hung or gave an illegal move.
     pub faults: [u32; 2],
     /// The test that the match was played under.
     pub sprt: Option<Sprt>,

@@ -18,8 +18,8 @@ use crate::{EngineError, ExternalEngine};
 const LONGEST_GREETING: Duration = Duration::from_secs(15);
 const BETWEEN_CANCEL_CHECKS: Duration = Duration::from_millis(50);
 const MOST_OPTIONS: usize = 1000;
-/// Set where the engine has them, unless the user says otherwise: one thread repeats itself, and a
-/// book move has no value.
+/// These are set where the engine has them, unless the user says otherwise: one thread repeats itself, and
+/// a book move has no value.
 const DEFAULT_OPTIONS: [(&str, &str); 2] = [("Threads", "1"), ("OwnBook", "false")];
 
 /// The end of a search.
@@ -84,7 +84,7 @@ impl Client {
         Ok(engine)
     }
 
-    /// As it gave it.
+    /// Returns the name that the engine gave.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -17,7 +17,7 @@ pub struct Info {
 }
 
 impl Info {
-    /// None for any other line, bounds included.
+    /// Parses an `info` line that has an exact value, and no other line.
     pub fn parse(line: &str) -> Option<Self> {
         let words: Vec<&str> =
             line.split_whitespace().take_while(|&word| word != "string").collect();

@@ -15,7 +15,7 @@ const LONGEST_LINE: u64 = 1 << 16;
 const LINES_IN_FLIGHT: usize = 4096;
 
 pub struct Process {
-    /// None for our own engine on a thread, which ends with its input.
+    /// There is no child for our own engine on a thread, which ends with its input.
     child: Option<Child>,
     input: Sender<String>,
     output: Receiver<String>,

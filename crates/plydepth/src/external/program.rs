@@ -81,7 +81,7 @@ impl ExternalEngine {
         named.chain([self.program.clone()]).filter(|file| file.is_file()).collect()
     }
 
-    /// Each as `NAME=VALUE`.
+    /// Returns each option as `NAME=VALUE`.
     pub(crate) fn options(&self) -> impl Iterator<Item = String> {
         self.options.iter().map(|(name, value)| format!("{name}={value}"))
     }

@@ -27,7 +27,7 @@ pub struct ExternalTable {
     /// A column for each depth, best move first; ties in the engine's own order.
     pub columns: Vec<Vec<ExternalCell>>,
     pub nodes: u64,
-    /// For each depth, the time and the nodes until its last new value came.
+    /// The time and the nodes until the last new value of each depth came.
     pub costs: Vec<(Duration, u64)>,
 }
 
@@ -35,7 +35,7 @@ pub struct ExternalTable {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Ranking {
-    /// In UCI notation, with their values, best first.
+    /// The moves in UCI notation, with their values, best first.
     pub moves: Vec<(String, Centipawns)>,
     /// Since the search began.
     pub time: Duration,
@@ -43,7 +43,7 @@ pub struct Ranking {
     pub nodes: u64,
 }
 
-/// For each depth, a move's last exact value and how many lines came before that.
+/// A move's last exact value at each depth, and how many lines came before that.
 struct Row {
     chess_move: Move,
     heard: Vec<Option<(Centipawns, usize)>>,

@@ -29,7 +29,7 @@ pub struct Manifest {
 #[derive(Debug, Serialize, Deserialize)]
 struct Input {
     name: String,
-    /// Its length and CRC-32; none for a pipe, which can only be read once.
+    /// The file's length and CRC-32. A pipe has none, since it can only be read once.
     content: Option<(u64, u32)>,
 }
 
@@ -44,7 +44,7 @@ impl Manifest {
         Ok(Self { format_version: VERSION, settings, inputs, finished: None, checksum: None })
     }
 
-    /// That of an output; none if it has none.
+    /// Reads the manifest of an output, if it has one.
     pub fn read(output: &Path) -> Result<Option<Self>, String> {
         let path = &paths::manifest(output);
         let refusal = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
@@ -60,7 +60,7 @@ impl Manifest {
         Ok(Some(manifest))
     }
 
-    /// Beside `output`, whole or not at all.
+    /// Writes the manifest beside `output`, whole or not at all.
     pub fn write(&self, output: &Path) -> io::Result<()> {
         let path = std::path::absolute(paths::manifest(output))?;
         let replace = || {

@@ -12,7 +12,7 @@ impl Stamp {
         serde_json::to_value(settings).and_then(serde_json::from_value).unwrap_or_default()
     }
 
-    /// Such as "depth 10, not 12".
+    /// Names the first setting that differs, such as "depth 10, not 12".
     pub fn difference(&self, other: &Self) -> Option<String> {
         let value = |stamp: &Self, name| stamp.0.get(name).cloned().unwrap_or_default();
         let mut names = self.0.keys().chain(other.0.keys());

@@ -37,12 +37,12 @@ pub enum HoldOut {
 pub struct Choice<T> {
     /// The decision, as a model reads it.
     pub item: T,
-    /// NaN if none is known.
+    /// The person's rating, or NaN if none is known.
     pub rating: f64,
     /// The option's place.
     pub taken: usize,
     pub person: Arc<str>,
-    /// Or, in a test, the item.
+    /// The number of the game, or in a test that of the item.
     pub game: usize,
     pub is_game_held_out: bool,
     pub is_person_held_out: bool,
@@ -69,7 +69,7 @@ impl<T> Choice<T> {
 pub struct Choices<T> {
     pub all: Vec<Choice<T>>,
     pub origin: Origin,
-    /// None for the answers to a test.
+    /// What was left out of the games. The answers to a test have no such counts.
     pub counts: Option<PositionCounts>,
     pub missing_answers: usize,
     pub games: Games,

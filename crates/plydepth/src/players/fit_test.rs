@@ -12,7 +12,7 @@ use crate::parallel::both;
 use crate::{Error, Monitor, Source};
 use plydepth_core::forecast::{Formula, Mixture};
 
-/// With every depth, and with the last alone. All who answer an item share it.
+/// An item is seen with every depth, and with the last alone. All who answer an item share it.
 type Views = [Arc<Item>; 2];
 
 pub fn fit(files: (&Source, &Path), options: &FitOptions, monitor: &Monitor) -> Result<Fit, Error> {

@@ -32,7 +32,7 @@ pub struct FitOptions {
 }
 
 impl FitOptions {
-    /// Those that it names, which no output may replace.
+    /// Returns the files that the options name, which no output may replace.
     pub fn files(&self) -> Vec<PathBuf> {
         self.sampling.responses.iter().chain(&self.prior).cloned().collect()
     }
@@ -51,7 +51,7 @@ pub struct Fit {
     pub judged: usize,
     /// The model beside its rivals on those.
     pub judgement: StudyTable,
-    /// None for the answers to a test.
+    /// What was left out of the games. The answers to a test have no such counts.
     pub positions: Option<PositionCounts>,
 }
 
@@ -62,7 +62,7 @@ pub(super) struct FitSample<'a, T> {
     pub judged: Vec<&'a Choice<T>>,
     /// How many choices the prior counts as.
     pub earlier: usize,
-    /// Of the model that is fitted.
+    /// The origin of the model that is fitted.
     origin: Origin,
 }
 

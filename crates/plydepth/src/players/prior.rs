@@ -42,7 +42,7 @@ impl<'a> Prior<'a> {
         self.model.caveat_for(&new.tables).is_none()
     }
 
-    /// Only the model of choice changes, in which this one counts as `earlier` choices. None once
+    /// Updates only the model of choice, in which this one counts as `earlier` choices. It gives none once
     /// cancelled.
     pub fn updated(
         &self,

@@ -20,7 +20,7 @@ use crate::{Error, Model, Monitor, PlayerModel, Pool, Settings, Source};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RateOptions {
-    /// By default the embedded one of the games' pool.
+    /// The model, which is by default the embedded one of the games' pool.
     #[serde(skip)]
     pub model: Option<Model>,
     /// Players with fewer choices are left out.
@@ -37,7 +37,7 @@ pub struct Ratings {
     pub players: StudyTable,
     /// The least and the greatest intrinsic rating that the model can give.
     pub limits: [f64; 2],
-    /// None for the answers to a test.
+    /// What was left out of the games. The answers to a test have no such counts.
     pub positions: Option<PositionCounts>,
 }
 

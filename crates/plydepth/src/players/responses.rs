@@ -99,7 +99,7 @@ pub fn read_responses<T: Clone>(
     Ok(choices)
 }
 
-/// By name, or else by their place from 1.
+/// Reads the items by their names, or else by their place from 1.
 fn items<T>(
     mut tables: TableFile,
     item: impl Fn(&[Vec<f64>], usize) -> T,
@@ -129,8 +129,8 @@ fn items<T>(
     Ok(items)
 }
 
-/// From each person's share of best answers. Held-out items have no part in it, or the model would
-/// be judged on what it was told.
+/// Makes a rating from each person's share of best answers. Held-out items have no part in it, or the model
+/// would be judged on what it was told.
 fn rate_by_score<T>(
     choices: &mut [Choice<T>],
     is_best: impl Fn(&Choice<T>) -> bool,

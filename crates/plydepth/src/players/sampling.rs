@@ -20,7 +20,7 @@ use plydepth_core::forecast::Exclusions;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Sampling {
-    /// Only the games of this pool of ratings.
+    /// If this is given, only the games of this pool of ratings count.
     pub pool: Option<Pool>,
     /// The positions that are left out.
     pub exclusions: Exclusions,
@@ -45,7 +45,7 @@ impl Default for Sampling {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Fitting,
-    /// With whether the model tells speeds apart.
+    /// Players are to be rated, by a model that does or does not tell speeds apart.
     Rating(bool),
 }
 

@@ -47,7 +47,7 @@ pub struct Screen<'a> {
     /// Whose moves are wanted, and how to call the others.
     wants: (&'a Wants<'a>, &'static str),
     counts: [Cell<usize>; 6],
-    /// Of the first record.
+    /// The search that made the first record.
     method: RefCell<Option<String>>,
 }
 

@@ -14,7 +14,7 @@ use plydepth_core::profile::{Profile, sum_up};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ProfileOptions {
-    /// As people type it: in any order and case, with or without accents, perhaps with initials.
+    /// The name as people type it: in any order and case, with or without accents, perhaps with initials.
     pub player: String,
     /// The same person's other accounts.
     pub other_names: Vec<String>,
@@ -23,7 +23,7 @@ pub struct ProfileOptions {
     pub journal: Option<PathBuf>,
     /// Whom to measure against; by default the rating in each game, or else the player's strength.
     pub rating: Option<u16>,
-    /// By default the embedded one of each game's pool.
+    /// The model, which is by default the embedded one of each game's pool.
     #[serde(skip)]
     pub model: Option<Model>,
 }

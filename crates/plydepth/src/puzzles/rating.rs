@@ -14,13 +14,13 @@ use plydepth_core::puzzles::Rater;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RatedPuzzle {
-    /// With the solver to move.
+    /// The position, with the solver to move.
     pub position: Position,
     /// The other columns of its row, or its EPD operations.
     pub tags: Tags,
     /// Both sides' moves in UCI notation; empty if they could not be read.
     pub solution: Vec<String>,
-    /// On lichess's scale; none without a solution.
+    /// The rating on lichess's scale. A puzzle without a solution has none.
     pub puzzle_rating: Option<f64>,
     /// What the rating is worked out from. Their number and meaning may change in any release.
     pub features: Vec<f64>,

@@ -187,7 +187,7 @@ impl Serialize for Row {
     }
 }
 
-/// One line, quoted where it must be.
+/// Returns one line, quoted where it must be.
 pub fn csv_line(cells: impl IntoIterator<Item: AsRef<str>>) -> String {
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(cells.into_iter().map(|cell| cell.as_ref().to_owned()))

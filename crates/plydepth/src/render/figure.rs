@@ -7,7 +7,7 @@ use crate::study::bins::{BINS, Binned, Curve};
 use crate::study::groups::Name;
 use crate::study::observation::{MEASURES, StudiedEvent};
 
-/// After Okabe and Ito.
+/// These colours are from Okabe and Ito's palette.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
@@ -97,7 +97,7 @@ pub fn figure(binned: &Binned) -> Result<String, DrawingAreaErrorKind<std::io::E
     Ok(svg)
 }
 
-/// As many as can be told apart, in their own order; and how many others there are.
+/// Returns as many groups as can be told apart, in their own order, and how many others there are.
 fn largest_groups(binned: &Binned) -> (Vec<&Curve>, usize) {
     let mut curves: Vec<&Curve> =
         binned.curves.iter().filter(|curve| curve.group.name != Name::All).collect();

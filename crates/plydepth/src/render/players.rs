@@ -3,7 +3,7 @@ use std::fmt;
 use super::text::printable;
 use crate::players::{Fit, Ratings};
 
-/// To be shown with any rating of a player.
+/// This is to be shown with any rating of a player.
 pub const CAUTION: &str = "None of these figures is evidence of cheating. Chance, preparation and the kind of \
     position move them by hundreds of points, and among many players some will always stand out.";
 

@@ -31,7 +31,7 @@ pub fn also_sound(puzzle: &Puzzle) -> String {
     if others.is_empty() { String::new() } else { format!("Also sound: {}. ", others.join(", ")) }
 }
 
-/// From the deeper table alone, so that it agrees with the solution.
+/// Explains the answer from the deeper table alone, so that it agrees with the solution.
 pub fn why(puzzle: &Puzzle) -> String {
     let record = &puzzle.record;
     let position = &puzzle.candidate.task.position;

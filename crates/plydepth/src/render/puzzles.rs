@@ -55,14 +55,14 @@ const COLUMNS: [(&str, Column); 18] = [
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum PuzzleFormat {
-    /// With the solutions as moves.
+    /// Games that have the solutions as their moves.
     #[default]
     Pgn,
-    /// With `bm`, `am` and `pv`.
+    /// Positions with the operations `bm`, `am` and `pv`.
     Epd,
     /// A row for each.
     Csv,
-    /// The same, as an object on each line.
+    /// The columns of the CSV, as an object on each line.
     Jsonl,
     /// A page to solve them on.
     Html,
@@ -81,12 +81,12 @@ impl PuzzleFormat {
         matches!(self, Self::Html | Self::Sheet)
     }
 
-    /// One page that loads nothing from the network.
+    /// Returns all puzzles as one page that loads nothing from the network.
     pub fn page(self, puzzles: &[Puzzle]) -> String {
         super::homework::homework_page(puzzles, self == Self::Sheet)
     }
 
-    /// One puzzle; nothing for a page.
+    /// Returns one puzzle as text, or nothing if the format is a page.
     pub fn text(self, puzzle: &Puzzle) -> String {
         match self {
             Self::Pgn => pgn(puzzle),
@@ -97,7 +97,8 @@ impl PuzzleFormat {
         }
     }
 
-    /// One puzzle that was rated: as CSV, with a header if it `is_first`, or else as a line of JSON.
+    /// Returns one puzzle that was rated: as CSV, with a header if it `is_first`, or else as a line of
+    /// JSON.
     pub fn rated_text(self, puzzle: &RatedPuzzle, is_first: bool) -> String {
         let row = Row::of_rated_puzzle(puzzle);
         if self == Self::Csv { row.csv(is_first) } else { json_line(&row) }
@@ -110,7 +111,7 @@ impl Row {
         Self::new(COLUMNS.map(|(name, cell)| (name, cell(puzzle))))
     }
 
-    /// Its `fen`, `solution`, `puzzle_rating` and `id`.
+    /// Returns a rated puzzle's `fen`, `solution`, `puzzle_rating` and `id`.
     pub fn of_rated_puzzle(puzzle: &RatedPuzzle) -> Self {
         let id = ["PuzzleId", "Id", "column1"].into_iter().find_map(|name| puzzle.tags.get(name));
         Self::new([

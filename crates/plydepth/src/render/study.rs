@@ -11,10 +11,10 @@ use crate::study::job::{BINNED_TABLES, OTHER_TABLES, Study};
 
 pub const REPORT: &str = "report.html";
 const NONE: &str = "These games give none.";
-/// Of the first figure of a measure, and of its second if it has two.
+/// The name of a measure's first figure has the first ending, and that of any second has the other.
 const FIGURE_ENDINGS: [&str; 2] = [".svg", "-quantiles.svg"];
 
-/// For each binned table: the name of its figure, and what they show.
+/// Each binned table has the name of its figure here, and a note on what they show.
 const FIGURES: [(&str, &str); 6] = [
     (
         "figure-1-swing",

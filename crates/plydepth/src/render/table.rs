@@ -22,7 +22,7 @@ impl Value {
         }
     }
 
-    /// For programs: each part, with what its column's name ends in.
+    /// Returns each part for programs, with what its column's name ends in.
     fn parts(&self) -> Vec<(&'static str, serde_json::Value)> {
         match self {
             Self::Text(text) => vec![("", json!(text))],
@@ -59,7 +59,7 @@ impl StudyTable {
         self.rows.iter().map(object).collect()
     }
 
-    /// With a header, and the columns of [`Self::json_lines`].
+    /// Returns the table with a header, and the columns of [`Self::json_lines`].
     pub fn csv(&self) -> String {
         let header: Vec<String> = match self.rows.first() {
             Some(row) => self.fields(row).into_iter().map(|(name, _)| name).collect(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::json::json_line;
 use crate::{Game, Tags};
 
-/// Of text for people, in columns.
+/// Text for people is at most so many columns wide.
 pub const WIDTH: usize = 100;
 
 /// A game's number, tags and moves as one line of JSON.
@@ -33,12 +33,12 @@ pub fn percent(chance: Option<f64>) -> String {
     chance.map_or("-".to_owned(), |chance| format!("{:.0}%", 100.0 * chance))
 }
 
-/// Of winning chances.
+/// Shows points of winning chances.
 pub fn points(lost: Option<f64>) -> String {
     lost.map_or("-".to_owned(), |lost| format!("{lost:.1}"))
 }
 
-/// Indented, and broken between words to fit [`WIDTH`].
+/// Indents text, and breaks it between words to fit [`WIDTH`].
 pub fn paragraph(text: &str, indent: usize) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in printable(text).split(' ') {

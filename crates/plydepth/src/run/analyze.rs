@@ -29,8 +29,8 @@ use plydepth_core::task::Task;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RunOptions {
-    /// By default that of the run being resumed, or else the one that the file's name ends in, or
-    /// else text.
+    /// The format. By default it is that of the run being resumed, or else the one that the file's name
+    /// ends in, or else text.
     pub format: Option<Format>,
     /// Goes on from where an earlier run into the same file stopped.
     pub resume: bool,
@@ -42,7 +42,7 @@ pub struct RunOptions {
 /// after any interruption, and then ends with the bytes of an unbroken one.
 ///
 /// # Errors
-/// Those of `analyze` and of [`Output`]; and if the file is of another run than the one to resume.
+/// It fails as `analyze` and [`Output`] do, and if the file is of another run than the one to resume.
 pub fn analyze_to(
     source: &Source,
     settings: &Settings,
@@ -132,7 +132,7 @@ pub struct Run<'a> {
 }
 
 pub enum Destination {
-    /// With its name as it was given.
+    /// The output is a file, which has its name as it was given.
     File(Claim, PathBuf),
     Stream(Output),
 }
@@ -226,7 +226,7 @@ impl Run<'_> {
         sink.finish(&renderer.finish()?, true)
     }
 
-    /// Also returns what an earlier run left, and the output's name.
+    /// Opens the output, and returns it with what an earlier run left and with its name.
     fn open(
         &self,
         destination: Destination,

@@ -77,7 +77,7 @@ impl Claim {
         self.set_aside(&self.staging())
     }
 
-    /// For a finished file that has changed since. Its owner may have edited it.
+    /// Keeps a copy of a finished file that has changed since. Its owner may have edited it.
     pub fn keep_copy(&self, path: &Path) -> io::Result<()> {
         let copy = paths::aside(&self.target);
         fs::copy(path, &copy)

@@ -25,7 +25,7 @@ const CONTAINERS: [&str; 17] = [
 pub enum Target {
     /// A name that ends in `.zst` is compressed.
     File(PathBuf),
-    /// Such as standard output. It is flushed after each record.
+    /// A stream, such as standard output. It is flushed after each record.
     Stream(Box<dyn Write>),
 }
 
@@ -41,7 +41,7 @@ impl Target {
         self.ending()?.parse().ok()
     }
 
-    /// As [`Self::format`], for a job whose format is not given.
+    /// Returns the format that the file's name ends in, for a job whose format is not given.
     ///
     /// # Errors
     /// If the name ends in a format that is not of this kind, so that the file would not be what it says.
@@ -65,14 +65,14 @@ impl Target {
         }
     }
 
-    /// In lower case, and before any `.zst`.
+    /// Returns the file's ending in lower case, from before any `.zst`.
     fn ending(&self) -> Option<String> {
         let Self::File(path) = self else { return None };
         let name = if framed::is_compressed(path) { Path::new(path.file_stem()?) } else { path };
         Some(name.extension()?.to_str()?.to_lowercase())
     }
 
-    /// None unless it is, or will be, a plain file.
+    /// Returns the path if it is, or will be, a plain file.
     pub(super) fn plain_file(&self) -> Option<&Path> {
         if let Self::File(path) = self {
             Some(path.as_path()).filter(|path| !paths::is_special(path))
@@ -101,7 +101,7 @@ impl Target {
 pub struct Output {
     frames: Framed<Box<dyn Write>>,
     name: Option<PathBuf>,
-    /// With its staging file; none for a stream or a device.
+    /// The right to write a file, and its staging file. A stream or a device has neither.
     claim: Option<(Claim, File)>,
     keeps_unfinished: bool,
 }
@@ -143,8 +143,8 @@ impl Output {
         Self { frames, name: name.map(Path::to_owned), claim, keeps_unfinished: false }
     }
 
-    /// For results that are slow to get: if it is dropped unfinished, what was written is kept
-    /// under another name, which the monitor is told.
+    /// Marks a result that is slow to get. If it is dropped unfinished, what was written is kept under
+    /// another name, which the monitor is told.
     pub fn keep_if_unfinished(mut self) -> Self {
         self.keeps_unfinished = true;
         self
@@ -168,7 +168,7 @@ impl Output {
     /// Adds the last text, and finishes.
     ///
     /// # Errors
-    /// As [`Self::finish`].
+    /// It fails as [`Self::finish`] does.
     pub fn finish_with(mut self, last: impl AsRef<[u8]>) -> Result<(), Error> {
         let outcome = self.frames.end_frame(last.as_ref());
         self.checked(outcome)?;
@@ -179,10 +179,10 @@ impl Output {
         Ok(())
     }
 
-    /// For a file such as a book or a network, which is never compressed.
+    /// Writes and finishes a file such as a book or a network, which is never compressed.
     ///
     /// # Errors
-    /// As [`Self::finish`], or that of `write`.
+    /// It fails as [`Self::finish`] does, or if `write` does.
     pub fn finish_binary(
         mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

@@ -62,7 +62,7 @@ mod tests {
 
     const OPENINGS: [&str; 3] = ["e4", "d4", "c4"];
 
-    /// For each opening: whether it is known from the saved ones; or the refusal.
+    /// Returns whether each opening is known from the saved ones, or else the refusal.
     fn replayed(
         saved: &[&str],
         change: fn(&mut Record),

@@ -12,7 +12,7 @@ use plydepth_core::task::Task;
 /// The Kth of N even parts of a run, counted from 1: `"2/8".parse()`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// From 1.
+    /// The shard's number, from 1.
     pub(crate) part: u32,
     pub(crate) parts: u32,
 }

@@ -38,7 +38,7 @@ pub struct Store {
 /// What an earlier run left.
 pub enum Earlier {
     Finished,
-    /// With whether the manifest shows that they are of this input.
+    /// It left these entries. The flag says whether the manifest shows that they are of this input.
     Entries(Box<dyn Iterator<Item = Entry>>, bool),
 }
 
@@ -173,7 +173,7 @@ impl Store {
         if self.is_staged() { self.claim.publish() } else { Ok(()) }
     }
 
-    /// After a failure: writes out what was searched, if that destroys nothing.
+    /// Writes out what was searched before a failure, if that destroys nothing.
     pub fn salvage(mut self, last: &[u8]) -> io::Result<()> {
         if self.file.inner.old_bytes_ahead() == 0 { self.file.end_frame(last) } else { Ok(()) }
     }
@@ -204,8 +204,8 @@ impl Drop for Store {
     }
 }
 
-/// Those that the file holds now, up to the first that is torn. Where a lost position may be filled
-/// in, which moves all that follows it, they are read from a copy.
+/// Returns the entries that the file holds now, up to the first that is torn. Where a lost position may be
+/// filled in, which moves all that follows it, they are read from a copy.
 fn whole_entries(
     path: &Path,
     most_bytes: u64,

@@ -22,7 +22,7 @@ const ANALYSIS: &str = "analysis.jsonl.zst";
 /// a folder. The search of games is saved there as `analysis.jsonl.zst`, and `resume` goes on with it.
 ///
 /// # Errors
-/// Those of `study` and of [`analyze_to`](super::analyze_to).
+/// It fails as `study` and [`analyze_to`](super::analyze_to) do.
 pub fn study_to(
     source: &Source,
     settings: &Settings,

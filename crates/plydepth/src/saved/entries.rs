@@ -32,7 +32,7 @@ impl Entries {
         Self { lines: Some(lines), ..Self::default() }
     }
 
-    /// With its file and its number.
+    /// Returns the next line, with its file and its number.
     fn next_line(&mut self) -> Result<Option<(String, String, u64)>, Error> {
         loop {
             if let Some(lines) = &mut self.lines

@@ -50,14 +50,13 @@ impl Saved {
         })
     }
 
-    /// For a job that needs all of the input before it gives anything.
+    /// Reads ahead on so many threads, for a job that needs all of the input before it gives anything.
     pub fn ahead(mut self, threads: usize) -> Self {
         self.entries.threads = threads;
         self
     }
 
-    /// With the games of later files numbered on from those of earlier ones, as one run over all of
-    /// them would.
+    /// Numbers the games of later files on from those of earlier ones, as one run over all of them would.
     pub fn renumbered(self) -> impl Iterator<Item = Result<Entry, Error>> {
         let mut last = None;
         let mut offset = 0_u64;

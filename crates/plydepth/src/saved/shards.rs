@@ -24,7 +24,7 @@ pub struct Merged {
     /// The one that the shards were made for.
     pub format: String,
     readers: Vec<Entries>,
-    /// In the place of the readers, if they would be too many.
+    /// The spool takes the place of the readers, if they would be too many.
     spool: Option<Spool>,
     shards: usize,
     pub turns: std::ops::Range<usize>,
@@ -92,7 +92,7 @@ fn refuse<T>(reason: String) -> Result<T, Error> {
     Err(Error::CannotMerge(reason))
 }
 
-/// None for an empty file.
+/// Reads a whole shard, and returns what it found unless the file is empty.
 fn survey<'a>(path: &'a Path, monitor: &Monitor) -> Result<Option<Survey<'a>>, Error> {
     let name = path.display();
     let mut found = None::<Survey>;

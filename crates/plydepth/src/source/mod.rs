@@ -35,7 +35,7 @@ pub struct Source {
     files: Vec<PathBuf>,
     pub(crate) language: Language,
     pub(crate) strict: bool,
-    /// With the players' names as they were typed.
+    /// The selection, with the players' names as they were typed.
     pub(crate) wanted: Selection,
 }
 
@@ -94,8 +94,8 @@ impl Source {
         })
     }
 
-    /// Without what an earlier run into `output` left in a folder. Games there are only known for
-    /// that run's by its manifest, and saved analysis by the games beside it.
+    /// Returns the source without what an earlier run into `output` left in a folder. Games there are only
+    /// known for that run's by its manifest, and saved analysis by the games beside it.
     pub(crate) fn without_output(&self, output: &Path) -> Self {
         let footprint = paths::Footprint::of(output);
         let has_games = || self.files.iter().any(|file| content_of(file) == Some(Content::Games));
@@ -109,7 +109,7 @@ impl Source {
         Self { files, ..self.clone() }
     }
 
-    /// For messages.
+    /// Returns the name that stands for the source in messages.
     pub(crate) fn name(&self) -> String {
         self.paths[0].display().to_string()
     }

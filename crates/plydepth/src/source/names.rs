@@ -90,7 +90,7 @@ impl Names {
         lookup.spellings()
     }
 
-    /// For each spelling, the fullest one of the same person. Only names of one surname are compared.
+    /// Maps each spelling to the fullest one of the same person. Only names of one surname are compared.
     pub fn fullest(&self) -> HashMap<String, String> {
         let mut families = BTreeMap::<String, Vec<&String>>::new();
         for name in self.0.keys() {
@@ -109,7 +109,7 @@ impl Names {
 struct Lookup {
     typed: String,
     words: Vec<String>,
-    /// Also those that only share a word with it, which show whether an initial is ambiguous.
+    /// This includes the names that only share a word with it, which show whether an initial is ambiguous.
     games: BTreeMap<String, usize>,
 }
 
@@ -118,7 +118,7 @@ impl Lookup {
         Self { typed: typed.trim().to_owned(), words: words(typed), games: BTreeMap::new() }
     }
 
-    /// From 0 for the same letters to 2 for the starts of words.
+    /// Says how well a name fits, from 0 for the same letters to 2 for the starts of words.
     fn distance(&self, name: &str) -> Option<u8> {
         let spelled = words(name);
         let typed = &self.words;

@@ -19,7 +19,7 @@ use plydepth_core::analysis::Found;
 
 /// A source that is being read.
 pub enum Input {
-    /// Or positions. Saved analysis that is given beside them comes as games too.
+    /// The source has games or positions. Saved analysis that is given beside them comes as games too.
     Games(Box<Games>),
     Saved(Box<Saved>),
 }
@@ -27,9 +27,9 @@ pub enum Input {
 #[derive(Clone)]
 pub struct Prepared {
     pub source: Source,
-    /// With each spelling of the players' names that the games have.
+    /// The selection, with each spelling of the players' names that the games have.
     pub selection: Selection,
-    /// Empty unless a player is selected or the names were asked for.
+    /// The players' names. They are read only if a player is selected or they were asked for.
     pub names: Names,
     pipes: Pipes,
     skips_copies: bool,
@@ -70,7 +70,8 @@ impl Source {
     }
 }
 
-/// Of several names, one that the games lack is only a warning.
+/// Returns the spellings of some typed names. If there are several, one that the games lack is only a
+/// warning.
 fn spellings(names: &Names, typed: &[String], monitor: &Monitor) -> Result<Vec<String>, Error> {
     let mut found = Vec::new();
     let mut missing = Vec::new();
@@ -90,7 +91,7 @@ fn spellings(names: &Names, typed: &[String], monitor: &Monitor) -> Result<Vec<S
 }
 
 impl Prepared {
-    /// For a job that counts games, so that a copy does not count again.
+    /// Skips the copies of games, for a job that counts them.
     pub fn each_game_once(self) -> Self {
         Self { skips_copies: true, ..self }
     }
@@ -106,7 +107,7 @@ impl Prepared {
         })
     }
 
-    /// As games, even if it is all saved analysis.
+    /// Reads the source as games, even if it is all saved analysis.
     pub fn read_as_games(&self, monitor: &Monitor) -> Result<Games, Error> {
         self.open(monitor).map(|(saved, games)| self.games(saved, games, monitor))
     }
@@ -210,7 +211,7 @@ impl Prepared {
         Ok((Some(saved), (!is_all_saved).then_some(games)))
     }
 
-    /// Those of the games that meet the other conditions.
+    /// Reads the names in the games that meet the other conditions.
     fn read_names(&self, monitor: &Monitor) -> Result<Names, Error> {
         let mut others = self.selection.clone();
         others.players.clear();

@@ -10,14 +10,14 @@ use super::sample::{Sample, clusters, row_of};
 use crate::result_table::{StudyTable, Value};
 
 pub const BINS: usize = 5;
-/// Of the paper's bins for the first of [`MEASURES`].
+/// The widths of the paper's bins for the first of [`MEASURES`].
 const WIDTHS: [f64; 3] = [1.0, 0.2, 1.0];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Binning {
     pub measure: usize,
     pub is_papers: bool,
-    /// Where each bin but the first starts.
+    /// The value at which each bin but the first starts.
     edges: [f64; BINS - 1],
 }
 
@@ -31,7 +31,7 @@ impl Binning {
         })
     }
 
-    /// The same for every group, so that they can be compared.
+    /// Makes bins that are the same for every group, so that they can be compared.
     pub fn quantiles(measure: usize, sample: &Sample) -> Self {
         let mut values: Vec<f64> =
             sample.observations.iter().map(|one| one.measures[measure]).collect();

@@ -15,7 +15,7 @@ use crate::result_table::{StudyTable, Value};
 /// A line through the mileposts says nothing beyond these.
 const RATINGS: (f64, f64) = (0.0, 4000.0);
 
-/// For each bin: the positions, the best moves played and the loss.
+/// Each bin sums the positions, the best moves played and the loss.
 type Sums = [[f64; 3]; BINS];
 
 pub fn table(sample: &Sample) -> StudyTable {
@@ -67,7 +67,8 @@ pub fn table(sample: &Sample) -> StudyTable {
     )
 }
 
-/// Where the line through what each milepost would do on the fast group's mix of bins meets what that group did.
+/// Returns the rating that a fast group plays like. A line is fitted to what each milepost would do on that
+/// group's mix of bins, and is met with what the group did.
 fn plays_like(fast: &Sums, mileposts: &[(f64, Sums)], column: usize) -> Option<f64> {
     const HUNDRED: f64 = 100.0;
     let expected = |(rating, slow): &(f64, Sums)| {

@@ -65,7 +65,8 @@ pub struct Grouping {
     /// How far both players may be from a milepost.
     pub tolerance: u16,
     pub pools_time_controls: bool,
-    /// For each name of a rule, its spellings; and for each spelling, the fullest of that person.
+    /// The first maps the name in a rule to its spellings, and the second a spelling to the fullest of that
+    /// person.
     spellings: HashMap<String, Vec<String>>,
     fullest: HashMap<String, String>,
 }
@@ -73,7 +74,7 @@ pub struct Grouping {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Name {
     Milepost(u16),
-    /// From this rating, in games that are at no milepost.
+    /// A band starts at this rating, and holds the games that are at no milepost.
     Band(u16),
     Other(String),
     /// Every position of a setting that is in any group.
@@ -83,7 +84,7 @@ pub enum Name {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Group {
     pub pool: Pool,
-    /// None if time controls are pooled.
+    /// The games' speed, unless time controls are pooled.
     pub speed: Option<Speed>,
     pub name: Name,
 }

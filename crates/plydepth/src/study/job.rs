@@ -43,7 +43,7 @@ pub const OTHER_TABLES: [(&str, Tabulate); 9] = [
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StudyOptions {
-    /// By default one for each hundred points of rating.
+    /// The groups. By default there is one for each hundred points of rating.
     pub groups: Vec<GroupRule>,
     /// How far both players may be from a rating milepost; 25 by default.
     pub tolerance: u16,
@@ -75,12 +75,12 @@ pub struct Study {
     /// What was left out.
     pub positions: PositionCounts,
     pub(crate) tolerance: u16,
-    /// For each of the binned tables: by the paper's bins if it has any, then by quantiles.
+    /// Each binned table comes by the paper's bins if it has any, and then by quantiles.
     pub(crate) binned: Vec<Vec<Binned>>,
 }
 
 impl Study {
-    /// One of [`Self::tables`], such as "groups" or "auc".
+    /// Returns one of [`Self::tables`], such as "groups" or "auc".
     pub fn table(&self, name: &str) -> Option<&StudyTable> {
         self.tables.iter().find(|(title, _)| *title == name).map(|(_, table)| table)
     }

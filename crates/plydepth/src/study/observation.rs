@@ -33,7 +33,7 @@ pub enum StudiedEvent {
 }
 
 impl StudiedEvent {
-    /// Those of which it is known, each with whether it happened.
+    /// Returns the observations of which the event is known, each with whether it happened.
     pub fn among<'a>(self, all: &[&'a Observation]) -> (Vec<&'a Observation>, Vec<bool>) {
         let event = |one: &Observation| match self {
             Self::BestMissed => Some(!one.found),
@@ -51,7 +51,7 @@ pub struct Observation {
     pub is_mistake: Option<bool>,
     pub loss: f64,
     pub thinking_time: Option<f64>,
-    /// In the order of [`MEASURES`]; the higher, the harder.
+    /// The measures in the order of [`MEASURES`]. A higher one means a harder position.
     pub measures: [f64; MEASURES.len()],
     /// Each measure, but for the baselines, under two independent disturbances.
     pub retest: Vec<Option<(f64, f64)>>,
@@ -61,7 +61,7 @@ pub struct Observation {
 }
 
 impl Observation {
-    /// None if the record has no measures.
+    /// Observes a record, unless it has no measures.
     pub fn new(record: &Record, game: usize) -> Option<Self> {
         let [best, second, ..] = &record.moves[..] else { return None };
         let baselines = [Some(record.moves.len() as f64), Some(-second.loss)];

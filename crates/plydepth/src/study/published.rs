@@ -29,7 +29,7 @@ pub fn counts(measure: &str, group: &Group) -> Vec<(f64, f64)> {
     include_str!("published.csv").lines().filter_map(bin).collect()
 }
 
-/// For "best move missed", from the bins alone.
+/// Returns the paper's AUC for "best move missed", from the bins alone.
 pub fn auc(measure: &str, group: &Group) -> Option<f64> {
     let weights: Vec<f64> =
         counts(measure, group).into_iter().flat_map(|(found, all)| [found, all - found]).collect();

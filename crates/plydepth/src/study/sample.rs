@@ -68,7 +68,8 @@ impl Sample {
         })
     }
 
-    /// Those that have positions whose outcome is known, as [`StudiedEvent::among`] gives them.
+    /// Returns the groups that have positions whose outcome is known, as [`StudiedEvent::among`] gives
+    /// them.
     pub fn groups_with(
         &self,
         outcome: StudiedEvent,

@@ -9,7 +9,8 @@ use super::sample::Example;
 use crate::Depth;
 
 const RIVALS: usize = 9;
-/// In centipawns. Past these the game is decided, or the move is a blunder or too deep for the search.
+/// These limits are in centipawns. Past these the game is decided, or the move is a blunder or too deep for
+/// the search.
 const LARGEST_ADVANTAGE: i32 = 300;
 const LARGEST_SHORTFALL: i32 = 120;
 
@@ -23,9 +24,9 @@ pub struct Comparison {
 
 pub struct Candidate {
     pub value: i32,
-    /// None where the network has no say: a mate, a draw by rule, a check.
+    /// There is no leaf where the network has no say: at a mate, a draw by rule or a check.
     pub leaf: Option<Board>,
-    /// 1 if the mover is to move in the leaf, else −1.
+    /// The sign is 1 if the mover is to move in the leaf, and otherwise −1.
     pub sign: f32,
 }
 

@@ -11,7 +11,7 @@ use super::comparison::{Candidate, Comparison};
 
 const EPOCHS: usize = 3;
 const BATCH: usize = 256;
-/// In steps of a stored weight.
+/// The rate is in steps of a stored weight.
 const LEARNING_RATE: f32 = 0.15;
 /// Draws each weight back to the original, as a normal prior with this deviation would.
 const PRIOR_DEVIATION: f32 = 4.0;

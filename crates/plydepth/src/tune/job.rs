@@ -18,9 +18,9 @@ use crate::{Depth, Error, Item, Monitor, Position, Settings, Source};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TuneOptions {
-    /// How many to tune on, 200,000 by default; a quarter as many are held out.
+    /// The number of positions to tune on, 200,000 by default. A quarter as many are held out.
     pub positions: usize,
-    /// Of the search that is to predict the moves; 1 by default.
+    /// The depth of the search that is to predict the moves; 1 by default.
     pub depth: Depth,
     /// How often the positions are searched and the weights fitted; 1 by default.
     pub rounds: u32,
@@ -40,7 +40,7 @@ pub struct Tuned {
     pub report: TuneReport,
     /// The tuned one and the original.
     networks: [Arc<Network>; 2],
-    /// From held-out games, shuffled.
+    /// The openings of held-out games, shuffled.
     openings: Vec<Position>,
     threads: usize,
 }

@@ -20,9 +20,9 @@ const LEAST_FOR_TERMS: usize = 500;
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct TuneReport {
-    /// Those tuned on, and those held out.
+    /// The number of positions that were tuned on, and of those held out.
     pub positions: [usize; 2],
-    /// Of the search that predicts the moves.
+    /// The depth of the search that predicts the moves.
     pub depth: Depth,
     /// The percentage of moves matched: before, after, and the paired difference.
     pub matched: [Estimate; 3],

@@ -137,13 +137,13 @@ impl Options {
         &self.books
     }
 
-    /// None if each game is to differ.
+    /// Returns the seed of the book's draws, unless each game is to differ.
     pub fn book_seed(&self) -> Option<u64> {
         let [.., seed] = self.numbers;
         (seed > 0).then_some(seed as u64)
     }
 
-    /// None at full strength.
+    /// Returns the sparring partner, unless the engine is to play at full strength.
     pub fn sparring(&self, settings: Settings) -> Option<Sparring> {
         let [.., rating, seed, _, _] = self.numbers;
         let [_, _, is_limited, is_online, ..] = self.switches;

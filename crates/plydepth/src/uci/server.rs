@@ -21,7 +21,7 @@ use super::{commands, inspect};
 use crate::book::advice::Advice;
 use crate::{Error, Monitor, Settings};
 
-/// Far more than the longest game needs.
+/// This is far more than the longest game needs.
 const LONGEST_COMMAND: u64 = 1 << 20;
 
 /// A move that is drawn or from a book is searched this deep, for its score.
@@ -46,9 +46,9 @@ struct Server {
     network: Arc<Network>,
     output: Output,
     options: Options,
-    /// None after a `position` that was refused, so that no move is given for the wrong one.
+    /// There is no position after one that was refused, so that no move is given for the wrong one.
     position: Option<Position>,
-    /// None while it searches, and when the options have changed.
+    /// There is no player here while it searches, or when the options have changed.
     player: Option<Player>,
     search: Option<Search>,
 }

@@ -8,7 +8,7 @@ use plydepth_input::prelude::*;
 
 use crate::{Analyzer, Monitor, PlayerModel, Pool, Position, Settings};
 
-/// Well under what any recent core searches, so that a table ends within its share of the clock.
+/// This is well under what any recent core searches, so that a table ends within its share of the clock.
 const NODES_A_SECOND: f64 = 300_000.0;
 
 pub struct Sparring {
@@ -24,8 +24,8 @@ impl Sparring {
         PlayerModel::built_in(self.pool).caveat_at(self.rating, None)
     }
 
-    /// Among the moves that `limits` allow, with its chance. A table that is cut short is used as far
-    /// as it got.
+    /// Draws one of the moves that `limits` allow, and returns it with its chance. A table that is cut
+    /// short is used as far as it got.
     pub fn draw(
         &self,
         position: &Position,
