@@ -103,7 +103,9 @@ pub fn feed(
 ) -> io::Result<()> {
     let mut factors = vec![0_u32; rows::ROWS];
     for (factor, members) in (0..).zip(rows::families()) {
-        members.iter().for_each(|&row| factors[row] = factor);
+        for row in members {
+            factors[row] = factor;
+        }
     }
     output.write_all(cast_slice(&factors))?;
 
