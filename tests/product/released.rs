@@ -120,3 +120,43 @@ fn a_network_of_format_2_gives_the_values_that_it_gave() {
     let values: Vec<_> = said.lines().filter_map(|line| line.split(' ').nth(2)).collect();
     assert_eq!(values, ["-0.40", "-2.41"]);
 }
+
+/// Release f039ebd wrote these, with every part that a record can have.
+#[test]
+fn the_second_releases_analysis_and_shards_give_the_bytes_that_they_gave() {
+    let file = |name: &str| format!("tests/formats/runs-2/{name}");
+    let saved = read(&file("whole.jsonl"));
+    for part in ["confirmation", "practical", "forecast", "repeats", "book"] {
+        assert!(saved.contains(&format!("\"{part}\":{{")), "{part}");
+    }
+    assert!(run(&["analyze", &file("whole.jsonl"), "-fjsonl"]).clean() == saved);
+    let csv = read(&file("whole.csv"));
+    assert_eq!(run(&["analyze", &file("whole.jsonl"), "-fcsv"]).clean(), csv);
+    assert_eq!(
+        run(&["merge", &file("shard-2.jsonl.zst"), &file("shard-1.jsonl.zst")]).clean(),
+        csv
+    );
+}
+
+#[test]
+fn the_second_releases_unfinished_run_is_kept_and_its_journal_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    copy(&Path::new(ROOT).join("tests/formats/runs-2"), folder.path());
+    let games = path(folder.path(), "games.pgn");
+    let output = path(folder.path(), "unfinished.csv");
+    let written = read(&output);
+    run(&["analyze", &games, "-d4", "--plies=5-", "-o", &output, "--resume"])
+        .complains(1, &["cannot resume", "written with net \"207fe0f67a13\""]);
+    assert_eq!(read(&output), written);
+    assert_eq!(run(&["analyze", &format!("{output}.journal"), "-fcsv"]).clean(), written);
+}
+
+#[test]
+fn a_saved_move_that_is_not_legal_is_refused() {
+    let saved = read("tests/formats/runs-2/whole.jsonl").replacen(
+        "\"uci\":\"a7a6\"",
+        "\"uci\":\"a7a4\"",
+        1,
+    );
+    run_on(&saved, &["analyze", "-", "-fcsv"]).complains(1, &["line 1", "\"a7a4\" is not legal"]);
+}
