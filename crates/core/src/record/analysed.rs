@@ -16,6 +16,7 @@ use crate::{Centipawns, Depth, Position};
 
 /// One analysed position. It serialises to the JSON that `plydepth analyze` writes, and back.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Record {
     /// What made the table, and with which settings.
     pub provenance: Provenance,
@@ -54,6 +55,7 @@ pub struct Record {
 
 /// One row of the table.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct MoveRecord {
     /// The move.
     pub chess_move: Move,
@@ -81,7 +83,7 @@ pub struct MoveRecord {
 
 /// A move's standing in an extended book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-
+#[non_exhaustive]
 pub struct BookMark {
     /// The games in which it was played.
     pub games: u32,
@@ -94,7 +96,7 @@ pub type Repeats = BTreeMap<String, Spread>;
 
 /// One measure over repeated searches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-
+#[non_exhaustive]
 pub struct Spread {
     /// The mean of `values`.
     pub mean: f64,

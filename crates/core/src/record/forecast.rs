@@ -8,7 +8,7 @@ use crate::Speed;
 
 /// What a model of players expects of a position.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-
+#[non_exhaustive]
 pub struct Forecast {
     /// The players' rating.
     pub rating: u16,
@@ -66,7 +66,7 @@ impl Forecast {
 
 /// How a game goes on between two people, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-
+#[non_exhaustive]
 pub struct ResultForecast {
     /// The other player's rating.
     pub opponent_rating: u16,

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// What made a record's table.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Provenance {
     /// The engine's name and version.
     pub engine: String,

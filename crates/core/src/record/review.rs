@@ -7,6 +7,7 @@ use crate::{Centipawns, Depth};
 
 /// What a deeper search makes of the move played.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Confirmation {
     /// The move played.
     pub played: Variation,
@@ -16,6 +17,7 @@ pub struct Confirmation {
 
 /// A move's value, and the line behind it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Variation {
     /// The value for the side to move.
     pub value: Centipawns,
@@ -27,7 +29,7 @@ pub struct Variation {
 
 /// The sound move after which the opponent is likeliest to make a mistake.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-
+#[non_exhaustive]
 pub struct Practical {
     /// The move, in UCI notation.
     pub uci: String,

@@ -28,7 +28,7 @@ use plydepth_core::review::{GameReview, PositionReview};
 pub enum Format {
     /// A line for each move, for people. Its layout may change.
     Text,
-    /// A whole [`Record`] on each line.
+    /// A whole [`Record`](crate::Record) on each line.
     Jsonl,
     /// A row for each position, without the table.
     Csv,
