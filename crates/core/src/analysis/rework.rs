@@ -8,6 +8,9 @@ use crate::forecast::{Forecasting, PlayerModel};
 use crate::measures::measure_again;
 use crate::record::{Method, Record};
 
+/// Before this revision an embedded model was named by its checksum alone, as any other is.
+const FIRST_REVISION_NAMING_POOL: u32 = 8;
+
 /// Makes `record` what a search with these settings would have given. A setting that was left
 /// alone stays as it was saved.
 pub fn rework(record: &mut Record, options: &AnalysisOptions) -> Result<(), Error> {
@@ -25,14 +28,16 @@ pub fn with_saved_players<'a>(
     let Some((saved, forecasting)) = saved.zip(options.forecasting.as_ref()) else {
         return Ok(Cow::Borrowed(options));
     };
-    // Up to revision 7 an embedded model was named by its checksum alone, as any other is.
-    let of_old = record.forecast.as_ref().filter(|_| record.search_revision() < 8);
+    let names_pool = record.search_revision() >= FIRST_REVISION_NAMING_POOL;
+    let old_forecast = record.forecast.as_ref().filter(|_| !names_pool);
     let model = match (&forecasting.model, &saved.model) {
-        (None, Some(checksum)) => match saved.pool.or(of_old.and_then(|forecast| forecast.pool)) {
-            Some(pool) => Some(PlayerModel::built_in(pool).clone()),
-            None if record.search_revision() < 8 => None,
-            None => return Err(Error::SavedModel(checksum.clone())),
-        },
+        (None, Some(checksum)) => {
+            match saved.pool.or(old_forecast.and_then(|forecast| forecast.pool)) {
+                Some(pool) => Some(PlayerModel::built_in(pool).clone()),
+                None if !names_pool => None,
+                None => return Err(Error::SavedModel(checksum.clone())),
+            }
+        }
         (given, _) => given.clone(),
     };
     Ok(Cow::Owned(AnalysisOptions {
