@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use super::all_moves::sort_stably;
 use super::bonus::Bonus;
@@ -29,7 +28,6 @@ pub struct Report<'a> {
     pub is_bound: bool,
     pub line: &'a [Move],
     pub nodes: u64,
-    pub elapsed: Duration,
     /// Whether the rules or the tablebases leave no doubt of the result.
     pub is_certain: bool,
     /// The thousandths of the hash table that this search has filled.
@@ -153,7 +151,7 @@ impl Worker {
         signals: &Arc<Signals>,
         report: &mut dyn FnMut(Report),
     ) -> Vec<Move> {
-        let (board, started) = (root.board(), Instant::now());
+        let board = root.board();
         let mut moves = root_moves(root, limits, self.tablebases.as_deref());
         if moves.is_empty() {
             return Vec::new();
@@ -174,13 +172,13 @@ impl Worker {
                     if moves[0].value == -score::INFINITE {
                         moves[0].value = previous_value;
                     }
-                    report(self.report_of(&moves[0], 1, started));
+                    report(self.report_of(&moves[0], 1));
                 }
                 break;
             }
             sort_stably(&mut moves[..lines], |root_move| Reverse(root_move.value));
             for (root_move, rank) in moves[..lines].iter().zip(1..) {
-                report(self.report_of(root_move, rank, started));
+                report(self.report_of(root_move, rank));
             }
 
             let best = &moves[0];
@@ -202,7 +200,7 @@ impl Worker {
         moves[0].line.to_vec()
     }
 
-    fn report_of<'a>(&self, root_move: &'a RootMove, rank: usize, started: Instant) -> Report<'a> {
+    fn report_of<'a>(&self, root_move: &'a RootMove, rank: usize) -> Report<'a> {
         let value = root_move.bonus.taken_from(root_move.value);
         Report {
             depth: Depth::clamped(self.root_depth as u32),
@@ -212,7 +210,6 @@ impl Worker {
             is_bound: self.stopped,
             line: &root_move.line,
             nodes: self.nodes,
-            elapsed: started.elapsed(),
             is_certain: root_move.known.is_some()
                 || root_move.is_dead_draw
                 || score::is_mate(value),

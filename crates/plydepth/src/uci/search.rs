@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use plydepth_engine::search::{Player, Report, Signals};
 use plydepth_engine::{Board, Move, Root};
@@ -60,7 +61,10 @@ impl Search {
                 limits.moves = vec![drawn];
             }
             let root = Root::after(position.history());
-            let mut tell = |report: Report| output.say(&info_line(&position, &report, shows_wdl));
+            let started = Instant::now();
+            let mut tell = |report: Report| {
+                output.say(&info_line(&position, &report, started.elapsed(), shows_wdl));
+            };
             let line = player.think(&root, &limits, &thread_signals, &mut tell);
             done.store(true, Ordering::Release);
             on_end();
@@ -159,7 +163,7 @@ fn written(position: &Position, line: &[Move]) -> Vec<String> {
     line.into_iter().map(|chess_move| position.uci(chess_move)).collect()
 }
 
-fn info_line(position: &Position, report: &Report, shows_wdl: bool) -> String {
+fn info_line(position: &Position, report: &Report, elapsed: Duration, shows_wdl: bool) -> String {
     let Report {
         depth,
         seldepth,
@@ -168,7 +172,6 @@ fn info_line(position: &Position, report: &Report, shows_wdl: bool) -> String {
         is_bound,
         line,
         nodes,
-        elapsed,
         hashfull,
         tablebase_hits,
         ..
