@@ -51,7 +51,9 @@ class Jobs(unittest.TestCase):
         [game] = plydepth.games(GAMES, player="Fischer", since=1950)
         self.assertEqual((game.number, len(game.moves)), (2, 82))
         self.assertEqual(game.pgn, command("games", *GAMES, "--player=Fischer", "-fpgn"))
-        morphys = plydepth.analyze_file(GAMES, depth=1, player=["Morphy"], own_moves=True, plies="-6")
+        morphys = plydepth.analyze_file(
+            GAMES, depth=1, player=["Morphy"], own_moves=True, plies="-6"
+        )
         self.assertEqual([one.record["ply"] for one in morphys], [1, 3, 5])
         for wrong in ({"plies": "x"}, {"sample": 2}, {"rated": "all"}, {"time_control": "slow"}):
             with self.subTest(wrong), self.assertRaises(plydepth.InputError):
