@@ -126,10 +126,13 @@ fn a_network_of_format_2_gives_the_values_that_it_gave() {
 fn the_second_releases_analysis_and_shards_give_the_bytes_that_they_gave() {
     let file = |name: &str| format!("tests/formats/runs-2/{name}");
     let saved = read(&file("whole.jsonl"));
-    for part in ["confirmation", "practical", "forecast", "repeats", "book"] {
+    for part in ["confirmation", "practical", "forecast", "repeats"] {
         assert!(saved.contains(&format!("\"{part}\":{{")), "{part}");
     }
     assert!(run(&["analyze", &file("whole.jsonl"), "-fjsonl"]).clean() == saved);
+    let in_book = read(&file("in-book.jsonl"));
+    assert!(in_book.contains("\"book\":{") && in_book.contains("\"novelty\":true"));
+    assert!(run(&["analyze", &file("in-book.jsonl"), "-fjsonl"]).clean() == in_book);
     let csv = read(&file("whole.csv"));
     assert_eq!(run(&["analyze", &file("whole.jsonl"), "-fcsv"]).clean(), csv);
     assert_eq!(
