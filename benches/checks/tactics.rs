@@ -11,7 +11,7 @@ pub struct Arguments {
     /// Positions with `bm` or `am` operations
     #[arg(value_parser = plydepth_benches::from_root)]
     suite: PathBuf,
-    #[arg(long, default_value = "12")]
+    #[arg(long, default_value_t = Settings::DEFAULT_DEPTH)]
     depth: Depth,
     /// The suite is Lichess's puzzles, of which the hard sacrifices that no tuning saw are taken
     #[arg(long)]

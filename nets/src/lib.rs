@@ -3,7 +3,7 @@
 /// The network file.
 pub static DEFAULT: &[u8] = include_bytes!("../default.nnue");
 /// Its SHA-256, which a test checks.
-pub const DEFAULT_SHA256: &str = "1f4da010dc152f6e2bff2d911a1146dbf9f17dde148149f88765095a0663512c";
+pub const DEFAULT_SHA256: &str = "836d790b4f6ac772119deb31f669b8bbc915469ffbd836e1a543459dbefa021c";
 /// The weights of the search's policy.
 pub static POLICY: &[u8] = include_bytes!("../policy.bin");
 /// The network of intuition.

@@ -45,7 +45,7 @@ fn the_embedded_models_suit_the_defaults_and_add_up() {
 #[test]
 fn a_model_warns_of_other_tables_and_ratings() {
     run(&["position", "startpos", "-d4", "--rating=900"])
-        .complains(0, &["fitted with", "depth 11", "depth 4", "not to 900"]);
+        .complains(0, &["fitted with", "depth 10", "depth 4", "not to 900"]);
     run(&["position", "startpos", "--pool=online"]).complains(2, &["--rating"]);
     run(&["position", "startpos", "--rating=2000", "--model", OPERA])
         .complains(1, &[OPERA, "not a whole model"]);

@@ -143,7 +143,7 @@ fn the_signature_depends_on_the_tables_and_not_on_the_kernel() {
 /// A change to the tables needs a new line here, so a new revision, or old runs would be resumed with it.
 #[test]
 fn the_search_revision_has_its_signature() {
-    const SIGNATURES: [(u32, &str); 9] = [
+    const SIGNATURES: [(u32, &str); 10] = [
         (1, "d7a563a4"),
         (2, "8f0072be"),
         (3, "b3c26377"),
@@ -153,6 +153,7 @@ fn the_search_revision_has_its_signature() {
         (7, "aab9b4bb"),
         (8, "aab9b4bb"),
         (9, "7ed12689"),
+        (10, "33f89e15"),
     ];
     let text = run(&["bench"]).clean();
     let signature = text.trim_end().rsplit(' ').next().unwrap();

@@ -199,7 +199,7 @@ fn it_starts_with_no_argument_and_knows_the_commands_of_engine_authors() {
         "e2e4: 600\n",
         "Nodes searched: 8902",
         "Fen: rnbqkbnr/",
-        "evaluation +0.",
+        "NNUE evaluation ",
         "mate 1 wdl 1000 0 0",
     ] {
         assert!(text.contains(part) && !text.contains("error"), "{part} in {text}");

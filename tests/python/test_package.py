@@ -67,7 +67,7 @@ class Package(unittest.TestCase):
         np.testing.assert_array_equal(measured.pop("points_lost"), analysis.points_lost)
         self.assertEqual(measured, analysis.measures | {"hazard": analysis.hazard})
         self.assertEqual(plydepth.measure([[0.1, -0.4], [0, 0.25]], unit=1)["complexity"], 2)
-        self.assertEqual(plydepth.analyze("7k/5Q2/6K1/8/8/8/8/8 b - -").table.shape, (0, 11))
+        self.assertEqual(plydepth.analyze("7k/5Q2/6K1/8/8/8/8/8 b - -").table.shape, (0, 10))
 
     def test_a_book_is_probed(self):
         book = plydepth.Book(BOOK)

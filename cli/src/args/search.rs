@@ -30,7 +30,7 @@ impl Fill for NetArgs {
 
 #[derive(clap::Args)]
 pub struct SearchArgs {
-    /// The table's last column, in plies [default: 11]
+    /// The table's last column, in plies [default: 10]
     #[arg(short, long, value_name = "D")]
     depth: Option<Depth>,
     /// Give each search's own value: no move is searched less deeply, and no change is averaged; slower

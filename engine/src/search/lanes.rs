@@ -88,7 +88,11 @@ impl Lanes {
             self.split(root);
         }
         self.first().tt.age();
-        self.workers().for_each(|worker| worker.root_depth = depth);
+        let lead = rows.iter().map(|row| row.value).max().map_or(0, i32::abs);
+        for worker in self.workers() {
+            worker.root_depth = depth;
+            worker.root_lead = lead;
+        }
         // The best moves go first, since the others lag by how far they trail them.
         let (leading, trailing) = turns.split_at(self.in_use.min(turns.len()));
         let mut leaders = Leaders::NONE;

@@ -32,4 +32,4 @@ pub use player::{Player, Report};
 
 /// Goes up whenever the tables change, so that runs of two searches are never mixed. A test ties it
 /// to the bench signature.
-pub const REVISION: u32 = 9;
+pub const REVISION: u32 = 10;

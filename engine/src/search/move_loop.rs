@@ -130,7 +130,10 @@ impl Worker {
 
     #[inline(always)]
     fn base_reduction(&self, depth: i32, number: i32) -> i32 {
+        let decided = (self.root_lead - tuned::reduction_decided_from())
+            .clamp(0, tuned::reduction_decided_limit());
         tuned::reduction_base()
+            + decided * tuned::reduction_decided()
             + self.logarithm(depth) * self.logarithm(number) * tuned::reduction_slope() / ONE_PLY
     }
 

@@ -150,6 +150,11 @@ tunable! {
     reduction_children_cut = 881, 300, -200..=2000;
     /// For the side whose root move is a sacrifice: its point is often a move that looks unlikely.
     reduction_sacrifice = -3000, 500, -5000..=0;
+    /// For each centipawn by which a table's best value is past a lead, up to a limit. Such positions
+    /// would take the most nodes, though little hangs on them.
+    reduction_decided = 5, 1, 0..=12;
+    reduction_decided_from = 200, 50, 0..=600;
+    reduction_decided_limit = 500, 100, 0..=1000;
     reduction_killer = -263, 350, -2500..=500;
     /// For each nat by which the log prior is below the usual one.
     reduction_prior = 800, 100, 0..=1500;

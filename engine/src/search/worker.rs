@@ -93,6 +93,8 @@ pub struct Worker {
     pub root_depth: i32,
     /// Whether the root move under search gives up material.
     pub is_sacrifice: bool,
+    /// The size of a table's best value at the depth before. It is 0 in play.
+    pub root_lead: i32,
     pub seldepth: usize,
     /// No null move is tried before this ply.
     pub null_move_ply: usize,
@@ -123,6 +125,7 @@ impl Worker {
             stopped: false,
             root_depth: 0,
             is_sacrifice: false,
+            root_lead: 0,
             seldepth: 0,
             null_move_ply: 0,
             pv: vec![Line::new(); MAX_PLY + 1].into(),

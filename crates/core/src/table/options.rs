@@ -9,7 +9,7 @@ use crate::host::Observer;
 use crate::{Depth, Error};
 
 /// A table's last column, unless another is asked for.
-pub const DEFAULT_DEPTH: Depth = Depth::clamped(11);
+pub const DEFAULT_DEPTH: Depth = Depth::clamped(10);
 
 /// How our own search makes a table. An option that is none has its default.
 #[derive(Clone, Debug)]
