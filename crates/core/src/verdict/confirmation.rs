@@ -5,7 +5,7 @@ use std::sync::Arc;
 use plydepth_engine::search::{Limits, Player, Report, Signals};
 use plydepth_engine::{Board, Root};
 use plydepth_input::prelude::*;
-use plydepth_metrics::mistakes::{INACCURACY, MISTAKE};
+use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE};
 use shakmaty::{Move, Position as _};
 
 use super::contest::FEW;
@@ -19,11 +19,18 @@ use crate::table::{DEFAULT_DEPTH, SearchOptions};
 use crate::{Centipawns, Depth, Error, Position};
 
 /// The rivals get so many nodes at the default depth. Like a table's, they grow by half with each ply.
-const NODES: f64 = 150_000.0;
+const NODES: f64 = 25_000.0;
 const GROWTH: f64 = 1.5;
+/// If the move's loss then differs from the table's by so many points, or it may earn praise, the
+/// search is repeated with so many times the nodes.
+const DISAGREEMENT: f64 = 3.0;
+const CLOSER_LOOK: u64 = 4;
+/// Losses outside these bounds get the same mark, however far apart they are.
+const LEAST_LOSS: f64 = INACCURACY - 2.0;
+const LARGEST_LOSS: f64 = BLUNDER + 5.0;
 /// A sacrifice looks like a blunder until its point is found. So it is searched further, with so many
 /// times the nodes; and so is any move that has just recovered so many points.
-const FURTHER: [u64; 2] = [4, 16];
+const FURTHER: [u64; 2] = [16, 64];
 const RECOVERY: f64 = 3.0;
 const EXTRA_DEPTH: u32 = 16;
 const HASH_BYTES: usize = 8 << 20;
@@ -72,16 +79,20 @@ impl Confirmer {
         self.player.new_game();
         let others: Vec<Move> =
             position.chess().legal_moves().into_iter().filter(|&legal| legal != played).collect();
-        let mut rival = self.search(position, &others, 1, self.depth)?;
-        // Values drift with depth in a decided game, so both are compared at one depth.
-        let mut of_played = self.search(position, &[played], 2, rival.depth)?;
         let in_table = played_value.unwrap_or(record.played_move()?.value());
         let mut lost = points_between(record.moves[0].value(), in_table);
+        let (mut rival, mut of_played) = self.compare(position, played, &others, 1)?;
+        let searched = points_between(rival.value, of_played.value);
+        let held = |loss: f64| loss.clamp(LEAST_LOSS, LARGEST_LOSS);
+        if searched < 0.0 || (held(searched) - held(lost)).abs() >= DISAGREEMENT {
+            (rival, of_played) = self.compare(position, played, &others, CLOSER_LOOK)?;
+        }
         for effort in FURTHER {
             let before = std::mem::replace(&mut lost, points_between(rival.value, of_played.value));
             let is_mated = mate(of_played.value, -1).is_some();
             let is_sacrifice = sacrificed(position, played)
-                .is_some_and(|square| square == played.to() || effort == FURTHER[0]);
+                .is_some_and(|square| square == played.to() || effort == FURTHER[0])
+                && shows_promise(position, &of_played, &rival, effort == FURTHER[1]);
             if lost < INACCURACY || is_mated || !(is_sacrifice || lost <= before - RECOVERY) {
                 break;
             }
@@ -93,6 +104,20 @@ impl Confirmer {
             of_played = if deeper.value > of_played.value { deeper } else { of_played };
         }
         Some(Confirmation { played: of_played, rival })
+    }
+
+    /// Searches the best of the `others`, and then the move played.
+    fn compare(
+        &mut self,
+        position: &Position,
+        played: Move,
+        others: &[Move],
+        effort: u64,
+    ) -> Option<(Variation, Variation)> {
+        let rival = self.search(position, others, effort, self.depth)?;
+        // Values drift with depth in a decided game, so both are compared at one depth.
+        let of_played = self.search(position, &[played], 2 * effort, rival.depth)?;
+        Some((rival, of_played))
     }
 
     /// The best of `moves`, with so many times the usual nodes.
@@ -125,6 +150,26 @@ impl Confirmer {
         );
         found
     }
+}
+
+/// Most pieces that are given up are simply hung, and searching them all further would take a third of a
+/// review's time. A real sacrifice goes on with checks, has visible compensation, or is in an ending.
+fn shows_promise(
+    position: &Position,
+    played: &Variation,
+    rival: &Variation,
+    is_last_chance: bool,
+) -> bool {
+    const FEW_PIECES: usize = 12;
+    const PLIES: usize = 5;
+    /// A piece that is given for nothing costs more centipawns than this.
+    const COMPENSATED: i32 = 300;
+    let line = &played.line;
+    let gives_check = |&ply: &usize| position.after(&line[..=ply]).chess().is_check();
+    let checks = (0..line.len().min(PLIES)).step_by(2).filter(gives_check).count();
+    let is_compensated = rival.value.0 - played.value.0 < COMPENSATED;
+    position.chess().board().occupied().count() <= FEW_PIECES
+        || checks + usize::from(is_compensated) > usize::from(is_last_chance)
 }
 
 fn may_earn_a_mark(
