@@ -11,6 +11,7 @@ mod scale;
 mod sparring;
 mod streaming;
 mod tactics;
+mod themes;
 mod throughput;
 
 use anyhow::Result;
@@ -46,6 +47,8 @@ enum Check {
     Praise(praise::Arguments),
     /// Our verdicts on the solutions of hard puzzles with a sacrifice
     Sacrifices(praise::Arguments),
+    /// Our themes beside those of lichess, on held-out puzzles
+    Themes(themes::Arguments),
     /// Prints the sample as FENs, for `plydepth crosscheck`
     Sample {
         #[command(flatten)]
@@ -69,6 +72,7 @@ fn main() -> Result<()> {
         Some(Check::Marks(arguments)) => marks::run(&arguments)?,
         Some(Check::Praise(arguments)) => praise::agreement(&arguments)?,
         Some(Check::Sacrifices(arguments)) => praise::sacrifices(&arguments)?,
+        Some(Check::Themes(arguments)) => themes::run(&arguments)?,
         Some(Check::Sample { sample, positions }) => {
             sample
                 .draw(positions)?

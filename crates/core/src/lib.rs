@@ -7,6 +7,7 @@
 //! | [`table`] | a position | the value of each move at each depth |
 //! | [`measures`] | a table | a record with its swing, complexity, difficulty and hazard |
 //! | [`forecast`] | a record and a rating | the chance that people play each move |
+//! | [`motif`] | a line of moves | its forks, pins and other tactics |
 //! | [`verdict`] | a record with a move played | that move's grade, and the reason |
 //! | [`book`] | games | what masters played in each position |
 //! | [`analysis`] | games and options | the record of each position, through the stages above |
@@ -31,6 +32,7 @@ pub mod forecast;
 pub mod formats;
 pub mod host;
 pub mod measures;
+pub mod motif;
 pub mod profile;
 pub mod puzzles;
 pub mod record;
