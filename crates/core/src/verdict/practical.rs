@@ -68,7 +68,14 @@ impl Practical {
     pub fn sentence(&self, record: &Record) -> Option<String> {
         /// A smaller chance is no practical gain.
         const LEAST_CHANCE: f64 = 0.05;
-        if self.chance_of_mistake < LEAST_CHANCE {
+        /// Nor is it one to raise the chance by less, or to choose between ways to be mated or to mate.
+        const LEAST_GAIN: f64 = 0.03;
+        let best = record.best_move()?;
+        let is_other = best.uci != self.uci;
+        if self.chance_of_mistake < LEAST_CHANCE
+            || is_other && self.chance_of_mistake < self.chance_after_best + LEAST_GAIN
+            || best.value().mate_in_moves().is_some()
+        {
             return None;
         }
         let position = &record.position;
@@ -79,10 +86,8 @@ impl Practical {
         let reply = line
             .get(1)
             .map(|&reply| format!(", most often {}", position.after(&line[..1]).san(reply)));
-        let best = record.moves.first().filter(|best| best.uci != self.uci);
-        let beside = best.map(|best| {
-            format!(" After {} it is {:.0}%.", best.san, 100.0 * self.chance_after_best)
-        });
+        let beside = is_other
+            .then(|| format!(" After {} it is {:.0}%.", best.san, 100.0 * self.chance_after_best));
         Some(format!(
             "The most practical move is {name}: {chance:.0}% of players rated {rating} answer with a mistake{}.{}",
             reply.unwrap_or_default(),
