@@ -55,7 +55,9 @@ fn its_shards_merge_and_its_analysis_is_shown_in_other_formats() {
         let is_corrected = CORRECTED.iter().any(|name| word.starts_with(&format!("{name}=")));
         !word.is_empty() && !is_corrected
     };
-    let then = read(&pgn);
+    // That release gave a better line also after a move that is no error.
+    let is_kept_part = |part: &&str| !part.contains("best]");
+    let then: String = read(&pgn).split(['(', ')']).filter(is_kept_part).collect();
     let mut now = merged.split(|c: char| c.is_whitespace() || c == ']');
     // Its tags are there in another order, and its moves and notes in theirs.
     let (tags, moves): (Vec<_>, Vec<_>) = then.lines().partition(|line| line.starts_with('['));
@@ -121,6 +123,15 @@ fn a_network_of_format_2_gives_the_values_that_it_gave() {
     assert_eq!(values, ["-0.40", "-2.41"]);
 }
 
+/// A later release may add columns at the end of a CSV.
+#[track_caller]
+fn assert_extends(now: &str, then: &str) {
+    assert_eq!(now.lines().count(), then.lines().count());
+    for (now, then) in now.lines().zip(then.lines()) {
+        assert!(now.starts_with(&format!("{then},")), "{now}\n{then}");
+    }
+}
+
 /// Release f039ebd wrote these, with every part that a record can have.
 #[test]
 fn the_second_releases_analysis_and_shards_give_the_bytes_that_they_gave() {
@@ -134,11 +145,9 @@ fn the_second_releases_analysis_and_shards_give_the_bytes_that_they_gave() {
     assert!(in_book.contains("\"book\":{") && in_book.contains("\"novelty\":true"));
     assert!(run(&["analyze", &file("in-book.jsonl"), "-fjsonl"]).clean() == in_book);
     let csv = read(&file("whole.csv"));
-    assert_eq!(run(&["analyze", &file("whole.jsonl"), "-fcsv"]).clean(), csv);
-    assert_eq!(
-        run(&["merge", &file("shard-2.jsonl.zst"), &file("shard-1.jsonl.zst")]).clean(),
-        csv
-    );
+    assert_extends(&run(&["analyze", &file("whole.jsonl"), "-fcsv"]).clean(), &csv);
+    let merged = run(&["merge", &file("shard-2.jsonl.zst"), &file("shard-1.jsonl.zst")]).clean();
+    assert_extends(&merged, &csv);
 }
 
 #[test]
@@ -151,7 +160,7 @@ fn the_second_releases_unfinished_run_is_kept_and_its_journal_is_read() {
     run(&["analyze", &games, "-d4", "--plies=5-", "-o", &output, "--resume"])
         .complains(1, &["cannot resume", "written with net \"207fe0f67a13\""]);
     assert_eq!(read(&output), written);
-    assert_eq!(run(&["analyze", &format!("{output}.journal"), "-fcsv"]).clean(), written);
+    assert_extends(&run(&["analyze", &format!("{output}.journal"), "-fcsv"]).clean(), &written);
 }
 
 #[test]

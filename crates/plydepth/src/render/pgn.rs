@@ -95,11 +95,7 @@ fn notes_on<'a>(
     // One of ours that the user has written in was not removed.
     let is_there =
         users.any(|note| matches!(note, Annotation::Variation(line) if line.moves == best.moves));
-    let has_better = match &record.confirmation {
-        Some(deeper) => deeper.rival.value > deeper.played.value,
-        None => record.played_index().is_some_and(|index| index > 0),
-    };
-    if has_better && !is_there {
+    if review.better().is_some() && !is_there {
         best.annotate(Annotation::Comment(BEST_LINE.to_owned()));
         notes.push(Annotation::Variation(best));
     }
