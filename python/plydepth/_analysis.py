@@ -70,7 +70,7 @@ class Analysis:
         return {name: self.record.get(name) for name in MEASURES}
 
     def verdict(self) -> dict[str, Any] | None:
-        """On the move played, if any: its `grade`, `points_lost`, `fault` and `explanation`."""
+        """On the move played, if any: its `grade`, `points_lost`, `reason`, `themes` and so on."""
         verdict: dict[str, Any] | None = json.loads(_native.verdict(json.dumps(self.record)))
         return verdict
 

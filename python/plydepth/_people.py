@@ -150,6 +150,7 @@ def puzzles(
     *,
     confirm_depth: int | None = None,
     in_game_order: bool = False,
+    themes: Sequence[str] = (),
     min_hazard: float | None = None,
     max_hazard: float | None = None,
     min_difficulty: float | None = None,
@@ -166,6 +167,7 @@ def puzzles(
     options = {
         "confirm_depth": confirm_depth,
         "in_game_order": in_game_order,
+        "themes": [themes] if isinstance(themes, str) else list(themes),
         "min_hazard": min_hazard,
         "max_hazard": max_hazard,
         "min_difficulty": min_difficulty,

@@ -134,3 +134,21 @@ fn a_solution_that_misses_a_mate_in_one_gets_no_rating() {
     slow.complains(0, &["Ra7 misses a mate in one, Ra8#"]);
     assert!(slow.out.contains("\"puzzle_rating\":null"), "{slow:?}");
 }
+
+#[test]
+fn puzzles_have_themes_and_can_be_chosen_by_them() {
+    let list = "FEN,Solution\nr3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1,Nc7+ Kd7 Nxa8\n\
+        6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1,Ra8#\n";
+    let rated = run_on(list, &["puzzles", "--rate", "-"]).json();
+    assert_eq!(rated[0]["themes"], serde_json::json!(["fork"]));
+    assert_eq!(rated[1]["themes"], serde_json::json!(["backRankMate", "mate", "mateIn1"]));
+
+    let games = "[FEN \"r3k2r/pp3ppp/8/3N4/8/8/PP3PPP/R3K3 w - - 0 20\"] 20. h3 *\n\n\
+        [FEN \"6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1\"] 1. h3 *";
+    let best = |theme| {
+        let found = run_on(games, &["puzzles", "-", "-d6", "-fjsonl", "--theme", theme]).out;
+        let found = crate::command::json_lines(&found);
+        found.iter().map(|puzzle| puzzle["best_san"].to_string()).collect::<String>()
+    };
+    assert_eq!(["fork", "mate", "skewer"].map(best), ["\"Nc7+\"", "\"Ra8#\"", ""]);
+}

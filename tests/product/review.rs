@@ -55,8 +55,16 @@ fn the_review_leaves_the_table_and_the_measures_as_they_are() {
 #[test]
 fn a_short_mate_that_is_missed_or_allowed_is_marked_and_named() {
     let cases = [
-        ("6k1/5ppp/8/8/1r6/8/5PPP/R2Q2K1 w - - 0 1", "1. h3", "1.h3? misses mate in 1: 1.Qd8#."),
-        ("6k1/5ppp/8/8/8/8/5PPP/4Q1K1 b - - 0 1", "1... Kh8", "1...Kh8? allows mate in 1: 2.Qe8#."),
+        (
+            "6k1/5ppp/8/8/1r6/8/5PPP/R2Q2K1 w - - 0 1",
+            "1. h3",
+            "1.h3? misses a back-rank mate in 1: 1.Qd8#.",
+        ),
+        (
+            "6k1/5ppp/8/8/8/8/5PPP/4Q1K1 b - - 0 1",
+            "1... Kh8",
+            "allows a back-rank mate in 1: 2.Qe8#.",
+        ),
         (
             "7k/8/6K1/8/8/8/8/1Q6 w - - 0 1",
             "1. Qb7",
@@ -83,7 +91,7 @@ fn an_error_has_its_refutation_its_cost_a_better_move_a_depth_and_a_chance() {
     let text = said(game, &["-d9", "--plies=11"]);
     let parts = [
         "6.Nxd5??",
-        "Black wins a knight for a pawn with 6...Nxd5 7.Bxd8 Bb4+",
+        "a knight for a pawn on balance with 6...Nxd5 7.Bxd8 Bb4+",
         "Better is 6.",
         "shows from depth",
         "players rated 1500 over the board make the same error",
@@ -188,7 +196,7 @@ fn a_rare_find_is_praised_though_its_rivals_are_only_inaccuracies() {
 #[test]
 fn a_win_that_is_given_up_to_a_perpetual_check_is_called_so() {
     let text = said(&from("2kr1r2/R7/1Kp5/1p5p/8/7P/PP3p2/8 b - - 2 38", "38... Kb8"), &[]);
-    assert!(text.contains("It allows a draw by repetition: 39.Rb7+"), "{text}");
+    assert!(text.contains("allows a draw by perpetual check: 39.Rb7+"), "{text}");
 }
 
 #[test]
@@ -197,4 +205,25 @@ fn a_rook_that_is_hung_after_fifty_unclaimed_moves_is_a_blunder() {
         marks(&crate::command::read("tests/cases/more/past-fifty.pgn"), &["-d6"])[0][0],
         "??"
     );
+}
+
+#[test]
+fn a_queen_that_is_left_to_be_taken_is_named_as_that() {
+    let game = from("6k1/1p2Qrb1/pq4p1/5b1p/PB1p4/4P1P1/5P1R/R3K3 w Q - 2 26", "26. Rb1");
+    let text = said(&game, &["-d8"]);
+    assert!(
+        text.contains("leaves the queen to 26...Rxe7") && !text.contains("from depth"),
+        "{text}"
+    );
+    let row = &csv_rows(&run_on(&game, &["analyze", "-", "-d8", "-fcsv"]).out)[0];
+    assert_eq!([&row["fault"], &row["reason"]], ["hung piece", "threat"]);
+}
+
+#[test]
+fn a_games_values_are_for_white_and_its_pgn_has_a_variation_only_for_an_error() {
+    let game = "1. e4 e5 2. Nf3 Qh4 3. Nxh4 a6 *";
+    let text = said(game, &["-d6"]);
+    assert!(text.contains("2...Qh4?? +") && text.contains("hangs the queen to 3.Nxh4"), "{text}");
+    let pgn = run_on(game, &["analyze", "-", "-d6", "-fpgn"]).out;
+    assert_eq!(pgn.matches("best]").count(), pgn.matches("mark=").count(), "{pgn}");
 }

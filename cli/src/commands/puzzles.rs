@@ -2,6 +2,7 @@ use anyhow::{Result, ensure};
 use plydepth::Depth;
 use plydepth::puzzles::{PuzzleOptions, rate};
 use plydepth::render::PuzzleFormat;
+use plydepth::review::Theme;
 
 use crate::args::output::OutputArgs;
 use crate::args::players::ModelArgs;
@@ -11,7 +12,8 @@ use crate::args::{choice, request};
 use crate::console::Console;
 
 /// Every given puzzle is rated, by a search and a model that suit each other.
-const NOT_FOR_RATING: [&str; 20] = [
+const NOT_FOR_RATING: [&str; 21] = [
+    "theme",
     "confirm_depth",
     "min_hazard",
     "max_hazard",
@@ -37,7 +39,7 @@ const NOT_FOR_RATING: [&str; 20] = [
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plydepth puzzles games.pgn --player Fischer -o homework.html
-  plydepth puzzles games.pgn --min-hazard 0.3 --format csv
+  plydepth puzzles games.pgn --theme fork,pin --format csv
   plydepth puzzles --rate puzzles.csv --format jsonl")]
 pub struct Args {
     /// Rate the puzzles in FILE on lichess's scale: its CSV, or one with the columns FEN and Solution
@@ -54,6 +56,9 @@ pub struct Args {
     /// Write each puzzle as soon as it is confirmed, and not from easy to hard
     #[arg(long)]
     in_game_order: bool,
+    /// Keep only puzzles with one of these themes, by their names on lichess; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = choice::<Theme>())]
+    theme: Vec<Theme>,
     /// The least hazard, from 0 to 1: how likely a natural move is to be a mistake
     #[arg(long, value_name = "X", value_parser = share)]
     min_hazard: Option<f64>,
@@ -94,6 +99,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let mut options = PuzzleOptions::default();
     options.confirm_depth = args.confirm_depth;
     options.in_game_order = args.in_game_order;
+    options.themes.clone_from(&args.theme);
     options.min_hazard = args.min_hazard;
     options.max_hazard = args.max_hazard;
     options.min_difficulty = args.min_difficulty;

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub use plydepth_core::motif::Theme;
 pub use plydepth_core::record::{Confirmation, Practical, Variation};
 pub use plydepth_core::review::{Accuracy, GameReview, PositionReview, Summary, ValuedLine};
-pub use plydepth_core::verdict::{Fault, Grade, Verdict};
+pub use plydepth_core::verdict::{Fault, Grade, Reason, Verdict};

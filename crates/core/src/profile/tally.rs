@@ -11,7 +11,7 @@ use crate::forecast::{Exclusions, Expectation, PlayerModel};
 use crate::record::{Pool, Record};
 use crate::review::is_hard;
 use crate::verdict::{
-    Contest, Fault, Grade, Verdict, decisive_mate, depth_of_the_point, spoils_a_win,
+    Contender, Contest, Fault, Grade, Verdict, decisive_mate, depth_of_the_point, spoils_a_win,
 };
 
 /// From this pressure of time a player is short of it: 30 seconds in blitz, and 7.5 minutes in a classical game.
@@ -89,9 +89,10 @@ impl MoveTally {
                 && let Some(grade) = Grade::of_error(best.value(), row.value())
                 && (grade >= Grade::Mistake || decisive_mate(best.value(), row.value()).is_some())
             {
-                let fault = Fault::of(record, row, best);
+                let fault = Fault::of(record, &Contender::of(row), &Contender::of(best));
                 let spoils = spoils_a_win(best.value(), row.value());
-                for topic in topics(grade, fault, depth_of_the_point(best, row), spoils) {
+                let depth = fault.depth().or_else(|| depth_of_the_point(best, row));
+                for topic in topics(grade, fault, depth, spoils) {
                     *expected.entry(topic).or_default() += chance;
                 }
             }

@@ -10,6 +10,7 @@ use super::rating::Rater;
 use super::solution::{MOST_ANSWERS, Step, playable, solve};
 use crate::analysis::Pipeline;
 use crate::forecast::{Conditions, Forecasting, PlayerModel};
+use crate::motif::{Theme, themes};
 use crate::record::{Record, placement};
 use crate::task::Task;
 use crate::verdict::is_sound;
@@ -82,6 +83,11 @@ impl Puzzle {
     /// Returns the solution in UCI notation, ending with the solver's move.
     pub fn solution(&self) -> Vec<String> {
         self.solution.iter().map(|&step| self.candidate.task.position.uci(step)).collect()
+    }
+
+    /// Returns the tactics of the solution.
+    pub fn themes(&self) -> Vec<Theme> {
+        themes(self.candidate.task.position.chess(), &self.solution)
     }
 
     /// Every first move that is accepted, in UCI notation, the best first.

@@ -5,9 +5,9 @@ use shakmaty::{Move, Position as _};
 
 use super::step_features::{OF_STEP, of_step};
 use crate::measures::search_and_measure;
+use crate::motif::balance;
 use crate::table::OwnSearch;
 use crate::task::Task;
-use crate::verdict::balance;
 use crate::{Error, Position};
 
 /// Later moves of a solution are not searched, and only count as its length.

@@ -71,10 +71,17 @@ impl<'a> PositionReview<'a> {
             .filter(|_| self.verdict.as_ref().is_some_and(|verdict| verdict.grade.is_error()))
     }
 
-    /// Returns the position's value for the side to move, by the deepest search of it.
+    /// Returns the best move and its line, by the deepest search of the position. Of two that tie, it is
+    /// the move played.
+    pub fn best(&self) -> Option<ValuedLine> {
+        let deepest = self.rival.iter().chain(&self.played).max_by_key(|line| line.value).cloned();
+        let by_table = |row: &MoveRecord| ValuedLine { moves: row.line(), value: row.value() };
+        deepest.or_else(|| self.record.best_move().map(by_table))
+    }
+
+    /// Returns the value of that move, for the side to move.
     pub fn value(&self) -> Option<Centipawns> {
-        let deepest = self.played.iter().chain(&self.rival).map(|line| line.value).max();
-        deepest.or(self.record.best_move().map(MoveRecord::value))
+        self.best().map(|best| best.value)
     }
 
     pub(super) fn add_forecast(&mut self) {

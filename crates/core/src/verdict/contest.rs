@@ -5,13 +5,13 @@ use std::cell::OnceCell;
 
 use plydepth_input::prelude::*;
 use plydepth_metrics::mistakes::INACCURACY;
-use shakmaty::Move;
 
+use super::contender::Contender;
 use super::grade::Grade;
-use super::material::{is_recapture, sacrificed, wins_at_once};
+use super::material::{is_recapture, sacrificed, wins_at_least};
 use super::values::points_between;
 use crate::forecast::PlayerModel;
-use crate::record::{MoveRecord, Pool, Record, Variation};
+use crate::record::{Pool, Record, Variation};
 use crate::{Centipawns, Position};
 
 /// A move is hard to find if fewer than this share of players do, and brilliant if fewer than that.
@@ -20,13 +20,6 @@ pub const FEW: [f64; 2] = [0.4, 0.08];
 const WORST_PRAISED: Centipawns = Centipawns(-200);
 /// Whom an unrated player is measured against.
 const USUAL_RATING: u16 = 1800;
-
-/// A move with its value and its line.
-pub struct Contender<'a> {
-    pub row: &'a MoveRecord,
-    pub value: Centipawns,
-    pub line: Vec<Move>,
-}
 
 /// The move played, and the best of the others.
 pub struct Contest<'a> {
@@ -41,8 +34,6 @@ pub struct Contest<'a> {
 impl<'a> Contest<'a> {
     pub fn of(record: &'a Record) -> Option<Self> {
         let played = record.played_move()?;
-        let by_table =
-            |row: &'a MoveRecord| Contender { row, value: row.value(), line: row.line() };
         let by_search = |variation: &Variation| {
             let row = record.row(*variation.line.first()?)?;
             Some(Contender { row, value: variation.value, line: variation.line.clone() })
@@ -53,8 +44,8 @@ impl<'a> Contest<'a> {
         let (played, rival) = match deeper {
             Some((played, rival)) => (played, Some(rival)),
             None => (
-                by_table(played),
-                record.moves.iter().find(|row| row.uci != played.uci).map(by_table),
+                Contender::of(played),
+                record.moves.iter().find(|row| row.uci != played.uci).map(Contender::of),
             ),
         };
         Some(Self {
@@ -74,7 +65,7 @@ impl<'a> Contest<'a> {
         let stands_out = (is_only_move || points_between(played.value, rival.value) >= INACCURACY)
             && played.value >= WORST_PRAISED
             && !is_recapture(position, record.context.previous, first_move)
-            && !(wins_at_once(position, first_move) && record.leads_from() == 1)
+            && !(wins_at_least(position.chess(), first_move, 1) && record.leads_from() == 1)
             && played.value.mate_in_moves() != Some(1);
         if !stands_out {
             return None;

@@ -1,11 +1,12 @@
-//! What kind of error a move is. It reads the table alone, so it can say so of every legal move.
+//! What kind of error a move is. It needs only values and lines, so it can say so of every row of a table.
 
 use plydepth_input::prelude::*;
 use plydepth_metrics::mistakes::{BLUNDER, winning_chances};
 use serde::Serialize;
 use shakmaty::{Move, Position as _};
 
-use super::material::{Gain, sacrificed};
+use super::contender::Contender;
+use super::material::{Gain, sacrificed, taken_by, wins_at_least};
 use super::values::{mate, points_between};
 use crate::record::{MoveRecord, Record};
 use crate::{Centipawns, Position};
@@ -50,43 +51,58 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// Tells what kind of error `row` is, compared with `best`.
-    pub fn of(record: &Record, row: &MoveRecord, best: &MoveRecord) -> Self {
+    /// Tells what kind of error `played` is, compared with `best`.
+    pub fn of(record: &Record, played: &Contender, best: &Contender) -> Self {
         let position = &record.position;
-        if let Some(fault) = decisive_mate(best.value(), row.value()) {
+        if let Some(fault) = decisive_mate(best.value, played.value) {
             return fault;
         }
-        let [worse, better] = [row, best].map(MoveRecord::line);
-        let [gain, missed] = [&worse, &better].map(|line| Gain::of(position, line).pawns());
-        let is_plain = depth_of_the_point(best, row).is_some_and(|depth| depth <= PLAIN_DEPTH);
+        let Some((&error, refutation)) = played.line.split_first() else { return Self::Other };
+        let [gain, missed] =
+            [played, best].map(|contender| Gain::of(position, &contender.line).pawns());
+        let is_plain =
+            depth_of_the_point(best.row, played.row).is_some_and(|depth| depth <= PLAIN_DEPTH);
+        let takes = |&reply: &Move| {
+            wins_at_least(position.after(&[error]).chess(), reply, 100 * (taken_by(error) + 2))
+        };
+        let is_taken = gain <= -2 && refutation.first().is_some_and(takes);
+        let values = &played.row.values;
         let looks_good = |column: usize| {
             let top =
                 record.moves.iter().map(|other| other.values[column]).max().unwrap_or_default();
-            points_between(top, row.values[column]) <= TEMPTING
+            points_between(top, values[column]) <= TEMPTING
         };
-        let is_mated = mate(row.value(), -1).is_some();
+        let is_mated = mate(played.value, -1).is_some();
         // The lines may end before a combination does.
-        let is_large = points_between(best.value(), row.value()) >= BLUNDER;
-        match worse.first() {
-            Some(&played) if is_plain && sacrificed(position, played).is_some() => Self::HungPiece,
-            Some(played)
-                if !is_plain
-                    && played.is_capture()
-                    && (gain < 0 || is_mated)
-                    && (0..row.values.len()).any(looks_good) =>
-            {
-                Self::Trap
-            }
-            _ if is_mated || gain < 0 && gain < missed && -gain >= missed => Self::AllowedTactic,
-            _ if mate(best.value(), 1).is_some() || missed > gain.max(0) => Self::MissedTactic,
-            _ if is_large && best.value() >= WINNING && is_forcing(position, &better) => {
-                Self::MissedTactic
-            }
-            Some(&played) if is_large && is_forcing(&position.after(&[played]), &worse[1..]) => {
-                Self::AllowedTactic
-            }
-            _ => Self::Other,
+        let is_large = points_between(best.value, played.value) >= BLUNDER;
+        if is_plain && sacrificed(position, error).is_some() {
+            Self::HungPiece
+        } else if !is_plain
+            && error.is_capture()
+            && (gain < 0 || is_mated)
+            && (0..values.len()).any(looks_good)
+        {
+            Self::Trap
+        } else if is_taken {
+            Self::HungPiece
+        } else if is_mated || gain < 0 && gain < missed && -gain >= missed {
+            Self::AllowedTactic
+        } else if mate(best.value, 1).is_some()
+            || missed > gain.max(0)
+            || is_large && best.value >= WINNING && is_forcing(position, &best.line)
+        {
+            Self::MissedTactic
+        } else if is_large && is_forcing(&position.after(&[error]), refutation) {
+            Self::AllowedTactic
+        } else {
+            Self::Other
         }
+    }
+
+    /// The depth from which an error of this kind shows, if the kind alone tells. A hung piece is
+    /// seen at once, even where the table needs depth to find how good the best move is.
+    pub fn depth(self) -> Option<usize> {
+        (self == Self::HungPiece).then_some(1)
     }
 }
 

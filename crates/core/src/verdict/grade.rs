@@ -5,8 +5,10 @@ use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE};
 use serde::Serialize;
 
 use super::fault::{Fault, decisive_mate};
+use super::reason::Reason;
 use super::values::points_between;
 use crate::Centipawns;
+use crate::motif::Theme;
 use crate::record::{Confirmation, MoveRecord, Record};
 
 /// How good a move is. It displays in words.
@@ -85,13 +87,17 @@ pub struct Verdict {
     pub is_confirmed: bool,
     /// The kind of an error.
     pub fault: Option<Fault>,
+    /// What explains a marked move or an only move.
+    pub reason: Option<Reason>,
+    /// The tactics in the line that the reason is about.
+    pub themes: Vec<Theme>,
     /// Whether an error leaves a won position level or worse.
     pub spoils_a_win: bool,
     /// The depth from which the table shows an error or a find. It is missing if only the deeper search does.
     pub depth: Option<usize>,
     /// The rating that an error or a find is measured at, and the share of such players who play it.
     pub chance: Option<(u16, f64)>,
-    /// The reason, in a few sentences.
+    /// The verdict, in a few sentences.
     pub explanation: String,
 }
 

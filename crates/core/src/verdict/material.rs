@@ -4,15 +4,19 @@ use plydepth_engine::Board;
 use plydepth_engine::board::MoveList;
 use plydepth_input::prelude::*;
 use shakmaty::uci::UciMove;
-use shakmaty::{ByRole, Color, Move, Piece, Position as _, Role, Square};
+use shakmaty::{ByRole, Chess, Move, Position as _, Role, Square};
 
+use super::words::{listed, role_name};
 use crate::Position;
+use crate::motif::worth;
 
 /// The far end of an engine's line is its least sure part.
 const FURTHEST_PLY: usize = 10;
 /// A pawn that falls after more is not what the line is about.
 const MOST_QUIET_PLIES: usize = 4;
-const PAWNS: ByRole<i32> = ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
+
+/// A gain is complete once so many plies have passed without a capture.
+const SETTLING_PLIES: usize = 3;
 
 /// The pieces that the side which starts a line gains on the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,7 +30,17 @@ impl Gain {
     /// The count from which all are near the last, since a pawn that falls later is beside the point.
     pub fn of(start: &Position, line: &[Move]) -> Self {
         let counts = Self::counts(start, line);
+        // Values say little about material in a decided game, so its lines may give more away for nothing.
+        let is_settled = |count: &Self| {
+            let later = line.get(count.plies..count.plies + SETTLING_PLIES);
+            count.pawns().abs() > 1
+                && later.is_some_and(|later| !later.iter().any(|step| step.is_capture()))
+        };
         let last = counts.last().map_or(0, |count| count.pawns());
+        let is_mostly_kept = |count: &Self| 2 * last * count.pawns().signum() > count.pawns().abs();
+        if let Some(settled) = counts.iter().copied().find(is_settled).filter(is_mostly_kept) {
+            return settled;
+        }
         let lasts = |count: &&Self| 3 * (count.pawns() - last).abs() <= last.abs();
         let first = counts.iter().rev().take_while(lasts).last().copied().filter(|_| last != 0);
         let is_forced = |count: &Self| {
@@ -70,7 +84,12 @@ impl Gain {
     }
 
     pub fn pawns(self) -> i32 {
-        Role::ALL.into_iter().map(|role| PAWNS.get(role) * self.pieces.get(role)).sum()
+        Role::ALL.into_iter().map(|role| worth(role) * self.pieces.get(role)).sum()
+    }
+
+    /// How many pieces and pawns the two sides have lost, less those that cancel.
+    pub fn pieces(self) -> usize {
+        self.pieces.into_iter().map(|count| count.unsigned_abs() as usize).sum()
     }
 
     /// What the side that is ahead has won, such as "the exchange" or "a knight for a pawn".
@@ -104,22 +123,8 @@ impl Gain {
     }
 }
 
-/// By how many pawns' worth a side is ahead.
-pub fn balance(board: &shakmaty::Board, side: Color) -> i32 {
-    let worth =
-        |(_, piece): (_, Piece)| PAWNS.get(piece.role) * if piece.color == side { 1 } else { -1 };
-    board.iter().map(worth).sum()
-}
-
-fn listed(names: &[String]) -> String {
-    match names {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => names.concat(),
-    }
-}
-
 fn counted(role: Role, count: i32) -> String {
-    let name = ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1];
+    let name = role_name(role);
     match count {
         1 if role == Role::Queen => "the queen".to_owned(),
         1 => format!("a {name}"),
@@ -131,7 +136,7 @@ fn counted(role: Role, count: i32) -> String {
 
 /// Returns what a move captures, in pawns.
 pub fn taken_by(played: Move) -> i32 {
-    played.capture().map_or(0, |role| *PAWNS.get(role))
+    played.capture().map_or(0, worth)
 }
 
 /// Where a move leaves more than a pawn to be taken, beyond what it took itself.
@@ -157,14 +162,10 @@ pub fn is_recapture(position: &Position, previous: Option<UciMove>, played: Move
     played.is_capture() && lands_there && position.chess().halfmoves() == 0
 }
 
-/// Whether the exchange that it starts wins something at once.
-pub fn wins_at_once(position: &Position, played: Move) -> bool {
-    let board = Board::from(position.chess());
-    board.import(played).is_some_and(|capture| board.see_ge(capture, 1))
-}
-
-pub fn side_name(side: Color) -> &'static str {
-    side.fold_wb("White", "Black")
+/// Whether the exchange that a move starts wins so many centipawns.
+pub fn wins_at_least(position: &Chess, played: Move, least: i32) -> bool {
+    let board = Board::from(position);
+    board.import(played).is_some_and(|capture| board.see_ge(capture, least))
 }
 
 #[cfg(test)]
@@ -197,6 +198,11 @@ mod tests {
         assert_eq!(gain(rook, "Rb8 Qxb8+ Kh7 Qf8 Qc5 Bxf5+ Bxf5 Qxf5+").1, "a rook");
         let slow = "r5k1/pp5p/4R1pn/6N1/3pP3/3P4/P5PP/7K b - - 0 22";
         assert_eq!(gain(slow, "Rf8 h3 Nf7 Nf3 a5 Re7 b5 Ra7 Rc8 Rxa5").0, 0);
+        let lost = "r4r2/pp4kp/3p1np1/q4b2/2Pp4/2N5/PP2BPP1/R2QK2R w KQ - 0 17";
+        assert_eq!(
+            gain(lost, "Qd2 dxc3 bxc3 Rae8 O-O Bd7 Rad1 Qc5 Qh6+ Kxh6").1,
+            "a knight for a pawn"
+        );
         let fork = "r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1";
         assert_eq!(
             gain(fork, "Nc7+ Kd7 Nxa8 Kc6 h3 Kb7 h4 Kxa8 h5"),

@@ -8,6 +8,7 @@ use crate::analysis::job::records;
 use crate::analysis::worker::Worker;
 use crate::parallel::map_in_order;
 use crate::{Depth, Error, Model, Monitor, Settings, Source};
+use plydepth_core::motif::Theme;
 use plydepth_core::puzzles::{Candidate, Puzzle, Rater, Searches, Seen};
 use plydepth_core::record::placement;
 use plydepth_core::task::Task;
@@ -38,6 +39,8 @@ pub struct PuzzleOptions {
     pub min_difficulty_rating: Option<u16>,
     /// The greatest [`Puzzle::difficulty_rating`].
     pub max_difficulty_rating: Option<u16>,
+    /// Keeps only the puzzles that have one of these themes, unless there are none.
+    pub themes: Vec<Theme>,
     /// Gives each puzzle as soon as it is confirmed, and not all at the end from easy to hard.
     pub in_game_order: bool,
     /// Rates the puzzles; by default the embedded one of each game's pool.
@@ -130,7 +133,8 @@ impl PuzzleOptions {
                 && most.is_none_or(|most| value.is_some_and(|value| value <= most))
         };
         let ratings = |limits: [Option<u16>; 2]| limits.map(|limit| limit.map(f64::from));
-        is_within(Some(puzzle.hazard), [self.min_hazard, self.max_hazard])
+        (self.themes.is_empty() || puzzle.themes().iter().any(|theme| self.themes.contains(theme)))
+            && is_within(Some(puzzle.hazard), [self.min_hazard, self.max_hazard])
             && is_within(Some(puzzle.difficulty), [self.min_difficulty, self.max_difficulty])
             && is_within(
                 Some(puzzle.puzzle_rating.round()),

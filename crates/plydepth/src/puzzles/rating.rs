@@ -8,6 +8,7 @@ use crate::parallel::{map_in_order, until_error};
 use crate::source::Input;
 use crate::{Error, Item, Monitor, Notice, Position, Progress, Settings, Source, Tags};
 use plydepth_core::analysis::Planner;
+use plydepth_core::motif::{Theme, themes};
 use plydepth_core::puzzles::Rater;
 
 /// A puzzle that was given, and how hard it is.
@@ -22,6 +23,8 @@ pub struct RatedPuzzle {
     pub solution: Vec<String>,
     /// The rating on lichess's scale. A puzzle without a solution has none.
     pub puzzle_rating: Option<f64>,
+    /// The tactics of the solution.
+    pub themes: Vec<Theme>,
     /// What the rating is worked out from. Their number and meaning may change in any release.
     pub features: Vec<f64>,
 }
@@ -81,6 +84,7 @@ pub fn rate(
         let (puzzle_rating, features) = rated.unzip();
         let solution = moves.iter().map(|&step| position.uci(step)).collect();
         Ok(RatedPuzzle {
+            themes: themes(position.chess(), &moves),
             position,
             tags,
             solution,

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use shakmaty::{Color, KnownOutcome};
 
 use crate::Record;
-use crate::review::Verdict;
+use crate::review::{Theme, Verdict};
 use plydepth_core::formats::FORMAT_VERSION;
 use plydepth_core::record::{MEASURE_NAMES, measure_values};
 use plydepth_core::review::PositionReview;
@@ -21,6 +21,8 @@ pub enum Cell {
     Whole(i128),
     Number(f64),
     Truth(bool),
+    /// CSV parts them by blanks.
+    Themes(Vec<Theme>),
 }
 
 pub fn text(text: Option<impl Into<String>>) -> Option<Cell> {
@@ -131,6 +133,8 @@ impl Row {
             ("verdict_points_lost", number(verdict.map(|verdict| verdict.points_lost))),
             ("confirmed", verdict.map(|verdict| Cell::Truth(verdict.is_confirmed))),
             ("fault", text(verdict.and_then(|verdict| Some(verdict.fault?.to_string())))),
+            ("reason", text(verdict.and_then(|verdict| Some(verdict.reason?.to_string())))),
+            ("themes", verdict.map(|verdict| Cell::Themes(verdict.themes.clone()))),
         ])
     }
 
@@ -176,6 +180,7 @@ impl Row {
             Some(Cell::Whole(number)) => number.to_string(),
             Some(Cell::Number(number)) => number.to_string(),
             Some(Cell::Truth(truth)) => truth.to_string(),
+            Some(Cell::Themes(themes)) => theme_names(themes),
         });
         header.unwrap_or_default() + &csv_line(shown)
     }
@@ -185,6 +190,10 @@ impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, cell)| (name, cell)))
     }
+}
+
+pub fn theme_names(themes: &[Theme]) -> String {
+    themes.iter().map(<&str>::from).collect::<Vec<_>>().join(" ")
 }
 
 /// Returns one line, quoted where it must be.

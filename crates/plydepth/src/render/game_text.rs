@@ -7,7 +7,8 @@ use shakmaty::Position as _;
 use super::text::{decimal, paragraph, percent, points, printable};
 use crate::Record;
 use crate::review::Verdict;
-use plydepth_core::review::PositionReview;
+use plydepth_core::review::{PositionReview, ValuedLine};
+use plydepth_core::verdict::for_white;
 
 const INDENT: usize = 8;
 const MEASURES: &str = "hazard  complexity  difficulty  discrimination";
@@ -48,13 +49,15 @@ pub fn line(review: &PositionReview) -> String {
     let best = record.moves.first();
     let verdict = review.verdict.as_ref();
     let mark = review.mark();
-    let [played_text, best_text] =
-        [(record.played_move(), mark), (best, None)].map(|(row, mark)| match row {
-            Some(row) => {
-                format!("{:<8}{:>7}", row.san.clone() + mark.unwrap_or_default(), row.value())
-            }
-            None => format!("{:<8}{:>7}", "-", "-"),
-        });
+    let cells = |line: Option<&ValuedLine>, mark: Option<&str>| match line {
+        Some(ValuedLine { moves, value }) => {
+            let name = record.position.san(moves[0]) + mark.unwrap_or_default();
+            format!("{name:<8}{:>7}", for_white(record.mover(), *value))
+        }
+        None => format!("{:<8}{:>7}", "-", "-"),
+    };
+    let played_text = cells(review.played.as_ref(), mark);
+    let best_text = cells(review.best().as_ref(), None);
     let forecast = record.forecast.as_ref();
     let (finds, errs) =
         forecast.map(|forecast| (forecast.chance_of_best, forecast.chance_of_mistake)).unzip();

@@ -5,6 +5,7 @@ use plydepth_input::prelude::*;
 use super::text::printable;
 use crate::MoveRecord;
 use plydepth_core::puzzles::Puzzle;
+use plydepth_core::verdict::value_name;
 
 pub fn trap(puzzle: &Puzzle) -> Option<&MoveRecord> {
     puzzle.record.row(puzzle.candidate.avoid?)
@@ -12,6 +13,10 @@ pub fn trap(puzzle: &Puzzle) -> Option<&MoveRecord> {
 
 pub fn side(puzzle: &Puzzle) -> &'static str {
     puzzle.record.mover().fold_wb("White", "Black")
+}
+
+pub fn value_of(puzzle: &Puzzle, row: &MoveRecord) -> String {
+    value_name(puzzle.record.mover(), row.value())
 }
 
 pub fn task(puzzle: &Puzzle) -> String {
@@ -42,14 +47,14 @@ pub fn why(puzzle: &Puzzle) -> String {
             .line()
             .get(..2)
             .map(|line| format!(" after {}", position.after(&line[..1]).san(line[1])));
-        format!(", and {} {}{}", row.san, row.value(), reply.unwrap_or_default())
+        format!(", and {} to {}{}", row.san, value_of(puzzle, row), reply.unwrap_or_default())
     });
     let game =
         ["White", "Black"].map(|side| record.context.tags.known(side).unwrap_or(side)).join(" – ");
     printable(&format!(
-        "{} is worth {}{}. From {game}; rated {:.0}.",
+        "{} leads to {}{}. From {game}; rated {:.0}.",
         best.san,
-        best.value(),
+        value_of(puzzle, best),
         beside.unwrap_or_default(),
         puzzle.puzzle_rating
     ))

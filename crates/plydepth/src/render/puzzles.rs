@@ -4,8 +4,8 @@ use plydepth_input::prelude::*;
 use plydepth_input::{Annotation, Glyph, Line};
 use shakmaty::{Move, Position as _};
 
-use super::csv::{Cell, Row, csv_line, number, text, whole};
-use super::puzzle_text::{side, task, trap, why};
+use super::csv::{Cell, Row, csv_line, number, text, theme_names, whole};
+use super::puzzle_text::{side, task, trap, value_of, why};
 use crate::json::json_line;
 use crate::puzzles::RatedPuzzle;
 use crate::{Game, MoveRecord};
@@ -16,7 +16,7 @@ const MOST_VARIATIONS: usize = 8;
 
 type Column = fn(&Puzzle) -> Option<Cell>;
 
-const COLUMNS: [(&str, Column); 18] = [
+const COLUMNS: [(&str, Column); 19] = [
     ("fen", |puzzle| text(Some(puzzle.record.fen()))),
     ("kind", |puzzle| text(Some(puzzle.kind().to_string()))),
     ("best", |puzzle| text(Some(&puzzle.record.moves[0].uci))),
@@ -37,6 +37,7 @@ const COLUMNS: [(&str, Column); 18] = [
     ("hazard", |puzzle| number(Some((puzzle.hazard * 1000.0).round() / 1000.0))),
     ("puzzle_rating", |puzzle| whole(Some(puzzle.puzzle_rating.round() as i64))),
     ("answers", |puzzle| text(Some(puzzle.answers().join(" ")))),
+    ("themes", |puzzle| Some(Cell::Themes(puzzle.themes()))),
 ];
 
 /// How puzzles are written. It parses from its name in lower case.
@@ -111,7 +112,7 @@ impl Row {
         Self::new(COLUMNS.map(|(name, cell)| (name, cell(puzzle))))
     }
 
-    /// Returns a rated puzzle's `fen`, `solution`, `puzzle_rating` and `id`.
+    /// Returns a rated puzzle's `fen`, `solution`, `puzzle_rating`, `id` and `themes`.
     pub fn of_rated_puzzle(puzzle: &RatedPuzzle) -> Self {
         let id = ["PuzzleId", "Id", "column1"].into_iter().find_map(|name| puzzle.tags.get(name));
         Self::new([
@@ -119,6 +120,7 @@ impl Row {
             ("solution", text(Some(puzzle.solution.join(" ")))),
             ("puzzle_rating", whole(puzzle.puzzle_rating.map(|rating| rating.round() as i64))),
             ("id", text(id)),
+            ("themes", Some(Cell::Themes(puzzle.themes.clone()))),
         ])
     }
 }
@@ -129,6 +131,10 @@ fn pgn(puzzle: &Puzzle) -> String {
     let mut tags = record.context.tags.roster();
     tags.set("Result", position.after(&puzzle.solution).chess().outcome().as_str());
     tags.set("PuzzleKind", &puzzle.kind().to_string());
+    let themes = puzzle.themes();
+    if !themes.is_empty() {
+        tags.set("PuzzleThemes", &theme_names(&themes));
+    }
     tags.set("PuzzleHazard", &format!("{:.2}", puzzle.hazard));
     tags.set("PuzzleDifficulty", &format!("{:.2}", puzzle.difficulty));
     if let Some(rating) = puzzle.difficulty_rating {
@@ -155,12 +161,12 @@ fn pgn(puzzle: &Puzzle) -> String {
     };
     for (step, ply) in puzzle.steps.iter().zip((1..).step_by(2)) {
         let other = |row: &MoveRecord| {
-            (ply, variation(row.line(), 1, format!("Also sound: {}.", row.value())))
+            (ply, variation(row.line(), 1, format!("Also sound: {}.", value_of(puzzle, row))))
         };
         annotations.extend(step.answers().skip(1).take(MOST_VARIATIONS).map(other));
     }
     annotations.extend(trap(puzzle).map(|row| {
-        (1, variation(row.line(), 4, format!("An error: it is worth {}.", row.value())))
+        (1, variation(row.line(), 4, format!("An error: it leads to {}.", value_of(puzzle, row))))
     }));
     annotations.sort_by_key(|&(ply, _)| ply);
     Game::new(1, tags, position.clone(), Line { moves: puzzle.solution.clone(), annotations }).pgn()
