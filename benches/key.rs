@@ -42,7 +42,8 @@ fn main() -> Result<()> {
     let positions = key::candidates(&arguments.games, !arguments.tuning)?;
     let missing =
         positions.iter().take(arguments.positions).filter(|(sum, _)| !known.contains_key(sum));
-    let (missing, file) = (Mutex::new(missing), &file);
+    let missing = Mutex::new(missing);
+    let file = &file;
     let next = || missing.lock().unwrap_or_else(PoisonError::into_inner).next();
     (0..rayon::current_num_threads()).into_par_iter().try_for_each(|_| {
         let mut judge = Client::start(&arguments.judge.engine())?;

@@ -35,9 +35,10 @@ struct Case {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (book, games) = (arguments.periods.book()?, arguments.periods.later_games()?);
-    let (mut known, mut rng) =
-        (crate::known_positions(&book, &games), fastrand::Rng::with_seed(arguments.periods.seed));
+    let book = arguments.periods.book()?;
+    let games = arguments.periods.later_games()?;
+    let mut known = crate::known_positions(&book, &games);
+    let mut rng = fastrand::Rng::with_seed(arguments.periods.seed);
     let share =
         arguments.positions as f64 / known.iter().map(|one| one.plays.len()).sum::<usize>() as f64;
     let draws =

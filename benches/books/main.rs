@@ -46,7 +46,8 @@ fn main() -> Result<()> {
         Some(Check::Predict(arguments)) => prediction::run(&arguments)?,
         Some(Check::Theory(arguments)) => theory::run(&arguments)?,
         Some(Check::Openings { periods }) => {
-            let (games, mut seen) = (periods.later_games()?, HashSet::new());
+            let games = periods.later_games()?;
+            let mut seen = HashSet::new();
             let starts = games.iter().filter_map(|game| game.decisions().nth(OPENING_PLIES));
             for fen in starts.map(|(position, _)| position.fen()) {
                 if seen.insert(fen.clone()) {
@@ -78,7 +79,8 @@ struct Periods {
 impl Periods {
     fn between(&self, since: Option<Date>, until: Option<Date>) -> Result<Source> {
         let mut selection = Selection::default();
-        (selection.since, selection.until) = (since, until);
+        selection.since = since;
+        selection.until = until;
         Ok(Source::open(&self.games)?.select(selection))
     }
 
@@ -89,7 +91,8 @@ impl Periods {
 
     /// Shuffled.
     fn later_games(&self) -> Result<Vec<Game>> {
-        let (since, mut later) = (Date::read(&(self.book_until + 1).to_string()), Vec::new());
+        let since = Date::read(&(self.book_until + 1).to_string());
+        let mut later = Vec::new();
         self.between(since, self.until)?.games(&Monitor::default(), |game| {
             later.push(game);
             Ok(())
@@ -118,7 +121,8 @@ struct Known {
 }
 
 fn known_positions(book: &Book, games: &[Game]) -> Vec<Known> {
-    let (mut known, mut all) = (BTreeMap::new(), 0);
+    let mut known = BTreeMap::new();
+    let mut all = 0;
     for game in games {
         let in_span = |(at, _): &(Position, Move)| at.chess().fullmoves().get() <= book.moves();
         for (position, played) in game.decisions().take_while(in_span) {

@@ -38,9 +38,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (book, mut games) = (arguments.periods.book()?, arguments.periods.later_games()?);
+    let book = arguments.periods.book()?;
+    let mut games = arguments.periods.later_games()?;
     games.truncate(arguments.later_games);
-    let (known, mut rival) = (crate::known_positions(&book, &games), Formula::default());
+    let known = crate::known_positions(&book, &games);
+    let mut rival = Formula::default();
     rival.sharpness = arguments.frequency_only;
     let chosen = Chooser::map(arguments.depth, known.iter(), |chooser, known| {
         choices(chooser, &book, &rival, &known.position)
@@ -77,7 +79,8 @@ fn choices(
     rival: &Formula,
     position: &Position,
 ) -> Vec<Option<Move>> {
-    let ((moves, tallies), formula) = (crate::tallies(book, position), Formula::default());
+    let (moves, tallies) = crate::tallies(book, position);
+    let formula = Formula::default();
     let mut known = HashMap::new();
     let mut search = |formula: &Formula, factors: &[Factor]| {
         let rounded =

@@ -26,7 +26,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let [all, tenth, book, bin] =
         ["all.pgn", "tenth.pgn", "book", "bin"].map(|name| folder.path().join(name));
     // PolyGlot stops at the first fault, so both get the games as plydepth writes them.
-    let (mut texts, mut positions) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut positions = Vec::new();
     Source::open(&arguments.games)?.games(&Monitor::default(), |game| {
         let ply = (game.number() % 60) as usize;
         positions.extend(game.decisions().nth(ply).filter(|_| texts.len() % 7 == 0).map(|at| at.0));
@@ -40,7 +41,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let build = |games: &Path| {
         Cost::of(arguments.ours.command().args(["book", "build"]).arg(games).arg("-o").arg(&book))
     };
-    let (small, large) = (build(&tenth)?, build(&all)?);
+    let small = build(&tenth)?;
+    let large = build(&all)?;
     let mut peer = std::process::Command::new(&arguments.polyglot);
     peer.args(["make-book", "-max-ply", "60", "-min-game", "1", "-pgn"])
         .arg(&all)

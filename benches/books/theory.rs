@@ -36,8 +36,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// The number of the engine's last move before either side has left the book.
 fn last_move_in_theory(chooser: &mut Chooser, is_guided: bool, theory: &Book, seed: u64) -> u32 {
-    let (mut position, mut rng) = (Position::default(), fastrand::Rng::with_seed(seed));
-    let (engine, mut last) = (Color::from_white(seed.is_multiple_of(2)), 0);
+    let mut position = Position::default();
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let engine = Color::from_white(seed.is_multiple_of(2));
+    let mut last = 0;
     while position.chess().fullmoves().get() <= theory.moves() {
         let (moves, tallies) = crate::tallies(theory, &position);
         let next: Option<Move> = if position.chess().turn() == engine {

@@ -28,7 +28,8 @@ type Outcome = (Centipawns, f64);
 pub fn run(arguments: &Arguments) -> Result<()> {
     let settings = Settings::default().depth(arguments.depth);
     let draw = |tuning| Sample { tuning, ..arguments.sample.clone() }.draw(arguments.positions);
-    let (training, held_out) = (draw(true)?, draw(false)?);
+    let training = draw(true)?;
+    let held_out = draw(false)?;
     let held_out_values = values(&settings, &held_out)?;
     weigh_a_pawn(&settings, &held_out, &held_out_values)?;
 

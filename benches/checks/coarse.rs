@@ -34,7 +34,8 @@ struct Searched {
 
 fn search(decision: &Decision, request: Request) -> Result<Searched> {
     let root = Root::after(decision.position.history());
-    let (moves, mut last_column) = (root.board().legal_moves(), Vec::new());
+    let moves = root.board().legal_moves();
+    let mut last_column = Vec::new();
     let mut rows = vec![Vec::new(); moves.len()];
     let nodes = AllMoves::new(&Network::embedded(), InstructionSet::best())?.search(
         &root,

@@ -54,7 +54,8 @@ pub struct Case {
 impl Case {
     fn of(record: Record, without: Option<&str>) -> Option<Self> {
         let mover = Color::from_white(record.fen().contains(" w "));
-        let (tags, chance) = (&record.context.tags, record.played_move()?.chance?);
+        let tags = &record.context.tags;
+        let chance = record.played_move()?.chance?;
         let score =
             |winner: Option<Color>| winner.map_or(50.0, |side| 100.0 * f64::from(side == mover));
         (tags.is_held_out() && (without.is_none() || tags.player(mover) != without)).then_some(
@@ -78,7 +79,8 @@ impl Case {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let model = arguments.model.as_ref().map(Model::open).transpose()?;
-    let (settings, mut cases) = (Settings::default().forecast_own_rating(model), Vec::new());
+    let settings = Settings::default().forecast_own_rating(model);
+    let mut cases = Vec::new();
     for file in &arguments.files {
         analysis::analyze(&Source::open([file])?, &settings, &Monitor::default(), |entry| {
             cases.extend(Case::of(entry.record, arguments.without.as_deref()));

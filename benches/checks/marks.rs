@@ -32,7 +32,8 @@ struct Case {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (mut moves, mut suspects) = (0, Vec::new());
+    let mut moves = 0;
+    let mut suspects = Vec::new();
     let source = Source::open(&arguments.files)?;
     analysis::analyze(&source, &Settings::default(), &Monitor::default(), |entry| {
         let record = entry.record;
@@ -56,7 +57,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let played: Vec<_> =
         suspects.iter().map(|(.., record)| played(record)).collect::<Result<_>>()?;
-    let (lost, mut cases) = (arguments.judge.points_lost(&played)?, Vec::new());
+    let lost = arguments.judge.points_lost(&played)?;
+    let mut cases = Vec::new();
     for (((grade, is_doubted, record), lost), (position, played)) in
         suspects.into_iter().zip(lost).zip(played)
     {

@@ -27,7 +27,8 @@ fn grades(decisions: &[Decision]) -> Result<Vec<(Record, Grade)>> {
 /// Of a CSV with the columns Id, FEN, Solution, Rating and Themes.
 pub fn sacrifices(Arguments { file, tuning }: &Arguments) -> Result<()> {
     const LEAST_RATING: u16 = 2600;
-    let (mut first_moves, mut solutions) = (Vec::new(), Vec::new());
+    let mut first_moves = Vec::new();
+    let mut solutions = Vec::new();
     for item in Reader::open([file]) {
         let Item::Position(mut position, tags) = item? else { continue };
         let field = |name| tags.get(name).unwrap_or_default();
@@ -46,7 +47,8 @@ pub fn sacrifices(Arguments { file, tuning }: &Arguments) -> Result<()> {
             }
             position.play_legal(played);
         }
-        let (graded, id) = (grades(&decisions)?, field("Id").to_owned());
+        let graded = grades(&decisions)?;
+        let id = field("Id").to_owned();
         for (record, grade) in graded.iter().filter(|(_, grade)| grade.is_error()) {
             println!("{}: {:?} is our {grade}", record.fen(), record.context.played);
         }
@@ -73,7 +75,8 @@ fn annotated(file: &Path, tuning: bool) -> Result<Vec<(Decision, (u64, bool))>> 
         let is_praised = |ply: usize| game.line().after(ply + 1).any(is_praise);
         if game.tags().is_held_out() != tuning && (0..game.moves().len()).any(is_praised) {
             moves.extend(game.decisions().enumerate().map(|(ply, (position, played))| {
-                let (played, tags) = (Some(played), game.tags().clone());
+                let played = Some(played);
+                let tags = game.tags().clone();
                 (Decision { position, played, tags }, (game.number(), is_praised(ply)))
             }));
         }

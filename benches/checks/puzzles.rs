@@ -35,7 +35,8 @@ impl Sample {
 
 /// Of `plydepth puzzles --format epd`.
 pub fn agreement(sample: &Sample, judge: &Judge) -> Result<()> {
-    let (mut moves, mut kinds) = (Vec::new(), Vec::new());
+    let mut moves = Vec::new();
+    let mut kinds = Vec::new();
     for (number, (mut position, tags)) in sample.draw()?.into_iter().enumerate() {
         let line = tags.get("pv").context("a position has no pv")?;
         for answer in tags.get("bm").context("a position has no bm")?.split(' ') {

@@ -31,8 +31,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (mut ledger, seed) = (Ledger::open(&arguments.moves)?, arguments.sample.seed);
-    let (mut ratings, mut moves) = (Vec::new(), Vec::new());
+    let mut ledger = Ledger::open(&arguments.moves)?;
+    let seed = arguments.sample.seed;
+    let mut ratings = Vec::new();
+    let mut moves = Vec::new();
     for (game, ply) in arguments.sample.plies(arguments.positions)? {
         if let Some((position, played)) = game.decisions().nth(ply)
             && let Some(rating) = game.tags().rating(position.chess().turn())
@@ -69,7 +71,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// What a GUI would send.
 fn commands(game: &Game, ply: usize, rating: u16, seed: u64) -> String {
-    let (start, is_online) = (game.start(), game.tags().is_online());
+    let start = game.start();
+    let is_online = game.tags().is_online();
     let moves: Vec<String> = game.decisions().take(ply).map(|(at, own)| at.uci(own)).collect();
     format!(
         "setoption name UCI_LimitStrength value true\n\

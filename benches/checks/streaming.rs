@@ -40,8 +40,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn write_games(sources: &[PathBuf], count: usize, path: &Path) -> Result<()> {
-    let (mut file, mut reader) =
-        (std::io::BufWriter::new(std::fs::File::create(path)?), Reader::open(sources));
+    let mut file = std::io::BufWriter::new(std::fs::File::create(path)?);
+    let mut reader = Reader::open(sources);
     let mut written = 0;
     while written < count
         && let Some(item) = reader.next()

@@ -48,7 +48,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     println!("{puzzles} held-out puzzles\n| Theme | Puzzles | Precision | Recall | F1 |");
     for (theme, Counts { ours, theirs, both }) in counts {
         let share = |of: u32| f64::from(both) / f64::from(of);
-        let (precision, recall) = (share(ours), share(theirs));
+        let precision = share(ours);
+        let recall = share(theirs);
         println!(
             "| {theme} | {theirs} | {precision:.2} | {recall:.2} | {:.2} |",
             2.0 * share(ours + theirs)

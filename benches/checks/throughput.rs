@@ -72,7 +72,8 @@ fn threads_and_measures(settings: &Settings, decisions: &[Decision]) -> Result<(
             black_box(table.swings());
         }
         measuring += started.elapsed();
-        let (model, started) = (Model::embedded(Pool::default()), Instant::now());
+        let model = Model::embedded(Pool::default());
+        let started = Instant::now();
         for record in &mut records {
             model.forecast(record, 1800);
         }
@@ -104,8 +105,8 @@ fn nodes_a_second(
         variants.push((net.display().to_string(), Analyzer::new(settings.clone().network(net)?)?));
     }
     let mut peer = Client::start(&arguments.peer.engine())?;
-    let (mut totals, mut peer_total) =
-        (vec![(Duration::ZERO, 0); variants.len()], (Duration::ZERO, 0));
+    let mut totals = vec![(Duration::ZERO, 0); variants.len()];
+    let mut peer_total = (Duration::ZERO, 0);
     for decision in decisions {
         for ((_, analyzer), (time, nodes)) in variants.iter_mut().zip(&mut totals) {
             let started = Instant::now();

@@ -28,9 +28,11 @@ pub struct Cost {
 
 impl Cost {
     pub fn of(command: &mut Command) -> Result<Self> {
-        let (started, name) = (Instant::now(), format!("{command:?}"));
+        let started = Instant::now();
+        let name = format!("{command:?}");
         let spawned = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        let (mut child, mut kilobytes) = (spawned.context(name.clone())?, 0);
+        let mut child = spawned.context(name.clone())?;
+        let mut kilobytes = 0;
         loop {
             if let Some(status) = child.try_wait()? {
                 ensure!(status.success(), "{name} failed");

@@ -249,7 +249,8 @@ fn intuit(args: &Intuit) -> Result<()> {
 }
 
 fn rate_puzzles(args: &RatePuzzles) -> Result<()> {
-    let (mut selection, mut examples) = (Selection::default(), Examples::default());
+    let mut selection = Selection::default();
+    let mut examples = Examples::default();
     selection.sample_positions = Some(args.sample);
     let source = Source::open([&args.puzzles])?.select(selection);
     plydepth::puzzles::rate(&source, &Settings::default(), &Monitor::default(), |puzzle| {

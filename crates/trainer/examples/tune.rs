@@ -82,10 +82,11 @@ fn main() -> Result<()> {
         tuner.values.clone_from(&values);
         read(&mut tuner, &changes.replace("none", "").replace(',', "\n"))?;
         println!("{changes}");
-        let (marks, solved) = (tuner.measure(), tuner.solved());
+        let marks = tuner.measure();
+        let solved = tuner.solved();
         for ((mark, solved), depth) in marks.into_iter().zip(solved).zip(1..).skip(5) {
-            let (time, nodes) =
-                (1000.0 * mark.seconds / mark.positions, mark.nodes / mark.positions);
+            let time = 1000.0 * mark.seconds / mark.positions;
+            let nodes = mark.nodes / mark.positions;
             println!(
                 "  depth {depth}: {time:.1} ms, {nodes:.0} nodes, misorder {:.2}, regret {:.2}, {solved:.3} solved",
                 mark.misorder(),

@@ -33,7 +33,9 @@ impl Fit {
 
 impl std::fmt::Display for Fit {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (moves, log_loss, percent) = (self.moves, self.log_loss, 100.0 * self.matched);
+        let moves = self.moves;
+        let log_loss = self.log_loss;
+        let percent = 100.0 * self.matched;
         write!(out, "{moves} held-out moves, log-loss {log_loss:.3}, {percent:.1}% matched")
     }
 }

@@ -35,7 +35,8 @@ pub fn checksum(fen: &str) -> u64 {
 /// # Errors
 /// If a file cannot be read.
 pub fn candidates(games: &[PathBuf], test_games: bool) -> Result<BTreeMap<u64, Position>, Error> {
-    let (mut test, mut training) = (BTreeMap::new(), BTreeMap::new());
+    let mut test = BTreeMap::new();
+    let mut training = BTreeMap::new();
     for item in Reader::open(games) {
         let Item::Game(game) = item? else { continue };
         let Some(plies) = game.moves().len().checked_sub(OPENING_PLIES).filter(|&plies| plies > 0)
@@ -75,7 +76,8 @@ pub fn judged(
     games: &[PathBuf],
     test_games: bool,
 ) -> Result<Vec<(u64, Position, Ranking)>, Error> {
-    let (key, mut positions) = (read(path)?, candidates(games, test_games)?);
+    let key = read(path)?;
+    let mut positions = candidates(games, test_games)?;
     let find = |(sum, ranking)| {
         Ok((sum, positions.remove(&sum).ok_or(Error::MissingPosition(sum))?, ranking))
     };

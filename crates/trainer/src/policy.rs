@@ -36,7 +36,8 @@ struct Choice {
 
 /// The quiet moves that were played out of check.
 fn choices(game: &[Move], rng: &mut Rng) -> Vec<Choice> {
-    let (mut board, mut last) = (Board::from(&shakmaty::Chess::default()), PieceTo::NONE);
+    let mut board = Board::from(&shakmaty::Chess::default());
+    let mut last = PieceTo::NONE;
     let mut choices = Vec::new();
     for (ply, &played) in game.iter().enumerate() {
         let is_kept = ply >= OPENING_PLIES || rng.u32(..OPENING_EVERY) == 0;
@@ -80,11 +81,9 @@ impl Training {
 
     #[inline(always)]
     fn learn(&mut self, Choice { board, last, played }: &Choice, rate: f32) {
-        let (features, mut inputs, mut moves) = (
-            Features::new(board, &board.threats()),
-            Vec::with_capacity(2 * 32 + 2),
-            MoveList::new(),
-        );
+        let features = Features::new(board, &board.threats());
+        let mut inputs = Vec::with_capacity(2 * 32 + 2);
+        let mut moves = MoveList::new();
         features.position_rows(board, *last, |row| {
             inputs.push(row);
             inputs.extend(shared_row(row));
@@ -94,7 +93,8 @@ impl Training {
         hidden[0] = CONSTANT_NEURON;
 
         board.quiet_moves(&mut moves);
-        let (mut outputs, mut total) = (Vec::with_capacity(moves.len()), 0.0);
+        let mut outputs = Vec::with_capacity(moves.len());
+        let mut total = 0.0;
         for own in moves {
             let rows = features.move_rows(board, own);
             let odds = libm::expf(dot(&self.sum(&rows), &hidden));
@@ -102,7 +102,8 @@ impl Training {
             total += odds;
         }
 
-        let (mut gradient, square) = ([0.0; LANES], dot(&hidden, &hidden));
+        let mut gradient = [0.0; LANES];
+        let square = dot(&hidden, &hidden);
         let pull = 1.0 + Z_LOSS * libm::logf(total);
         for (own, rows, odds) in outputs {
             let error = pull * odds / total - f32::from(own == *played);
@@ -172,7 +173,8 @@ pub fn train(games: &[Vec<Move>], passes: usize) -> Vec<u8> {
 
 /// How well the engine foresees the quiet moves of some games.
 pub fn fit(policy: &Policy, games: &[Vec<Move>]) -> Fit {
-    let (mut rng, mut fit) = (Rng::with_seed(SEED), Fit::default());
+    let mut rng = Rng::with_seed(SEED);
+    let mut fit = Fit::default();
     for Choice { board, last, played } in games.iter().flat_map(|game| choices(game, &mut rng)) {
         let mut moves = MoveList::new();
         board.quiet_moves(&mut moves);

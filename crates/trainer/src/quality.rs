@@ -39,11 +39,12 @@ impl Mark {
             .first()
             .and_then(|(uci, _)| value_in(judge, uci))
             .unwrap_or(judge[judge.len() - 1].1);
-        let (mut wrong_gaps, mut all_gaps) = (0.0, 0.0);
+        let mut wrong_gaps = 0.0;
+        let mut all_gaps = 0.0;
         for (place, (better, high)) in judge.iter().enumerate() {
             for (worse, low) in &judge[place + 1..] {
-                let (gap, order) =
-                    (loss(*low) - loss(*high), value_in(own, worse).cmp(&value_in(own, better)));
+                let gap = loss(*low) - loss(*high);
+                let order = value_in(own, worse).cmp(&value_in(own, better));
                 wrong_gaps += gap * f64::from(order as i8 + 1) / 2.0;
                 all_gaps += gap;
             }
@@ -106,8 +107,9 @@ pub fn marks(
     judge: &Ranking,
     request: Request,
 ) -> Vec<Mark> {
-    let (started, root, mut columns) =
-        (Instant::now(), Root::after(position.history()), Vec::new());
+    let started = Instant::now();
+    let root = Root::after(position.history());
+    let mut columns = Vec::new();
     search.search(&root, request, |cells, nodes| {
         columns.push((cells.to_vec(), started.elapsed(), nodes));
     });

@@ -87,7 +87,8 @@ impl Tuner {
         let gaps =
             |(_, _, judge): &(u64, Position, Ranking)| Mark::new(judge, judge, 0.0, 0).all_gaps;
         let mean_gaps = self.judged.iter().map(gaps).sum::<f64>() / self.judged.len() as f64;
-        let (mut recent_nodes, mut sums) = (budget, [0.0; 3]);
+        let mut recent_nodes = budget;
+        let mut sums = [0.0; 3];
         rng.shuffle(&mut self.judged);
         for place in 0..self.judged.len() {
             let price = PRICE * (recent_nodes / budget).clamp(0.5, 2.0) / recent_nodes;
@@ -95,8 +96,8 @@ impl Tuner {
             self.step(rate, rng, |tuner| {
                 let marks = tuner.marks(place);
                 let wrong: f64 = marks.iter().rev().take(COLUMNS).map(|mark| mark.wrong_gaps).sum();
-                let (misorder, own_nodes) =
-                    (100.0 * wrong / COLUMNS as f64 / mean_gaps, marks[marks.len() - 1].nodes);
+                let misorder = 100.0 * wrong / COLUMNS as f64 / mean_gaps;
+                let own_nodes = marks[marks.len() - 1].nodes;
                 sums[0] += misorder / 2.0;
                 nodes += own_nodes / 2.0;
                 misorder + price * own_nodes
@@ -138,7 +139,8 @@ impl Tuner {
     /// At each depth.
     fn solves(&mut self, place: usize) -> Vec<bool> {
         let (position, solution) = &self.puzzles[place];
-        let (root, mut solves) = (Root::after(position.history()), Vec::new());
+        let root = Root::after(position.history());
+        let mut solves = Vec::new();
         let request = self.request();
         self.search.search(&root, request, |cells, _| {
             solves.push(position.uci(root.board().export(cells[0].chess_move)) == *solution);
@@ -147,7 +149,8 @@ impl Tuner {
     }
 
     fn marks(&mut self, place: usize) -> Vec<Mark> {
-        let ((_, position, judge), request) = (&self.judged[place], self.request());
+        let (_, position, judge) = &self.judged[place];
+        let request = self.request();
         marks(&mut self.search, position, judge, request)
     }
 

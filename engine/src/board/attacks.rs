@@ -24,9 +24,11 @@ const fn slide(square: usize, steps: &[Step], blockers: u64) -> u64 {
     let mut reached = 0;
     let mut direction = 0;
     while direction < steps.len() {
-        let (mut file, mut rank) = ((square % 8) as i8, (square / 8) as i8);
+        let mut file = (square % 8) as i8;
+        let mut rank = (square / 8) as i8;
         loop {
-            (file, rank) = (file + steps[direction].0, rank + steps[direction].1);
+            file = file + steps[direction].0;
+            rank = rank + steps[direction].1;
             if file < 0 || file > 7 || rank < 0 || rank > 7 {
                 break;
             }
@@ -77,7 +79,8 @@ static UPRIGHT: [[u64; 64]; 8] = table!(8, [0; 64], |rank| {
     let mut attacks = [0; 64];
     let mut pattern = 0;
     while pattern < 64 {
-        let (mut blockers, mut bit) = (0, 0);
+        let mut blockers = 0;
+        let mut bit = 0;
         while bit < 6 {
             blockers |= (pattern >> bit & 1) << (8 * bit + 8);
             bit += 1;
@@ -91,7 +94,8 @@ static UPRIGHT: [[u64; 64]; 8] = table!(8, [0; 64], |rank| {
 /// The whole line through two squares, or nothing if they share none.
 static THROUGH: [[u64; 64]; 64] = table!(64, [0; 64], |from| {
     table!(64, 0, |to| {
-        let (mut through, mut line) = (0, 0);
+        let mut through = 0;
+        let mut line = 0;
         while line < 4 {
             if RAYS[from][line] >> to & 1 != 0 {
                 through = RAYS[from][line] | 1 << from;

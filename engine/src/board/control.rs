@@ -66,8 +66,10 @@ impl Board {
     /// For each kind of piece, the squares from which it would attack the opposing king.
     #[inline(always)]
     pub(crate) fn checking_squares(&self) -> [Bitboard; 6] {
-        let (king, occupied) = (self.king(!self.turn), self.occupied());
-        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let king = self.king(!self.turn);
+        let occupied = self.occupied();
+        let bishop = attacks::bishop(king, occupied);
+        let rook = attacks::rook(king, occupied);
         let pawn = attacks::pawn(!self.turn, king);
         [pawn, attacks::knight(king), bishop, rook, bishop | rook, Bitboard::EMPTY]
     }

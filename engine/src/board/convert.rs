@@ -68,13 +68,15 @@ impl Board {
             let piece = self.piece_on(square)?;
             setup.board.set_piece_at(square.into(), role(piece.kind()).of(side(piece.color())));
         }
-        (setup.turn, setup.ep_square) = (side(self.turn), self.en_passant.map(Into::into));
+        setup.turn = side(self.turn);
+        setup.ep_square = self.en_passant.map(Into::into);
         setup.position(shakmaty::CastlingMode::Standard).ok().filter(|_| self.castling.is_empty())
     }
 
     /// A legal move in shakmaty's terms.
     pub fn export(&self, chess_move: Move) -> shakmaty::Move {
-        let (from, to) = (chess_move.from().into(), chess_move.to().into());
+        let from = chess_move.from().into();
+        let to = chess_move.to().into();
         match chess_move.kind() {
             MoveKind::CASTLE => shakmaty::Move::Castle { king: from, rook: to },
             MoveKind::EN_PASSANT => shakmaty::Move::EnPassant { from, to },

@@ -55,7 +55,8 @@ impl Board {
     /// Adds every move that is not noisy.
     #[inline(always)]
     pub fn quiet_moves(&self, moves: &mut MoveList) {
-        let (us, step) = (self.turn, self.turn.forward());
+        let us = self.turn;
+        let step = self.turn.forward();
         let empty = !self.occupied();
         let targets = empty & self.check_answers();
         let last_rank = Bitboard::relative_rank(us, 7);
@@ -108,7 +109,8 @@ impl Board {
 
     #[inline(always)]
     fn add_officer_moves(&self, moves: &mut MoveList, targets: Bitboard, kind: MoveKind) {
-        let (ours, occupied) = (self.side(self.turn), self.occupied());
+        let ours = self.side(self.turn);
+        let occupied = self.occupied();
         for from in self.all(PieceKind::Knight) & ours & !self.pinned {
             add_moves(moves, from, attacks::knight(from) & targets, kind);
         }

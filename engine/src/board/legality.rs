@@ -7,7 +7,9 @@ impl Board {
     /// Checks any sixteen bits, since a move from the hash table may belong to another position.
     #[inline(always)]
     pub fn is_legal(&self, chess_move: Move) -> bool {
-        let (from, to, kind) = (chess_move.from(), chess_move.to(), chess_move.kind());
+        let from = chess_move.from();
+        let to = chess_move.to();
+        let kind = chess_move.kind();
         if !self.side(self.turn).contains(from) {
             return false;
         }
@@ -39,7 +41,9 @@ impl Board {
 
     #[inline(always)]
     fn pawn_reaches(&self, chess_move: Move, is_plain: bool) -> bool {
-        let (us, from, to) = (self.turn, chess_move.from(), chess_move.to());
+        let us = self.turn;
+        let from = chess_move.from();
+        let to = chess_move.to();
         let ahead = from.offset(us.forward());
         if chess_move.kind() == MoveKind::DOUBLE_PUSH {
             let from_home = from.relative_to(us).rank() == 1;

@@ -116,7 +116,8 @@ impl Board {
         if (self.all(PieceKind::Pawn) | self.orthogonal_sliders()).any() {
             return false;
         }
-        let (knights, bishops) = (self.all(PieceKind::Knight), self.all(PieceKind::Bishop));
+        let knights = self.all(PieceKind::Knight);
+        let bishops = self.all(PieceKind::Bishop);
         let one_shade =
             (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
         !(knights | bishops).has_several() || (knights.is_empty() && one_shade)

@@ -52,7 +52,9 @@ impl Board {
     /// The position after a legal move.
     #[inline(always)]
     pub fn after(&self, chess_move: Move) -> Self {
-        let (us, from, to) = (self.turn, chess_move.from(), chess_move.to());
+        let us = self.turn;
+        let from = chess_move.from();
+        let to = chess_move.to();
         let piece = self.mover(chess_move);
         let mut next = self.clone();
         next.hand_over();
@@ -94,7 +96,8 @@ impl Board {
     /// The key after a move, right unless it castles, promotes or changes a right. For prefetching.
     #[inline(always)]
     pub(crate) fn likely_key_after(&self, chess_move: Move) -> u64 {
-        let (piece, to) = (self.mover(chess_move), chess_move.to());
+        let piece = self.mover(chess_move);
+        let to = chess_move.to();
         let victim = self.piece_on(to).map_or(0, |victim| zobrist::piece(victim, to));
         let moved = zobrist::piece(piece, chess_move.from()) ^ zobrist::piece(piece, to);
         self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ victim
@@ -154,12 +157,14 @@ impl Board {
 
     #[inline(always)]
     pub(super) fn find_checks_and_pins(&mut self) {
-        let (us, king) = (self.turn, self.king(self.turn));
+        let us = self.turn;
+        let king = self.king(self.turn);
         let leapers = attacks::pawn(us, king) & self.all(PieceKind::Pawn)
             | attacks::knight(king) & self.all(PieceKind::Knight);
         let sliders = attacks::diagonals(king) & self.diagonal_sliders()
             | attacks::orthogonals(king) & self.orthogonal_sliders();
-        let (mut checkers, mut pinned) = (leapers & self.side(!us), Bitboard::EMPTY);
+        let mut checkers = leapers & self.side(!us);
+        let mut pinned = Bitboard::EMPTY;
         for slider in sliders & self.side(!us) {
             let blockers = attacks::between(king, slider) & self.occupied();
             checkers |= if blockers.is_empty() { slider.bit() } else { Bitboard::EMPTY };

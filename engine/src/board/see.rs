@@ -18,7 +18,8 @@ impl Board {
         if chess_move.kind() == MoveKind::CASTLE {
             return threshold <= 0;
         }
-        let (square, mover) = (chess_move.to(), self.mover(chess_move).kind());
+        let square = chess_move.to();
+        let mover = self.mover(chess_move).kind();
         let standing = chess_move.promotion().unwrap_or(mover);
         let gain =
             self.victim(chess_move).map_or(0, PieceKind::worth) + standing.worth() - mover.worth();

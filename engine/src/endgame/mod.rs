@@ -63,7 +63,8 @@ fn pawn_holds_the_queen(board: &Board, strong: Color) -> bool {
     if board.occupied().count() != 4 || pawns.is_empty() || board.pieces(strong, Queen).is_empty() {
         return false;
     }
-    let (pawn, goal) = (pawns.first(), pawns.first().offset((!strong).forward()));
+    let pawn = pawns.first();
+    let goal = pawns.first().offset((!strong).forward());
     board.king(!strong).distance(goal) <= 1
         && board.king(strong).distance(pawn) > 2
         && !board.side(strong).contains(goal)
@@ -90,7 +91,8 @@ fn non_pawn_worth(board: &Board, color: Color) -> i32 {
 /// Without pawns, a minor piece or two knights cannot force mate, and in small endings it takes
 /// more than a minor piece extra.
 fn cannot_win_without_pawns(board: &Board, color: Color) -> bool {
-    let (own, other) = (non_pawn_worth(board, color), non_pawn_worth(board, !color));
+    let own = non_pawn_worth(board, color);
+    let other = non_pawn_worth(board, !color);
     let two_knights =
         board.non_pawn_material(color) == board.pieces(color, Knight) && own == 2 * Knight.worth();
     let bishops_against_knight = own == 2 * Bishop.worth()
@@ -103,9 +105,11 @@ fn cannot_win_without_pawns(board: &Board, color: Color) -> bool {
 
 /// The value for `strong`, where it is known.
 fn against_bare_king(board: &Board, strong: Color) -> Option<i32> {
-    let (pawns, non_pawn_material, bishops) =
-        (board.all(Pawn), board.non_pawn_material(strong), board.all(Bishop));
-    let (king, victim) = (board.king(strong), board.king(!strong));
+    let pawns = board.all(Pawn);
+    let non_pawn_material = board.non_pawn_material(strong);
+    let bishops = board.all(Bishop);
+    let king = board.king(strong);
+    let victim = board.king(!strong);
     let both_shades = (bishops & Bitboard::DARK).any() && (bishops & !Bitboard::DARK).any();
     let bishop_and_knight = bishops.any() && board.all(Knight).any();
     let mates_anywhere =

@@ -34,7 +34,8 @@ impl Tablebases {
     /// If a folder cannot be read or has no table, or a table has an impossible length.
     #[cfg(not(target_family = "wasm"))]
     pub fn open(folders: &std::path::Path) -> Result<Self, String> {
-        let (mut tables, mut files) = (Tablebase::new(), Vec::new());
+        let mut tables = Tablebase::new();
+        let mut files = Vec::new();
         let named = |path: &std::path::Path, cause: &dyn std::fmt::Display| {
             format!("{}: {cause}", path.display())
         };

@@ -9,7 +9,8 @@ pub struct Family<const N: usize> {
 
 impl<const N: usize> Family<N> {
     pub const fn end(self) -> usize {
-        let (mut rows, mut place) = (1, 0);
+        let mut rows = 1;
+        let mut place = 0;
         while place < N {
             rows *= self.sizes[place];
             place += 1;

@@ -43,7 +43,8 @@ impl Inputs {
     #[inline(always)]
     pub fn read<K: Kernel>(&mut self, kernel: K, given: &Situation) {
         let situation = &given.for_white();
-        let (board, before) = (&situation.board, Scene::new(situation.board.clone()));
+        let board = &situation.board;
+        let before = Scene::new(situation.board.clone());
         let standing = self.evaluator.reset(kernel, board);
         self.clear();
         // In one order for both colours, since sums of floats depend on it.
@@ -85,8 +86,10 @@ impl Inputs {
         chess_move: Move,
         standing: i32,
     ) {
-        let (after, start) = (Scene::new(before.board.after(chess_move)), self.narrow.len());
-        let (exchange, checks) = (exchange(&before.board, chess_move), after.board.in_check());
+        let after = Scene::new(before.board.after(chess_move));
+        let start = self.narrow.len();
+        let exchange = exchange(&before.board, chess_move);
+        let checks = after.board.in_check();
         move_rows::of_move(situation, [before, &after], chess_move, exchange, &mut self.narrow);
         // The value network never saw a position in check.
         let value = if checks {

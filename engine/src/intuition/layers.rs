@@ -77,8 +77,8 @@ impl<'a, const N: usize> Quantised<'a, N> {
 impl<const N: usize> Rows<N> for Quantised<'_, N> {
     fn row(&self, index: usize) -> impl Borrow<[f32; N]> {
         let (scale, weights) = self.0[index * Self::ROW_BYTES..].split_at(size_of::<f32>());
-        let (scale, weights) =
-            (f32::from_le_bytes(bytemuck::pod_read_unaligned(scale)), &weights[..N]);
+        let scale = f32::from_le_bytes(bytemuck::pod_read_unaligned(scale));
+        let weights = &weights[..N];
         std::array::from_fn(|lane| scale * f32::from(weights[lane] as i8))
     }
 }

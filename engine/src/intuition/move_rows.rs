@@ -77,9 +77,12 @@ pub fn of_move(
     exchange: usize,
     rows: &mut Vec<u16>,
 ) {
-    let (board, from, to) = (&after.board, chess_move.from(), chess_move.landing());
+    let board = &after.board;
+    let from = chess_move.from();
+    let to = chess_move.landing();
     let standing = of_end(situation, after, 1, to, rows);
-    let (kind, loses) = (before.board.mover(chess_move).kind() as usize, exchange < EVEN);
+    let kind = before.board.mover(chess_move).kind() as usize;
+    let loses = exchange < EVEN;
     let victim = before.board.victim(chess_move).unwrap_or(King) as usize;
     rows.extend([
         SPECIAL.row([chess_move.kind().bits().into()]),
@@ -102,7 +105,8 @@ pub fn of_move(
     }
     let reach = reach(standing, to, board.occupied());
     if board.in_check() {
-        let (is_discovered, replies) = (!reach.contains(board.king(Black)), board.legal_moves());
+        let is_discovered = !reach.contains(board.king(Black));
+        let replies = board.legal_moves();
         rows.push(CHECK.row([kind, is_discovered.into(), loses.into(), replies.len()]));
     }
     for target in reach & board.side(Black) {
@@ -129,9 +133,12 @@ fn of_end(
     square: Square,
     rows: &mut Vec<u16>,
 ) -> PieceKind {
-    let (board, occupied) = (&scene.board, scene.board.occupied());
-    let (piece_kind, state) = (PieceKind::ALL[scene.piece(square) / 2], scene.state(square));
-    let (kind, reach) = (piece_kind as usize, reach(piece_kind, square, occupied));
+    let board = &scene.board;
+    let occupied = scene.board.occupied();
+    let piece_kind = PieceKind::ALL[scene.piece(square) / 2];
+    let state = scene.state(square);
+    let kind = piece_kind as usize;
+    let reach = reach(piece_kind, square, occupied);
     let attackers = board.attackers(square, occupied);
     let count = |squares: Bitboard| squares.count() as usize;
     let [friends, enemies] = [White, Black].map(|color| count(attackers & board.side(color)));
@@ -162,7 +169,8 @@ fn of_end(
         rows.push(NEIGHBOUR.row([end, kind, offset(square, other, 2), scene.piece(other)]));
     }
     for (age, &(from, to)) in situation.recent.iter().enumerate() {
-        let (distance, is_left) = (to.distance(square).into(), from == square);
+        let distance = to.distance(square).into();
+        let is_left = from == square;
         rows.push(RECENT_DISTANCE.row([end, age, kind, distance, is_left.into()]));
     }
     if let Some(&(_, last)) = situation.recent.first() {
@@ -187,7 +195,8 @@ fn pawns_around(Scene { board, .. }: &Scene, square: Square) -> usize {
     let file = Bitboard(Bitboard::FILE_A.0 << square.file());
     let beside = (file & !Bitboard::FILE_A).shifted(-1) | (file & !Bitboard::FILE_H).shifted(1);
     let ahead = Bitboard(!0xFF << (8 * square.rank()));
-    let (own, theirs) = (board.pieces(White, Pawn) & !square.bit(), board.pieces(Black, Pawn));
+    let own = board.pieces(White, Pawn) & !square.bit();
+    let theirs = board.pieces(Black, Pawn);
     let facts = [own & file, own & beside & !ahead, theirs & file & ahead, theirs & beside & ahead];
     facts.into_iter().fold(0, |bits, pawns| 2 * bits + usize::from(pawns.any()))
 }
@@ -195,6 +204,7 @@ fn pawns_around(Scene { board, .. }: &Scene, square: Square) -> usize {
 /// For squares that are within `radius` of each other.
 #[inline(always)]
 fn offset(from: Square, to: Square, radius: u8) -> usize {
-    let (ranks, files) = (radius + to.rank() - from.rank(), radius + to.file() - from.file());
+    let ranks = radius + to.rank() - from.rank();
+    let files = radius + to.file() - from.file();
     usize::from(ranks * (2 * radius + 1) + files)
 }

@@ -49,7 +49,8 @@ pub fn of_position(situation: &Situation, scene: &Scene, value: i32, rows: &mut 
         MEMORY.row([recent.len()]),
     ]);
     for square in board.occupied() {
-        let (piece, state) = (scene.piece(square), scene.state(square));
+        let piece = scene.piece(square);
+        let state = scene.state(square);
         rows.push(PIECE.row([piece, square.index()]));
         if state != SIMPLY_DEFENDED {
             rows.push(PIECE_STATE.row([piece, square.index(), state]));
@@ -80,7 +81,8 @@ pub fn last_capture(Situation { board, recent, .. }: &Situation) -> Option<Squar
 
 #[inline(always)]
 pub fn of_move(before: &Scene, chess_move: Move, exchange: usize, checks: bool) -> [u16; 3] {
-    let (kind, from) = (before.board.mover(chess_move).kind() as usize, chess_move.from());
+    let kind = before.board.mover(chess_move).kind() as usize;
+    let from = chess_move.from();
     [
         ORIGIN.row([kind, from.index()]),
         TARGET.row([kind, chess_move.is_capture().into(), chess_move.to().index()]),

@@ -31,13 +31,15 @@ impl Scene {
         let control = [Control::of(&board, Color::White), Control::of(&board, Color::Black)];
         let mut states = [Bitboard::EMPTY; 3];
         for color in Color::BOTH {
-            let (pieces, theirs) = (board.side(color), &control[!color as usize]);
+            let pieces = board.side(color);
+            let theirs = &control[!color as usize];
             states[0] |= pieces & control[color as usize].once;
             states[1] |= pieces & theirs.once;
             states[2] |= theirs.threatened(&board, pieces);
         }
         let in_danger = states[2] | states[1] & (!states[0] | control[0].twice | control[1].twice);
-        let (own, enemies) = (board.side(board.turn()), board.side(!board.turn()));
+        let own = board.side(board.turn());
+        let enemies = board.side(!board.turn());
         let gain = if (in_danger & enemies).any() { best_gain(&board) } else { 0 };
         let is_threatened = (in_danger & own).any() && !board.in_check();
         let threat = if is_threatened { best_gain(&board.after_null_move()) } else { 0 };
@@ -78,7 +80,8 @@ pub fn outcome(exchange: usize) -> usize {
 
 #[inline(always)]
 fn best_gain(board: &Board) -> usize {
-    let (mut moves, mut best) = (MoveList::new(), EVEN);
+    let mut moves = MoveList::new();
+    let mut best = EVEN;
     board.noisy_moves(&mut moves);
     for chess_move in moves {
         while EXCHANGE_EDGES.get(best).is_some_and(|&edge| board.see_ge(chess_move, edge)) {

@@ -149,7 +149,8 @@ impl Accumulators {
             rows.see(set, view, features);
         }
         for (side, rows) in self.rows.iter().enumerate() {
-            let (from, to) = (sources[side], self.top * 2 + side);
+            let from = sources[side];
+            let to = self.top * 2 + side;
             self.sums.apply(kernel, weights, [from, to], rows);
             if from >= first_cached {
                 self.sums.copy(to, from);

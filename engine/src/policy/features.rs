@@ -46,15 +46,18 @@ impl Features {
     #[inline(always)]
     pub fn new(board: &Board, theirs: &Control) -> Self {
         let us = board.turn();
-        let (own, enemies) = (board.side(us), board.side(!us));
+        let own = board.side(us);
+        let enemies = board.side(!us);
         let ours = Control::of(board, us);
         let prey = enemies & !board.all(King);
-        let (checks, dearer) = (board.checking_squares(), attacking_dearer(board, prey));
+        let checks = board.checking_squares();
+        let dearer = attacking_dearer(board, prey);
         let loose = attacking_loose(board, prey, theirs.once);
         let mut targets = [[Bitboard::EMPTY; FACTS_OF_TARGET]; 6];
         for kind in PieceKind::ALL {
             // A piece attacks its own target, which is no defence; a pawn does not.
-            let (defended, at) = (if kind == Pawn { ours.once } else { ours.twice }, kind as usize);
+            let defended = if kind == Pawn { ours.once } else { ours.twice };
+            let at = kind as usize;
             let [low, high] = danger(theirs.once, theirs.by_cheaper(kind), defended);
             targets[at] = [low, high, checks[at], dearer[at], loose[at]];
         }
@@ -92,8 +95,9 @@ impl Features {
     /// The rows that add up to a quiet move's output weights.
     #[inline(always)]
     pub fn move_rows(&self, board: &Board, chess_move: Move) -> [usize; 3] {
-        let (kind, from, to) =
-            (board.mover(chess_move).kind() as usize, chess_move.from(), chess_move.to());
+        let kind = board.mover(chess_move).kind() as usize;
+        let from = chess_move.from();
+        let to = chess_move.to();
         let mut facts = 0;
         for (bit, set) in self.targets[kind].iter().enumerate() {
             facts |= usize::from(set.contains(to)) << bit;
@@ -114,7 +118,8 @@ impl Features {
 /// For each kind of piece, the squares from which it attacks a dearer one; for a queen, a queen.
 #[inline(always)]
 fn attacking_dearer(board: &Board, prey: Bitboard) -> [Bitboard; 6] {
-    let (queens, occupied) = (prey & board.all(Queen), board.occupied());
+    let queens = prey & board.all(Queen);
+    let occupied = board.occupied();
     let majors = queens | prey & board.all(Rook);
     [
         attacks::all_pawns(!board.turn(), prey & !board.all(Pawn)),

@@ -50,7 +50,8 @@ impl Policy {
         threats: &Control,
         last: PieceTo,
     ) -> Priors<'_> {
-        let (features, mut hidden) = (Features::new(board, threats), Block([0; LANES]));
+        let features = Features::new(board, threats);
+        let mut hidden = Block([0; LANES]);
         features.position_rows(
             board,
             last,
@@ -97,8 +98,8 @@ impl Priors<'_> {
     #[inline(always)]
     fn logit<K: Kernel>(&self, kernel: K, board: &Board, chess_move: Move) -> i32 {
         const SHIFT: u32 = (POSITION_ONE as i32 * MOVE_ONE as i32 / NAT).ilog2();
-        let ([target, origin, facts], rows) =
-            (self.features.move_rows(board, chess_move), &self.policy.0);
+        let [target, origin, facts] = self.features.move_rows(board, chess_move);
+        let rows = &self.policy.0;
         let weights = kernel.add(kernel.add(rows[target], rows[origin]), rows[facts]);
         (kernel.dot(self.hidden, weights) >> SHIFT).clamp(-LARGEST_LOGIT, LARGEST_LOGIT)
     }

@@ -75,7 +75,8 @@ impl Worker {
         // 3. Static evaluation, which may show that the last move was reduced too much.
         let static_eval = self.static_eval(kernel, board, ply);
         let eval = self.eval(static_eval, &entry, ply);
-        let (before, threats) = (self.stack.back(ply, 1).static_eval, board.threats());
+        let before = self.stack.back(ply, 1).static_eval;
+        let threats = board.threats();
         let has_gained = !board.in_check() && before != score::NONE && -static_eval > before;
         let depth = depth + i32::from(reduction >= tuned::hindsight_reduction() && has_gained);
         let mut node = Node { board, window, depth, ply, cut_node, excluded, entry, eval, threats };
@@ -134,7 +135,8 @@ impl Worker {
     fn prepare_stack(&mut self, node: &Node) {
         let double_extensions = self.stack.back(node.ply, 1).double_extensions;
         let frame = self.stack.at(node.ply);
-        (frame.static_eval, frame.double_extensions) = (node.eval.corrected, double_extensions);
+        frame.static_eval = node.eval.corrected;
+        frame.double_extensions = double_extensions;
         frame.attacked = node.threats.once;
         self.stack.at(node.ply + 1).killer = Move::NONE;
         self.stack.at(node.ply + 2).cutoffs = 0;
@@ -190,7 +192,9 @@ impl Worker {
 
     #[inline(always)]
     fn store_result(&mut self, node: &Node, Outcome { value, best_move }: Outcome, is_pv: bool) {
-        let (board, ply, depth) = (node.board, node.ply, node.depth);
+        let board = node.board;
+        let ply = node.ply;
+        let depth = node.depth;
         let bound = match value {
             _ if value >= node.window.beta => Bound::LOWER,
             _ if value <= node.window.alpha => Bound::UPPER,

@@ -67,8 +67,10 @@ impl Lanes {
     }
 
     pub fn start(&mut self, root: &Root) {
-        (self.in_use, self.nodes) = (1, 0);
-        let (instructions, first) = (self.instructions, self.first());
+        self.in_use = 1;
+        self.nodes = 0;
+        let instructions = self.instructions;
+        let first = self.first();
         first.tt.clear_to(FIRST_TABLE_BYTES);
         first.clear_histories();
         stack::with_room(0, || with_kernel!(instructions, |kernel| first.set_root(kernel, root)));
@@ -104,7 +106,8 @@ impl Lanes {
     /// Brings one more row to the depth of the last round, unless the search is stopped.
     #[must_use]
     pub fn catch_up(&mut self, board: &Board, row: &mut Row) -> bool {
-        let (instructions, worker) = (self.instructions, self.first());
+        let instructions = self.instructions;
+        let worker = self.first();
         let depth = worker.root_depth as u32;
         stack::with_room(depth, || {
             with_kernel!(instructions, |kernel| worker.catch_up(kernel, board, row));
@@ -165,7 +168,8 @@ impl Lanes {
     /// The nodes that the round took, if they were allowed. Lanes that run in turn notice an excess
     /// sooner than lanes that run at once, but the answer is the same.
     fn run(&mut self, board: &Board, allowed: u64) -> Option<u64> {
-        let (instructions, threads) = (self.instructions, self.threads.min(self.in_use));
+        let instructions = self.instructions;
+        let threads = self.threads.min(self.in_use);
         let depth = self.first().root_depth as u32;
         let shared = Mutex::new((self.all[..self.in_use].iter_mut(), Some(allowed)));
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);

@@ -137,8 +137,8 @@ impl HardLimits {
     pub const NODES_BETWEEN_CHECKS: u64 = 1024;
 
     pub fn new(limits: &Limits, signals: &Arc<Signals>) -> Self {
-        let (longest, most_nodes) =
-            (limits.time.map(Time::longest), limits.nodes.unwrap_or(u64::MAX));
+        let longest = limits.time.map(Time::longest);
+        let most_nodes = limits.nodes.unwrap_or(u64::MAX);
         Self { signals: Arc::clone(signals), longest, most_nodes, nodes_reported: 0 }
     }
 

@@ -158,7 +158,9 @@ impl Worker {
         mut depth: i32,
         best: i32,
     ) -> i32 {
-        let (ply, is_first, alpha) = (node.ply + 1, candidate.number == 1, window.alpha);
+        let ply = node.ply + 1;
+        let is_first = candidate.number == 1;
+        let alpha = window.alpha;
         let test = Window::above(alpha).for_opponent();
         let mut value = score::INFINITE;
         if !is_first && node.depth > 1 {

@@ -92,7 +92,8 @@ pub struct MovePicker {
 impl MovePicker {
     #[inline(always)]
     pub fn new(policy: &'static Policy, tt_move: Move, killer: Move) -> Self {
-        let (queue, bad_noisy) = (Queue::default(), Queue::default());
+        let queue = Queue::default();
+        let bad_noisy = Queue::default();
         Self {
             tt_move,
             killer,
@@ -192,7 +193,8 @@ impl MovePicker {
         history: &History,
         context: Context,
     ) {
-        let (board, mut moves) = (node.board, MoveList::new());
+        let board = node.board;
+        let mut moves = MoveList::new();
         if self.only_checks {
             board.piece_checks(&mut moves, &board.checking_squares());
         } else {

@@ -106,8 +106,9 @@ impl Player {
         std::thread::scope(|scope| {
             for helper in helpers {
                 helper.tt = main.tt.clone();
-                let (limits, signals, instructions) =
-                    (&helper_limits, &helper_signals, *instructions);
+                let limits = &helper_limits;
+                let signals = &helper_signals;
+                let instructions = *instructions;
                 // Without a helper that cannot start, the search is only weaker.
                 let _ = stack::thread().spawn_scoped(scope, move || {
                     with_kernel!(instructions, |kernel| helper.play(
@@ -163,7 +164,8 @@ impl Worker {
         let mut stable_depths = 0;
         for depth in 1..=limits.depth.unwrap_or(Depth::MAX).get() as i32 {
             self.root_depth = depth;
-            let (previous_best, previous_value) = (moves[0].line[0], moves[0].value);
+            let previous_best = moves[0].line[0];
+            let previous_value = moves[0].value;
             for rank in 0..lines {
                 self.search_best_of(kernel, board, &mut moves[rank..], depth);
             }
@@ -244,8 +246,10 @@ impl Worker {
     ) -> i32 {
         let mut best = -score::INFINITE;
         for index in 0..moves.len() {
-            let (chess_move, nodes_before) = (moves[index].line[0], self.nodes);
-            let (own, mut value) = (moves[index].bonus.shift(window), score::INFINITE);
+            let chess_move = moves[index].line[0];
+            let nodes_before = self.nodes;
+            let own = moves[index].bonus.shift(window);
+            let mut value = score::INFINITE;
             if index > 0 {
                 value = self.test_root_move(kernel, board, chess_move, own.alpha, depth, index);
             }
@@ -261,7 +265,8 @@ impl Worker {
             moves[index].value = -score::INFINITE;
             if value > window.alpha {
                 self.update_pv(0, chess_move);
-                (moves[index].value, moves[index].line) = (value, self.pv[0].clone());
+                moves[index].value = value;
+                moves[index].line = self.pv[0].clone();
                 moves[..=index].rotate_right(1);
                 window.alpha = value;
             }
@@ -301,7 +306,8 @@ impl Worker {
 
 /// The legal moves among those wanted, or all legal moves if there is none.
 fn root_moves(root: &Root, limits: &Limits, tablebases: Option<&Tablebases>) -> Vec<RootMove> {
-    let (mut legal, wanted) = (root.board().legal_moves(), &limits.moves);
+    let mut legal = root.board().legal_moves();
+    let wanted = &limits.moves;
     let bonus_of = |own| limits.bonuses.iter().find(|&&(chess_move, _)| chess_move == own);
     if legal.iter().any(|chess_move| wanted.contains(chess_move)) {
         legal.retain(|chess_move| wanted.contains(chess_move));

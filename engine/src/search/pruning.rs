@@ -44,13 +44,13 @@ impl Worker {
     #[inline(always)]
     fn probcut<K: Kernel>(&mut self, kernel: K, node: &Node) -> Option<i32> {
         let Node { board, depth, ply, entry, .. } = *node;
-        let (beta, reduced) =
-            (node.window.beta + tuned::probcut_margin(), depth - tuned::PROBCUT_REDUCTION);
+        let beta = node.window.beta + tuned::probcut_margin();
+        let reduced = depth - tuned::PROBCUT_REDUCTION;
         if depth < tuned::probcut_from_depth() || !entry.bound.is_empty() && entry.value < beta {
             return None;
         }
-        let (mut picker, test) =
-            (NoisyPicker::new(board, &self.history), Window::above(beta - 1).for_opponent());
+        let mut picker = NoisyPicker::new(board, &self.history);
+        let test = Window::above(beta - 1).for_opponent();
         while let Some(best_move) = picker.next() {
             if !board.see_ge(best_move, beta - node.eval.corrected) {
                 continue;
@@ -132,7 +132,8 @@ impl Worker {
 /// Near the horizon, an evaluation far above beta is unlikely to fall below it.
 #[inline(always)]
 fn reverse_futility(node: &Node) -> Option<i32> {
-    let (estimate, beta) = (node.eval.estimate, node.window.beta);
+    let estimate = node.eval.estimate;
+    let beta = node.window.beta;
     let threatened = node.threats.threatened(node.board, node.board.side(node.board.turn()));
     let margin = tuned::reverse_futility_base() + tuned::reverse_futility_margin() * node.depth
         - tuned::reverse_futility_improving() * i32::from(node.eval.improving)

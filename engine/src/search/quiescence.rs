@@ -63,7 +63,8 @@ impl Worker {
 
     #[inline(always)]
     fn search_noisy<K: Kernel, const PV: bool>(&mut self, kernel: K, leaf: &mut Leaf) {
-        let (board, futility_value) = (leaf.board, leaf.best + tuned::quiescence_futility_margin());
+        let board = leaf.board;
+        let futility_value = leaf.best + tuned::quiescence_futility_margin();
         let last_target = self.stack.back(leaf.ply, 1).played.to();
         let mut picker = NoisyPicker::new(board, &self.history);
         let mut searched = 0;

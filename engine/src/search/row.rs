@@ -165,7 +165,8 @@ impl Worker {
         row.change = (value - row.searched).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
         let is_averaged = row.is_averaged && depth >= tuned::COARSE_FROM_DEPTH;
         row.value = if is_averaged { averaged(row.value, value) } else { value };
-        (row.searched, row.depth) = (value, depth);
+        row.searched = value;
+        row.depth = depth;
         self.update_pv(0, row.chess_move);
         row.line.clone_from(&self.pv[0]);
     }

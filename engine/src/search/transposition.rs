@@ -138,7 +138,8 @@ impl TranspositionTable {
 
     /// Becomes a copy of a table of the same capacity.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.in_use, self.age) = (other.in_use, other.age);
+        self.in_use = other.in_use;
+        self.age = other.age;
         for (to, from) in self.slots().iter().zip(other.slots()) {
             to.store(from.load(Relaxed), Relaxed);
         }

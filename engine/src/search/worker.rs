@@ -149,12 +149,16 @@ impl Worker {
             *key = position.key();
         }
         self.root_index = root.earlier().len();
-        (self.nodes, self.next_check, self.seldepth, self.stopped) = (0, 0, 0, false);
+        self.nodes = 0;
+        self.next_check = 0;
+        self.seldepth = 0;
+        self.stopped = false;
         self.most_nodes = u64::MAX;
         self.evaluator.reset(kernel, board);
         self.stack.0.fill(BLANK);
         let static_eval = self.static_eval(kernel, board, 0);
-        let (attacked, plies_from_null) = (board.threats().once, self.root_index as u8);
+        let attacked = board.threats().once;
+        let plies_from_null = self.root_index as u8;
         *self.stack.at(0) = Frame { static_eval, attacked, plies_from_null, ..BLANK };
     }
 
@@ -219,7 +223,8 @@ impl Worker {
         self.nodes += 1;
         self.evaluator.push();
         let frame = self.stack.at(ply);
-        (frame.played, frame.piece_to) = (chess_move, PieceTo::of(board, chess_move));
+        frame.played = chess_move;
+        frame.piece_to = PieceTo::of(board, chess_move);
         let plies_from_null = frame.plies_from_null + 1;
         self.stack.at(ply + 1).plies_from_null = plies_from_null;
         let child = board.after(chess_move);
@@ -238,7 +243,8 @@ impl Worker {
         let child = board.after_null_move();
         self.tt.prefetch(child.key());
         let frame = self.stack.at(ply);
-        (frame.played, frame.piece_to) = (Move::NONE, PieceTo::NONE);
+        frame.played = Move::NONE;
+        frame.piece_to = PieceTo::NONE;
         self.stack.at(ply + 1).plies_from_null = 0;
         self.keys[(self.root_index + ply + 1) % 256] = child.key();
         child
@@ -261,7 +267,8 @@ impl Worker {
     #[inline(always)]
     fn repeats(&self, board: &Board, ply: usize) -> bool {
         let reach = usize::from(board.clock().min(self.stack.back(ply, 0).plies_from_null));
-        let (mut back, mut seen_in_game) = (4, false);
+        let mut back = 4;
+        let mut seen_in_game = false;
         while back <= reach {
             if self.keys[(self.root_index + ply - back) % 256] == board.key() {
                 if back < ply || seen_in_game {

@@ -108,7 +108,8 @@ fn a_shallow_table_is_a_prefix_of_a_deep_one_whatever_came_before() {
 fn threads_change_neither_values_nor_nodes_nor_where_a_limit_falls() {
     let root = root(BEFORE_NA4, "");
     let columns = |threads, depth, most_nodes| {
-        let (mut search, mut columns) = (searcher(), Vec::new());
+        let mut search = searcher();
+        let mut columns = Vec::new();
         search.set_threads(threads);
         let request = Request { most_nodes, ..request(depth, Precision::Coarse) };
         search.search(&root, request, |column, nodes| columns.push((column.to_vec(), nodes)));

@@ -15,7 +15,8 @@ fn player() -> Player {
 
 /// The first move of each of the last depth's lines, with the value that is reported for it.
 fn think(player: &mut Player, root: &Root, depth: u32, limits: Limits) -> Vec<(Move, i32)> {
-    let (limits, mut lines) = (Limits { depth: Some(Depth::clamped(depth)), ..limits }, Vec::new());
+    let limits = Limits { depth: Some(Depth::clamped(depth)), ..limits };
+    let mut lines = Vec::new();
     player.think(root, &limits, &Arc::default(), &mut |report| {
         lines.truncate(report.rank - 1);
         lines.push((report.line[0], report.value.0));
@@ -55,7 +56,8 @@ fn a_bonus_decides_between_near_equal_moves_but_saves_no_blunder() {
 fn mates_take_no_bonus() {
     let root = root("7k/8/5K2/8/8/8/8/R5R1 w - - 0 1");
     let plain = think(&mut player(), &root, 8, Limits { lines: 40, ..Limits::default() });
-    let (quickest, slower) = (plain[0], plain.iter().find(|line| line.1 < plain[0].1).unwrap());
+    let quickest = plain[0];
+    let slower = plain.iter().find(|line| line.1 < plain[0].1).unwrap();
     assert!(slower.1 > 31_900);
     let biased = think(&mut player(), &root, 8, with(&[(quickest.0, -50), (slower.0, 50)]));
     assert_eq!(biased[0].1, quickest.1);
@@ -117,7 +119,8 @@ fn a_deep_search_weighs_a_bonus_against_a_real_loss() {
     assert!(losing.len() >= 4, "{all:?}");
     for (chess_move, value, shortfall) in losing {
         let chosen = |bonus| think(&mut player(), &root, 7, with(&[(chess_move, bonus)]))[0];
-        let (enough, too_little) = (chosen(shortfall + NOISE), chosen(shortfall - NOISE));
+        let enough = chosen(shortfall + NOISE);
+        let too_little = chosen(shortfall - NOISE);
         assert!(enough.0 == chess_move && (enough.1 - value).abs() < NOISE, "{enough:?} {value}");
         assert_ne!(too_little.0, chess_move);
     }

@@ -46,7 +46,8 @@ fn their_winning_neighbours_are_wins() {
 }
 
 fn white_mates_in_time(fen: &str) -> bool {
-    let (mut root, limits) = (root(fen, ""), Limits { nodes: Some(100_000), ..Limits::default() });
+    let mut root = root(fen, "");
+    let limits = Limits { nodes: Some(100_000), ..Limits::default() };
     let mut player = Player::new(&Network::embedded(), 4 << 20, 1).unwrap();
     for _ in 0..100 {
         let line = player.think(&root, &limits, &Arc::default(), &mut |_| {});
@@ -67,8 +68,8 @@ fn elementary_mates_are_given_within_fifty_moves() {
 fn bishop_and_knight_mate_from_random_starts() {
     let mut rng = fastrand::Rng::with_seed(1);
     let start = || {
-        let (mut setup, squares) =
-            (shakmaty::Setup::empty(), rng.choose_multiple(shakmaty::Square::ALL, 4));
+        let mut setup = shakmaty::Setup::empty();
+        let squares = rng.choose_multiple(shakmaty::Square::ALL, 4);
         let mut letters = ['K', 'B', 'N', 'k'];
         rng.shuffle(&mut letters);
         for (square, letter) in squares.into_iter().zip(letters) {

@@ -200,7 +200,8 @@ fn slopes_foretell_what_a_change_of_the_output_weights_does() {
     for network in &*NETWORKS {
         let weights = network.weights();
         let mut evaluator = Evaluator::new(network.clone(), 0);
-        let (mut changes, mut tuned) = (vec![0.0; weights.outputs.len()], weights.clone());
+        let mut changes = vec![0.0; weights.outputs.len()];
+        let mut tuned = weights.clone();
         let Response { first, slopes, .. } = evaluator.response(Portable, &board, &changes);
         let mut foretold = evaluator.reset(Portable, &board) as f32;
         let before = foretold;
@@ -220,7 +221,8 @@ fn slopes_foretell_what_a_change_of_the_output_weights_does() {
         let mut tuned = weights.clone();
         for (place, (weight, change)) in tuned.outputs.iter_mut().zip(&mut changes).enumerate() {
             let step = (place % 3) as i16 * 2 * i16::from(weight.abs() < 120);
-            (*weight, *change) = (*weight + step, f32::from(step));
+            *weight = *weight + step;
+            *change = f32::from(step);
         }
         let foretold = before + evaluator.response(Portable, &board, &changes).change;
         let after = Evaluator::new(Network::from(tuned).into(), 0).reset(Portable, &board);

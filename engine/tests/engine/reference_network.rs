@@ -98,7 +98,8 @@ fn relation_rows(weights: &Weights, board: &Board) -> Vec<usize> {
 }
 
 fn neurons(weights: &Weights, board: &Board) -> Vec<i64> {
-    let (pieces, relations) = (piece_rows(weights, board), relation_rows(weights, board));
+    let pieces = piece_rows(weights, board);
+    let relations = relation_rows(weights, board);
     let neuron = |neuron: usize| {
         let place = |row: &usize| row * weights.width + neuron;
         let of_pieces = pieces.iter().map(|row| i64::from(weights.pieces[place(row)]));
@@ -157,7 +158,8 @@ fn with_psqt(weights: &Weights, boards: &[Board; 2], bucket: usize, output: i64)
         let relations = relation_rows(weights, board).into_iter().map(|row| psqt.relations[row]);
         pieces.chain(relations).map(|row| i64::from(row[bucket])).sum::<i64>()
     });
-    let (psqt, positional) = ((ours - theirs) / 32, output * 600 / 16_384);
+    let psqt = (ours - theirs) / 32;
+    let positional = output * 600 / 16_384;
     let total = psqt + positional;
     let value = total - total * (psqt - positional).abs() / 18_236;
     Some(value * i64::from(weights.scale) * 16 / 600)

@@ -21,7 +21,8 @@ pub fn round(value: f32) -> i16 {
 /// `sums` + `factor` × `values`.
 #[inline(always)]
 pub fn multiply_add<K: Kernel>(kernel: K, factor: f32, values: Vector, sums: Vector) -> Vector {
-    let ([low, high], [low_sums, high_sums]) = (cast(values), cast(sums));
+    let [low, high] = cast(values);
+    let [low_sums, high_sums] = cast(sums);
     cast([kernel.multiply_add(factor, low, low_sums), kernel.multiply_add(factor, high, high_sums)])
 }
 

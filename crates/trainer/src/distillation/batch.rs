@@ -53,7 +53,8 @@ impl Batch {
             *next = self.starts[slot as usize];
         }
         self.uses.resize(total as usize, Use::default());
-        let (uses, next) = (&mut self.uses[..], &mut next[..]);
+        let uses = &mut self.uses[..];
+        let next = &mut next[..];
         for (first, shard) in (0..).step_by(2 * SHARD).zip(&shards) {
             shard.for_each_row(|row, number, is_gone| {
                 uses[next[row] as usize] = Use(2 * (first + number) + u32::from(is_gone));

@@ -91,7 +91,8 @@ pub fn slopes(walk: &[Sample], traces: &[Trace], slopes: &mut [f32]) -> Fit {
 #[inline(always)]
 pub fn add_hints(sums: &Vector, hints: &[i8; NEURONS], weight: f32, slopes: &mut Vector) {
     for neuron in 0..NEURONS {
-        let (sum, hint) = (sums[neuron], f32::from(hints[neuron]) * HINT_UNIT);
+        let sum = sums[neuron];
+        let hint = f32::from(hints[neuron]) * HINT_UNIT;
         let is_past = (hint.abs() >= LARGEST_HINT) & (sum * hint > LARGEST_HINT * LARGEST_HINT);
         let is_free = is_past | (neuron >= NEURONS - 2);
         slopes[neuron] += if is_free { 0.0 } else { weight * (sum - hint) };

@@ -115,7 +115,8 @@ impl<'a> Training<'a> {
             head_gradient: vec![[0.0; COLUMNS]; (OUTPUT_BUCKETS + 1) * head.rows()],
             head,
         };
-        let (hash, count) = (teacher.short_hash(), games.len());
+        let hash = teacher.short_hash();
+        let count = games.len();
         Ok(Self {
             recipe,
             identity: format!("plydepth checkpoint 3 {recipe:?} {hash} {count}\n"),

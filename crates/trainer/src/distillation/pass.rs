@@ -70,7 +70,8 @@ impl Gradients {
         for (part, gradient) in gradient.iter_mut().enumerate() {
             let mut sums = [[0.0; COLUMNS]; N];
             for place in range.clone() {
-                let (each, later) = (uses[place], uses[(place + AHEAD).min(uses.len() - 1)]);
+                let each = uses[place];
+                let later = uses[(place + AHEAD).min(uses.len() - 1)];
                 let later = &bytes[later.accumulator() * parts + part];
                 for line in 0..N / 2 {
                     prefetch(&later[2 * line]);
@@ -165,7 +166,8 @@ impl Pass {
                     || self.backward(kernel, student, walk, tile),
                 );
             }
-            let (bytes, units) = (&mut bytes[first * self.parts..], &mut units[first..]);
+            let bytes = &mut bytes[first * self.parts..];
+            let units = &mut units[first..];
             kernel.enter(
                 #[inline(always)]
                 || self.hand_to_parents(student, walk, bytes, units),
@@ -215,7 +217,8 @@ impl Pass {
 
         // 1. The output and the second layer.
         for (row, &place) in tile.iter().enumerate() {
-            let (trace, slope) = (&self.traces[place], self.output_slopes[place]);
+            let trace = &self.traces[place];
+            let slope = self.output_slopes[place];
             gradient[LAST_BIAS][0] += slope;
             let bytes: &[[u8; COLUMNS]] = cast_slice(&trace.activations);
             for part in 0..4 {
@@ -241,7 +244,8 @@ impl Pass {
 
         // 2. The first layer.
         for (row, &place) in tile.iter().enumerate() {
-            let (trace, slope) = (&self.traces[place], self.output_slopes[place]);
+            let trace = &self.traces[place];
+            let slope = self.output_slopes[place];
             let by_activations = [
                 multiply_add(kernel, slope, weights[LAST], inputs[2 * row]),
                 multiply_add(kernel, slope, weights[LAST + 1], inputs[2 * row + 1]),
@@ -312,14 +316,16 @@ impl Pass {
             // The bits of numbers that are not negative are in the same order as the numbers.
             let mut largest = [1e-20_f32.to_bits() as i32; COLUMNS];
             for part in 0..parts {
-                let (mut vector, mut squares) = (slopes[part], self.neuron_squares[part]);
+                let mut vector = slopes[part];
+                let mut squares = self.neuron_squares[part];
                 let scales = student.neuron_scales[part];
                 for lane in 0..COLUMNS {
                     squares[lane] += vector[lane] * vector[lane];
                     vector[lane] *= scales[lane];
                     largest[lane] = largest[lane].max(vector[lane].abs().to_bits() as i32);
                 }
-                (slopes[part], self.neuron_squares[part]) = (vector, squares);
+                slopes[part] = vector;
+                self.neuron_squares[part] = squares;
             }
             let largest = f32::from_bits(largest.into_iter().fold(0, i32::max) as u32);
             units[number] = largest / f32::from(i8::MAX);

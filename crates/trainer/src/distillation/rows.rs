@@ -286,13 +286,15 @@ impl Family<'_> {
         }
         let size = normaliser(&mut self.variances[0], of_factor);
         for part in 0..parts {
-            let (mut weights, mut momenta) = (self.weights[part], self.momenta[part]);
+            let mut weights = self.weights[part];
+            let mut momenta = self.momenta[part];
             for lane in 0..COLUMNS {
                 momenta[lane] += (1.0 - FACTOR_MOMENTUM) * (of_factor[part][lane] - momenta[lane]);
                 let step = momenta[lane] * size + ROW_WEIGHT_DECAY * weights[lane];
                 weights[lane] = clip(weights[lane] - rate * step, -limit, limit);
             }
-            (self.weights[part], self.momenta[part]) = (weights, momenta);
+            self.weights[part] = weights;
+            self.momenta[part] = momenta;
         }
     }
 }

@@ -47,7 +47,8 @@ impl Games {
     /// # Errors
     /// If a file cannot be read.
     pub fn read(files: &[PathBuf], warn: impl Fn(&Warning)) -> Result<Self, Error> {
-        let (mut games, mut reserved) = (Self::default(), Selection::default());
+        let mut games = Self::default();
+        let mut reserved = Selection::default();
         reserved.sample = Some(RESERVED);
         for file in files {
             let mut test = Vec::new();
@@ -70,7 +71,8 @@ impl Games {
 
 impl RatedGame {
     fn of(game: &Game) -> Option<Self> {
-        let (tags, mut board) = (game.tags(), Board::from(&shakmaty::Chess::default()));
+        let tags = game.tags();
+        let mut board = Board::from(&shakmaty::Chess::default());
         let ratings = [Color::White, Color::Black].map(|color| tags.rating(color));
         if ratings == [None; 2] || Board::from(game.start().chess()) != board {
             return None;
@@ -97,7 +99,8 @@ impl RatedGame {
     }
 
     fn by_ply(&self) -> impl Iterator<Item = (usize, Lesson)> {
-        let (mut board, setting) = (Board::from(&shakmaty::Chess::default()), self.setting);
+        let mut board = Board::from(&shakmaty::Chess::default());
+        let setting = self.setting;
         self.moves.iter().enumerate().filter_map(move |(ply, &played)| {
             let next = board.after(played);
             let board = std::mem::replace(&mut board, next);

@@ -118,12 +118,15 @@ impl Learner {
 
         let levelled = at_level(activations.wide, lesson.level);
         let levelled = Direction::new(&levelled);
-        let (mut of_wide, mut of_projection) = ([0.0; WIDE], [0.0; NARROW]);
+        let mut of_wide = [0.0; WIDE];
+        let mut of_projection = [0.0; NARROW];
         let mut place = 0;
         for moves in inputs.moves.chunk_by(|one, next| one.origin == next.origin) {
-            let (mut of_origin, mut has_error) = ([0.0; NARROW], false);
+            let mut of_origin = [0.0; NARROW];
+            let mut has_error = false;
             for own in moves {
-                let (error, neurons) = (errors[place], &activations.moves[place]);
+                let error = errors[place];
+                let neurons = &activations.moves[place];
                 place += 1;
                 if error == 0.0 {
                     continue;
@@ -148,8 +151,8 @@ impl Learner {
             }
         }
 
-        let (mut of_wide, direction) =
-            (at_level(of_wide, lesson.level), Direction::new(&of_projection));
+        let mut of_wide = at_level(of_wide, lesson.level);
+        let direction = Direction::new(&of_projection);
         for (neuron, &activation) in activations.wide.iter().enumerate() {
             if activation > 0.0 {
                 let row = FIRST_PROJECTION_ROW + neuron;
@@ -169,7 +172,8 @@ impl Learner {
         self.errors.extend(self.activations.moves.iter().map(|own| own.logit.at(lesson.level)));
         let top = self.errors.iter().copied().fold(f32::MIN, f32::max);
         self.errors.iter_mut().for_each(|logit| *logit = libm::expf(*logit - top));
-        let (total, mut loss) = (self.errors.iter().sum::<f32>(), 0.0);
+        let total = self.errors.iter().sum::<f32>();
+        let mut loss = 0.0;
         for (error, own) in self.errors.iter_mut().zip(&self.inputs.moves) {
             *error /= total;
             if own.chess_move == lesson.played {
@@ -206,7 +210,8 @@ fn step_dense(
     level: f32,
     rate: f32,
 ) -> [f32; NARROW] {
-    let ([middle, rise], mut padded) = (OUTPUT_ROWS, [0.0; NARROW]);
+    let [middle, rise] = OUTPUT_ROWS;
+    let mut padded = [0.0; NARROW];
     padded[..SECOND].copy_from_slice(second);
     let mut of_second = [0.0; NARROW];
     add(&mut of_second, error, &narrow.0[middle].weights);
@@ -217,7 +222,8 @@ fn step_dense(
     narrow.step(rise, rate, error * level, &direction);
     narrow.step(SECOND_BIAS_ROW, rate, 1.0, &Direction::new(&of_second));
 
-    let (mut of_first, direction) = ([0.0; NARROW], Direction::new(first));
+    let mut of_first = [0.0; NARROW];
+    let direction = Direction::new(first);
     for (neuron, &slope) in of_second[..SECOND].iter().enumerate() {
         if slope != 0.0 {
             add(&mut of_first, slope, &narrow.0[FIRST_SECOND_ROW + neuron].weights);

@@ -41,7 +41,8 @@ impl<'a> Training<'a> {
         let mut rng = Rng::with_seed(SEED + 1 + done as u64);
         let mut lessons: Vec<_> = games.iter().flat_map(|game| game.lessons(&mut rng)).collect();
         rng.shuffle(&mut lessons);
-        let (rate, mut losses) = (self.rate * (rounds - done) as f32 / rounds as f32, 0.0);
+        let rate = self.rate * (rounds - done) as f32 / rounds as f32;
+        let mut losses = 0.0;
         with_kernel!(InstructionSet::best(), |kernel| kernel.enter(
             #[inline(always)]
             || for lesson in &lessons {

@@ -30,10 +30,12 @@ fn queenside_games(count: usize, seed: u64) -> Vec<Vec<Move>> {
 
 #[test]
 fn a_policy_learns_a_habit_and_the_engine_sees_it() {
-    let (shown, unseen) = (queenside_games(400, 1), queenside_games(40, 2));
+    let shown = queenside_games(400, 1);
+    let unseen = queenside_games(40, 2);
     let fit =
         |passes| policy::fit(&Policy::from_bytes(&policy::train(&shown, passes)).unwrap(), &unseen);
-    let (before, after) = (fit(0), fit(2));
+    let before = fit(0);
+    let after = fit(2);
     assert!(before.matched < 0.2 && after.matched > 0.6, "{before:?} {after:?}");
     assert!(after.log_loss < before.log_loss / 2.0, "{before:?} {after:?}");
 }
@@ -43,9 +45,11 @@ fn a_policy_learns_a_habit_and_the_engine_sees_it() {
 fn rated_games(count: usize, seed: u64) -> Vec<RatedGame> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut game = || {
-        let (mut board, ratings) = (Board::from(&Chess::default()), [0; 2].map(|_| rng.bool()));
+        let mut board = Board::from(&Chess::default());
+        let ratings = [0; 2].map(|_| rng.bool());
         let play = |ply: usize| {
-            let (legal, edge) = (board.legal_moves(), 7 * u8::from(ratings[ply % 2]));
+            let legal = board.legal_moves();
+            let edge = 7 * u8::from(ratings[ply % 2]);
             let order = |own: &&plydepth_engine::Move| {
                 let squares =
                     [own.landing(), own.from()].map(|square| square.relative_to(board.turn()));
@@ -71,7 +75,8 @@ fn trained_intuition(games: &[RatedGame], passes: usize) -> Vec<u8> {
 
 #[test]
 fn intuition_learns_the_habit_of_each_rating_and_the_engine_sees_it() {
-    let (shown, mut unseen) = (rated_games(300, 1), rated_games(30, 2));
+    let shown = rated_games(300, 1);
+    let mut unseen = rated_games(30, 2);
     let bytes = trained_intuition(&shown, 1);
     let mut trained = Intuition::new(&bytes, InstructionSet::best()).unwrap();
     let right = intuition::fit(&mut trained, unseen.iter());

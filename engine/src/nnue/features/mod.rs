@@ -70,7 +70,8 @@ impl Change<Features> {
         let changed = before.changed_squares(after);
         before.list_pieces(changed, &mut self.gone.pieces);
         after.list_pieces(changed, &mut self.come.pieces);
-        let (gone, come) = (&mut self.gone.relations, &mut self.come.relations);
+        let gone = &mut self.gone.relations;
+        let come = &mut self.come.relations;
         match set {
             RelationSet::None => {}
             RelationSet::SquareThreats => square_threats::list_change(before, after, gone, come),

@@ -84,7 +84,8 @@ const fn layout() -> Layout {
     };
     let mut class = 0;
     while class < PIECES * PIECES {
-        let (attacker, target) = (Piece::ALL[class / PIECES], Piece::ALL[class % PIECES]);
+        let attacker = Piece::ALL[class / PIECES];
+        let target = Piece::ALL[class % PIECES];
         let shape = shape(attacker, target);
         let first = layout.rows;
         layout.classes[attacker as usize][target as usize] = (first as u16, shape as u8);
@@ -132,7 +133,8 @@ pub(super) fn row(relation: u32) -> u16 {
     let is_mutual = (relation ^ reversed) & KIND == 0;
     let is_backwards = is_mutual & (relation % 64 < reversed % 64);
     let relation = select_unpredictable(is_backwards, reversed, relation) as usize;
-    let (from, to) = (relation % 64, (relation >> 16) % 64);
+    let from = relation % 64;
+    let to = (relation >> 16) % 64;
     let (first, shape) = LAYOUT.classes[(relation >> 6) % 16][(relation >> 22) % 16];
     let shape = usize::from(shape) % SHAPES;
     let lower_targets = LAYOUT.reach[shape][from] & ((1 << to) - 1);

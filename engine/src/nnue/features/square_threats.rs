@@ -72,7 +72,8 @@ pub(super) fn list_change(
     come: &mut Relations,
 ) {
     let changed = before.changed_squares(after);
-    let (old, new) = (attacked(before), attacked(after));
+    let old = attacked(before);
+    let new = attacked(after);
     list(before, std::array::from_fn(|piece| old[piece] & (changed | !new[piece])), gone);
     list(after, std::array::from_fn(|piece| new[piece] & (changed | !old[piece])), come);
 }

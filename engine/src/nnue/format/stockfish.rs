@@ -191,7 +191,8 @@ fn relation_rows() -> Vec<(usize, usize)> {
     let row = |Relation { attacker, from, target, to }| {
         if attacker.kind() == Pawn && target.kind() == Pawn {
             let number = |pawn: Piece, square: Square| 48 * pawn as usize + square.index() - 8;
-            let (one, other) = (number(attacker, from), number(target, to));
+            let one = number(attacker, from);
+            let other = number(target, to);
             (1, one.max(other) * (one.max(other) - 1) / 2 + one.min(other))
         } else {
             let lower = attacked(attacker, from) & Bitboard(to.bit().0 - 1);

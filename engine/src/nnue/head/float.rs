@@ -40,7 +40,8 @@ impl Layers {
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "indexed loops of fixed length become vectors")]
     pub fn output<K: Kernel>(&self, kernel: K, sums: [i32; FIRST]) -> f32 {
-        let (mut active, mut terms) = ([0.0; 2 * FIRST], [0.0; FIRST]);
+        let mut active = [0.0; 2 * FIRST];
+        let mut terms = [0.0; FIRST];
         for neuron in 0..FIRST {
             let first = sums[neuron] as f32 * FIRST_UNIT + self.first_biases[neuron];
             active[neuron] = clip(first, 0.0, 1.0);

@@ -55,7 +55,8 @@ impl Kernel for Portable {
     fn dot_bytes(self, sums: Block, inputs: Block, weights: Block) -> Block {
         // Taking the low and the high bytes apart needs no shuffle, so this loop becomes vectors.
         let pairs: [i16; LANES] = std::array::from_fn(|lane| {
-            let (input, weight) = (inputs.0[lane], weights.0[lane]);
+            let input = inputs.0[lane];
+            let weight = weights.0[lane];
             (input & 0xFF) * (weight << 8 >> 8) + (input >> 8) * (weight >> 8)
         });
         let pairs: [i32; 16] = cast(pairs);

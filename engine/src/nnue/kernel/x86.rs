@@ -93,7 +93,8 @@ impl Kernel for Avx2 {
         let (mut left, right): ([__m256i; 4], [__m256i; 4]) = (cast(*left), cast(*right));
         // SAFETY: `self` proves AVX2.
         cast(unsafe {
-            let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_ONE));
+            let zero = _mm256_setzero_si256();
+            let one = _mm256_set1_epi16(ACTIVATION_ONE);
             for (left, right) in left.iter_mut().zip(right) {
                 *left = _mm256_mulhi_epi16(
                     _mm256_slli_epi16::<7>(_mm256_min_epi16(_mm256_max_epi16(*left, zero), one)),
@@ -194,7 +195,8 @@ impl Kernel for Avx512 {
         let (mut left, right): ([__m512i; 2], [__m512i; 2]) = (cast(*left), cast(*right));
         // SAFETY: `self` proves AVX-512 F and BW.
         cast(unsafe {
-            let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(ACTIVATION_ONE));
+            let zero = _mm512_setzero_si512();
+            let one = _mm512_set1_epi16(ACTIVATION_ONE);
             for (left, right) in left.iter_mut().zip(right) {
                 *left = _mm512_mulhi_epi16(
                     _mm512_slli_epi16::<7>(_mm512_min_epi16(_mm512_max_epi16(*left, zero), one)),
