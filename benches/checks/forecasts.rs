@@ -123,7 +123,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 /// Prints statistics of some cases, with intervals over their games.
 fn show(cases: &[&Case], names: &[&str], statistics: impl Fn(&[f64]) -> Vec<Option<f64>>) {
     if cases.len() >= FEWEST_MOVES {
-        let shown = |(name, own): (&&str, Option<Estimate>)| Some(format!("{name} {:.3}", own?));
+        let shown =
+            |(name, estimate): (&&str, Option<Estimate>)| Some(format!("{name} {:.3}", estimate?));
         let estimates = bootstrap_clusters(games(cases).0, statistics);
         let parts: Vec<String> = names.iter().zip(estimates).filter_map(shown).collect();
         println!("  {} moves: {}", cases.len(), parts.join("; "));
@@ -167,7 +168,7 @@ fn of_mistakes(all: &[&Case]) {
     let mut rankings = vec![ranking(&|case| case.forecast.chance_of_mistake)];
     rankings.extend((0..3).map(|measure| ranking(&|case| case.measures[measure])));
     show(cases, &["AUC of the forecast", "hazard", "steady difficulty", "difficulty"], |weights| {
-        rankings.iter().map(|own| own.auc(weights)).collect()
+        rankings.iter().map(|ranking| ranking.auc(weights)).collect()
     });
     show(
         cases,
@@ -180,9 +181,9 @@ fn of_mistakes(all: &[&Case]) {
             };
             vec![
                 made(MISTAKE),
-                share(INACCURACY, |own| own.chance_of_inaccuracy),
-                share(MISTAKE, |own| own.chance_of_mistake),
-                share(BLUNDER, |own| own.chance_of_blunder),
+                share(INACCURACY, |forecast| forecast.chance_of_inaccuracy),
+                share(MISTAKE, |forecast| forecast.chance_of_mistake),
+                share(BLUNDER, |forecast| forecast.chance_of_blunder),
             ]
         },
     );
@@ -204,9 +205,12 @@ fn of_times_and_results(all: &[&Case]) {
         &["result, root mean square error of people's chances", "the engine's"],
         |weights| {
             let error = |is_engines: bool| {
-                let squares = pairs.iter().map(|(own, score)| {
-                    (if is_engines { own.engine_winning_chances } else { own.winning_chances }
-                        - score)
+                let squares = pairs.iter().map(|(forecast, score)| {
+                    (if is_engines {
+                        forecast.engine_winning_chances
+                    } else {
+                        forecast.winning_chances
+                    } - score)
                         .powi(2)
                 });
                 weighted_mean(games.iter().copied().zip(squares), weights).map(f64::sqrt)

@@ -72,11 +72,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         cases.push(Case { game: record.context.game, grade, is_doubted, lost });
     }
     println!("{moves} moves, of which the peer judged {}", cases.len());
-    let gross = cases.iter().filter(|own| own.is_doubted && own.lost >= GROSS);
-    let marked = share_by_game(gross.map(|own| (own.game, own.grade >= Grade::Mistake)));
+    let gross = cases.iter().filter(|case| case.is_doubted && case.lost >= GROSS);
+    let marked = share_by_game(gross.map(|case| (case.game, case.grade >= Grade::Mistake)));
     println!("errors of {GROSS} points or more that get ? or ??: {marked}");
-    let blunders = cases.iter().filter(|own| own.grade == Grade::Blunder);
-    let upheld = share_by_game(blunders.map(|own| (own.game, own.lost >= MISTAKE)));
+    let blunders = cases.iter().filter(|case| case.grade == Grade::Blunder);
+    let upheld = share_by_game(blunders.map(|case| (case.game, case.lost >= MISTAKE)));
     println!("our ?? that lose {MISTAKE} points or more: {upheld}");
     Ok(())
 }

@@ -70,8 +70,9 @@ fn annotated(file: &Path, tuning: bool) -> Result<Vec<(Decision, (u64, bool))>> 
     let mut moves = Vec::new();
     for item in Reader::open([file]) {
         let Item::Game(game) = item? else { continue };
-        let is_praise =
-            |own: &Annotation| matches!(own, Annotation::Glyph(Glyph::GOOD | Glyph::BRILLIANT));
+        let is_praise = |annotation: &Annotation| {
+            matches!(annotation, Annotation::Glyph(Glyph::GOOD | Glyph::BRILLIANT))
+        };
         let is_praised = |ply: usize| game.line().after(ply + 1).any(is_praise);
         if game.tags().is_held_out() != tuning && (0..game.moves().len()).any(is_praised) {
             moves.extend(game.decisions().enumerate().map(|(ply, (position, played))| {

@@ -59,8 +59,8 @@ pub fn agreement(sample: &Sample, judge: &Judge) -> Result<()> {
     }
     for wanted in ["answers", "later moves"] {
         for least in [INACCURACY, MISTAKE] {
-            let own = kinds.iter().zip(&lost).filter(|((_, kind), _)| *kind == wanted);
-            let share = share_by_game(own.map(|((number, _), &lost)| (number, lost >= least)));
+            let of_kind = kinds.iter().zip(&lost).filter(|((_, kind), _)| *kind == wanted);
+            let share = share_by_game(of_kind.map(|((number, _), &lost)| (number, lost >= least)));
             println!("{wanted} that lose {least} points or more: {share}");
         }
     }

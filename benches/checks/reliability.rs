@@ -29,15 +29,16 @@ pub type Panel = Vec<(String, Vec<(f64, Estimate)>)>;
 pub fn points(cases: &[&Case]) -> Vec<(f64, Estimate)> {
     let bin = |case: &Case| EDGES.partition_point(|&edge| edge < case.forecast.chance_of_mistake);
     let point = |wanted: usize| {
-        let own: Vec<&Case> = cases
+        let in_bin: Vec<&Case> = cases
             .iter()
             .copied()
             .filter(|case| case.lost.is_some() && bin(case) == wanted)
             .collect();
         let made: Vec<_> =
-            own.iter().map(|case| (&case.game, case.lost >= Some(MISTAKE))).collect();
-        let made = share(&made).filter(|_| own.len() >= FEWEST_IN_BIN)?;
-        let foreseen: Vec<f64> = own.iter().map(|case| case.forecast.chance_of_mistake).collect();
+            in_bin.iter().map(|case| (&case.game, case.lost >= Some(MISTAKE))).collect();
+        let made = share(&made).filter(|_| in_bin.len() >= FEWEST_IN_BIN)?;
+        let foreseen: Vec<f64> =
+            in_bin.iter().map(|case| case.forecast.chance_of_mistake).collect();
         Some((mean(&foreseen), made))
     };
     (0..EDGES.len()).filter_map(point).collect()

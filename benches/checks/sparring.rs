@@ -58,10 +58,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         println!("{name}: {} positions", pairs.len());
         for least in [INACCURACY, MISTAKE, BLUNDER] {
             let errors = |pairs: &[[f64; 2]]| {
-                [0, 1].map(|who| pairs.iter().filter(|own| own[who] >= least).count() as f64)
+                [0, 1].map(|who| pairs.iter().filter(|pair| pair[who] >= least).count() as f64)
             };
-            let times = bootstrap(&pairs, |own| ratio(errors(own)[1], errors(own)[0]));
-            let times = times.map(|own| format!(", {own:.2} times")).unwrap_or_default();
+            let times = bootstrap(&pairs, |drawn| ratio(errors(drawn)[1], errors(drawn)[0]));
+            let times = times.map(|factor| format!(", {factor:.2} times")).unwrap_or_default();
             let [people, partner] = errors(&pairs);
             println!("  {least} points or more: people {people}, the partner {partner}{times}");
         }
@@ -73,7 +73,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn commands(game: &Game, ply: usize, rating: u16, seed: u64) -> String {
     let start = game.start();
     let is_online = game.tags().is_online();
-    let moves: Vec<String> = game.decisions().take(ply).map(|(at, own)| at.uci(own)).collect();
+    let moves: Vec<String> =
+        game.decisions().take(ply).map(|(at, played)| at.uci(played)).collect();
     format!(
         "setoption name UCI_LimitStrength value true\n\
          setoption name UCI_Elo value {rating}\n\

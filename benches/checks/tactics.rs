@@ -50,11 +50,11 @@ fn epd(path: &Path) -> Result<Vec<(Decision, Vec<String>)>> {
                 };
                 let listed: Vec<_> = listed
                     .split_whitespace()
-                    .filter_map(|own| position.read_move(own).ok())
+                    .filter_map(|text| position.read_move(text).ok())
                     .collect();
                 let right = position.chess().legal_moves().into_iter();
-                let right = right.filter(|own| listed.contains(own) == wanted);
-                let right = right.map(|own| position.uci(own)).collect();
+                let right = right.filter(|candidate| listed.contains(candidate) == wanted);
+                let right = right.map(|solution| position.uci(solution)).collect();
                 suite.push((Decision { position, ..Decision::default() }, right));
             }
             Item::Warning(warning) => eprintln!("{warning}"),

@@ -35,9 +35,10 @@ impl Judge {
         let settings =
             Settings::default().depth(Depth::new(1)?).judge(self.peer.engine(), self.nodes);
         let mut ledger = Ledger::open(&self.ledger)?;
-        let mut new: Vec<_> = moves.iter().filter(|own| ledger.get(&key(own)).is_none()).collect();
+        let mut new: Vec<_> =
+            moves.iter().filter(|pair| ledger.get(&key(pair)).is_none()).collect();
         let mut seen = HashSet::new();
-        new.retain(|own| seen.insert(key(own)));
+        new.retain(|pair| seen.insert(key(pair)));
         for batch in new.chunks(BATCH) {
             let decision = |(position, played): &&(Position, Move)| Decision {
                 position: position.clone(),
@@ -45,13 +46,13 @@ impl Judge {
                 ..Decision::default()
             };
             let records = analyse(&settings, &batch.iter().map(decision).collect::<Vec<_>>())?;
-            for (own, record) in batch.iter().zip(records) {
+            for (pair, record) in batch.iter().zip(records) {
                 ledger.put(
-                    key(own),
+                    key(pair),
                     record.context.judged.context("the peer gave no value")?.points_lost,
                 )?;
             }
         }
-        moves.iter().map(|own| ledger.get(&key(own)).context("a move was not judged")).collect()
+        moves.iter().map(|pair| ledger.get(&key(pair)).context("a move was not judged")).collect()
     }
 }

@@ -68,6 +68,6 @@ pub fn share<Game: Ord>(events: &[(Game, bool)]) -> Option<Estimate> {
 pub fn share_by_game<Game: Ord>(events: impl IntoIterator<Item = (Game, bool)>) -> String {
     let events: Vec<_> = events.into_iter().collect();
     let happened = events.iter().filter(|(_, event)| *event).count();
-    let share = share(&events).map(|own| format!(", {own:.3}")).unwrap_or_default();
+    let share = share(&events).map(|estimate| format!(", {estimate:.3}")).unwrap_or_default();
     format!("{happened} of {}{share}", events.len())
 }

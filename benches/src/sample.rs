@@ -97,7 +97,7 @@ impl Sample {
         games.sort_by_key(|&(lot, ..)| lot);
         let plies = games.into_iter().map(|(_, ply, game)| (game, ply as usize));
         let has_choice = |(game, ply): &(Game, usize)| {
-            Decision::of(game, *ply).is_some_and(|own| own.has_choice())
+            Decision::of(game, *ply).is_some_and(|decision| decision.has_choice())
         };
         let drawn: Vec<_> = plies.filter(has_choice).take(count).collect();
         ensure!(drawn.len() == count, "the games give only {} of {count} positions", drawn.len());

@@ -95,18 +95,18 @@ impl Training {
         board.quiet_moves(&mut moves);
         let mut outputs = Vec::with_capacity(moves.len());
         let mut total = 0.0;
-        for own in moves {
-            let rows = features.move_rows(board, own);
+        for chess_move in moves {
+            let rows = features.move_rows(board, chess_move);
             let odds = libm::expf(dot(&self.sum(&rows), &hidden));
-            outputs.push((own, rows, odds));
+            outputs.push((chess_move, rows, odds));
             total += odds;
         }
 
         let mut gradient = [0.0; LANES];
         let square = dot(&hidden, &hidden);
         let pull = 1.0 + Z_LOSS * libm::logf(total);
-        for (own, rows, odds) in outputs {
-            let error = pull * odds / total - f32::from(own == *played);
+        for (chess_move, rows, odds) in outputs {
+            let error = pull * odds / total - f32::from(chess_move == *played);
             if error.abs() > NEGLIGIBLE {
                 for row in rows {
                     add(&mut gradient, error, &self.0[row].weights);
@@ -180,7 +180,8 @@ pub fn fit(policy: &Policy, games: &[Vec<Move>]) -> Fit {
         board.quiet_moves(&mut moves);
         with_kernel!(InstructionSet::best(), |kernel| {
             let mut priors = policy.priors(kernel, &board, &board.threats(), last);
-            let first = moves.iter().max_by_key(|&&own| priors.add(kernel, &board, own));
+            let first =
+                moves.iter().max_by_key(|&&chess_move| priors.add(kernel, &board, chess_move));
             let log_prior = f64::from(priors.log_prior(kernel, &board, played)) / f64::from(NAT);
             fit.add(-log_prior, first == Some(&played));
         });

@@ -29,13 +29,13 @@ pub struct Mark {
 
 impl Mark {
     /// `own` is best first. Moves that it does not list tie below all that it does.
-    pub fn new(own: &Ranking, judge: &Ranking, seconds: f64, nodes: u64) -> Self {
+    pub fn new(ranking: &Ranking, judge: &Ranking, seconds: f64, nodes: u64) -> Self {
         let value_in =
             |ranking: &Ranking, uci: &str| ranking.iter().find(|one| one.0 == uci).map(|one| one.1);
         let loss = |value: Centipawns| {
             Parameters::default().scaled_loss(judge[0].1.0.into(), value.0.into())
         };
-        let best = own
+        let best = ranking
             .first()
             .and_then(|(uci, _)| value_in(judge, uci))
             .unwrap_or(judge[judge.len() - 1].1);
@@ -44,14 +44,14 @@ impl Mark {
         for (place, (better, high)) in judge.iter().enumerate() {
             for (worse, low) in &judge[place + 1..] {
                 let gap = loss(*low) - loss(*high);
-                let order = value_in(own, worse).cmp(&value_in(own, better));
+                let order = value_in(ranking, worse).cmp(&value_in(ranking, better));
                 wrong_gaps += gap * f64::from(order as i8 + 1) / 2.0;
                 all_gaps += gap;
             }
         }
         let squared_lead = |value: Centipawns| (winning_chances(value.0.into()) - 50.0).powi(2);
         let both_values =
-            || judge.iter().filter_map(|(uci, value)| value_in(own, uci).zip(Some(*value)));
+            || judge.iter().filter_map(|(uci, value)| value_in(ranking, uci).zip(Some(*value)));
         Self {
             positions: 1.0,
             seconds,
@@ -132,8 +132,8 @@ mod tests {
     fn pairs_count_by_their_gap_and_ties_half() {
         // Scaled losses 0, ln 2 and ln 4, so the gaps are as 1, 2 and 1.
         let judge = ranking(&[("a", 0), ("b", -100), ("c", -300)]);
-        let figures = |own: &[(&str, i32)]| {
-            let mark = Mark::new(&ranking(own), &judge, 0.0, 0);
+        let figures = |values: &[(&str, i32)]| {
+            let mark = Mark::new(&ranking(values), &judge, 0.0, 0);
             format!("{:.1} {:.1}", mark.misorder(), mark.regret())
         };
         assert_eq!(figures(&[("a", 9), ("b", 8), ("c", 7)]), "0.0 0.0");

@@ -20,10 +20,11 @@ pub fn read(path: &Path, test_puzzles: bool) -> Result<Vec<(Position, String)>, 
     for item in Reader::open([path]) {
         let Item::Position(position, tags) = item? else { continue };
         let words = |column| tags.get(column).unwrap_or_default().split_whitespace();
-        let has = |theme| words("Themes").any(|own| own == theme);
+        let has = |theme| words("Themes").any(|word| word == theme);
         if has("sacrifice")
             && !has("mate")
-            && words("Rating").any(|own| own.parse().is_ok_and(|own: u16| own >= LOWEST_RATING))
+            && words("Rating")
+                .any(|word| word.parse().is_ok_and(|rating: u16| rating >= LOWEST_RATING))
             && checksum(&position.fen()).is_multiple_of(5) == test_puzzles
             && let Some(Ok(first)) = words("Solution").next().map(|text| position.read_move(text))
         {

@@ -66,7 +66,7 @@ impl Tuner {
     pub fn measure(&mut self) -> Vec<Mark> {
         set(self.values.iter().map(|value| value.round()));
         let marks: Vec<_> = (0..self.judged.len()).map(|place| self.marks(place)).collect();
-        let at = |depth: usize| marks.iter().map(|own| own[depth]).collect::<Vec<_>>();
+        let at = |depth: usize| marks.iter().map(|by_depth| by_depth[depth]).collect::<Vec<_>>();
         (0..self.depth.get() as usize)
             .map(|depth| Mark::sum(&at(depth), &vec![1.0; marks.len()]))
             .collect()
@@ -76,8 +76,9 @@ impl Tuner {
     pub fn solved(&mut self) -> Vec<f64> {
         set(self.values.iter().map(|value| value.round()));
         let all: Vec<_> = (0..self.puzzles.len()).map(|place| self.solves(place)).collect();
-        let share =
-            |depth: usize| all.iter().filter(|own| own[depth]).count() as f64 / all.len() as f64;
+        let share = |depth: usize| {
+            all.iter().filter(|by_depth| by_depth[depth]).count() as f64 / all.len() as f64
+        };
         (0..self.depth.get() as usize).map(share).collect()
     }
 
@@ -124,15 +125,15 @@ impl Tuner {
         let dither = rng.f64();
         let [up, down] = [1.0, -1.0].map(|way| {
             let moved = TUNABLES.iter().zip(&self.values).zip(&signs);
-            set(moved.map(|((own, value), sign)| {
-                (value + way * sign * f64::from(own.step) + dither).floor()
+            set(moved.map(|((tunable, value), sign)| {
+                (value + way * sign * f64::from(tunable.step) + dither).floor()
             }));
             cost(self)
         });
         let gain = rate * (up - down).clamp(-LARGEST_DIFFERENCE, LARGEST_DIFFERENCE);
-        for ((own, value), sign) in TUNABLES.iter().zip(&mut self.values).zip(signs) {
-            let moved = *value - gain * sign * f64::from(own.step);
-            *value = moved.clamp((*own.range.start()).into(), (*own.range.end()).into());
+        for ((tunable, value), sign) in TUNABLES.iter().zip(&mut self.values).zip(signs) {
+            let moved = *value - gain * sign * f64::from(tunable.step);
+            *value = moved.clamp((*tunable.range.start()).into(), (*tunable.range.end()).into());
         }
     }
 
@@ -160,7 +161,9 @@ impl Tuner {
 }
 
 fn set(values: impl Iterator<Item = f64>) {
-    for (own, value) in TUNABLES.iter().zip(values) {
-        own.value.store((value as i32).clamp(*own.range.start(), *own.range.end()), Relaxed);
+    for (tunable, value) in TUNABLES.iter().zip(values) {
+        tunable
+            .value
+            .store((value as i32).clamp(*tunable.range.start(), *tunable.range.end()), Relaxed);
     }
 }

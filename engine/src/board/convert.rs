@@ -63,7 +63,7 @@ impl Board {
     /// The position in shakmaty's terms, unless a side may castle.
     pub(crate) fn without_castling(&self) -> Option<Chess> {
         let mut setup = shakmaty::Setup::empty();
-        let side = |own| shakmaty::Color::from_white(own == Color::White);
+        let side = |color| shakmaty::Color::from_white(color == Color::White);
         for square in self.occupied() {
             let piece = self.piece_on(square)?;
             setup.board.set_piece_at(square.into(), role(piece.kind()).of(side(piece.color())));

@@ -39,8 +39,8 @@ impl Board {
         let mut attackers = self.attackers(square, occupied) & occupied;
         let mut side = !self.turn;
         loop {
-            let own = attackers & self.side(side);
-            let Some(kind) = PieceKind::ALL.into_iter().find(|&kind| (own & self.all(kind)).any())
+            let ours = attackers & self.side(side);
+            let Some(kind) = PieceKind::ALL.into_iter().find(|&kind| (ours & self.all(kind)).any())
             else {
                 return side != self.turn;
             };
@@ -52,7 +52,7 @@ impl Board {
             if surplus >= 0 {
                 return side == self.turn;
             }
-            occupied ^= (own & self.all(kind)).first().bit();
+            occupied ^= (ours & self.all(kind)).first().bit();
             attackers |= attacks::bishop(square, occupied) & self.diagonal_sliders()
                 | attacks::rook(square, occupied) & self.orthogonal_sliders();
             attackers &= occupied;

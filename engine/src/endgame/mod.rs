@@ -79,7 +79,7 @@ fn has_desperado(board: &Board) -> bool {
         let king = board.king(board.turn());
         let steps = attacks::king(king) & !board.side(board.turn());
         (steps & !board.threats().once).is_empty()
-            && board.legal_moves().iter().all(|own| pieces.contains(own.from()))
+            && board.legal_moves().iter().all(|chess_move| pieces.contains(chess_move.from()))
     }
 }
 
@@ -91,15 +91,15 @@ fn non_pawn_worth(board: &Board, color: Color) -> i32 {
 /// Without pawns, a minor piece or two knights cannot force mate, and in small endings it takes
 /// more than a minor piece extra.
 fn cannot_win_without_pawns(board: &Board, color: Color) -> bool {
-    let own = non_pawn_worth(board, color);
+    let material = non_pawn_worth(board, color);
     let other = non_pawn_worth(board, !color);
-    let two_knights =
-        board.non_pawn_material(color) == board.pieces(color, Knight) && own == 2 * Knight.worth();
-    let bishops_against_knight = own == 2 * Bishop.worth()
+    let two_knights = board.non_pawn_material(color) == board.pieces(color, Knight)
+        && material == 2 * Knight.worth();
+    let bishops_against_knight = material == 2 * Bishop.worth()
         && board.non_pawn_material(color) == board.pieces(color, Bishop)
         && board.non_pawn_material(!color) == board.pieces(!color, Knight);
     let slim_lead =
-        own <= Queen.worth() && own - other <= Bishop.worth() && !bishops_against_knight;
+        material <= Queen.worth() && material - other <= Bishop.worth() && !bishops_against_knight;
     slim_lead || two_knights
 }
 

@@ -101,7 +101,8 @@ impl Tablebases {
         let child = root.board().after(chess_move);
         let dtz = self.probe(&child, Tablebase::probe_dtz)?;
         let plies = if child.clock() == 0 { 1 } else { 1 + dtz.ignore_rounding().0.abs() };
-        let repeats = root.earlier().iter().filter(|own| own.key() == child.key()).count() > 1;
+        let repeats =
+            root.earlier().iter().filter(|earlier| earlier.key() == child.key()).count() > 1;
         if child.in_check() && child.legal_moves().is_empty() {
             return Some(Centipawns::MATE.0 - 1);
         }

@@ -49,7 +49,7 @@ impl Inputs {
         self.clear();
         // In one order for both colours, since sums of floats depend on it.
         let mut moves = board.legal_moves();
-        moves.sort_unstable_by_key(|own| (own.from(), own.0));
+        moves.sort_unstable_by_key(|chess_move| (chess_move.from(), chess_move.0));
         for of_piece in moves.chunk_by(|one, next| one.from() == next.from()) {
             let start = self.narrow.len();
             move_rows::of_origin(situation, &before, of_piece[0].from(), &mut self.narrow);
@@ -58,13 +58,18 @@ impl Inputs {
                 self.add(kernel, situation, &before, chess_move, standing);
             }
         }
-        let values: Vec<i32> = self.moves.iter().map(|own| own.value).collect();
+        let values: Vec<i32> = self.moves.iter().map(|candidate| candidate.value).collect();
         let best = values.iter().copied().max().unwrap_or(0);
-        for own in &mut self.moves {
-            let place = values.iter().filter(|&&other| other > own.value).count();
-            own.by_value = move_rows::of_value(own.chess_move, own.checks, best - own.value, place);
+        for candidate in &mut self.moves {
+            let place = values.iter().filter(|&&other| other > candidate.value).count();
+            candidate.by_value = move_rows::of_value(
+                candidate.chess_move,
+                candidate.checks,
+                best - candidate.value,
+                place,
+            );
             if given.board.turn() == Color::Black {
-                own.chess_move = own.chess_move.flipped();
+                candidate.chess_move = candidate.chess_move.flipped();
             }
         }
         position_rows::of_position(situation, &before, best, &mut self.position);

@@ -62,7 +62,7 @@ impl<'a, const N: usize> Quantised<'a, N> {
 
     /// So many rows, and the bytes after them.
     pub fn split_off(bytes: &'a [u8], rows: usize) -> Option<(Self, &'a [u8])> {
-        bytes.split_at_checked(rows * Self::ROW_BYTES).map(|(own, rest)| (Self(own), rest))
+        bytes.split_at_checked(rows * Self::ROW_BYTES).map(|(table, rest)| (Self(table), rest))
     }
 
     pub fn write_row(weights: &[f32; N], bytes: &mut Vec<u8>) {
@@ -118,10 +118,10 @@ impl Activations {
         for moves in inputs.moves.chunk_by(|one, next| one.origin == next.origin) {
             let rows = &inputs.narrow[inputs.origins[moves[0].origin].clone()];
             let origin = narrow.add_up(rows, projection);
-            for own in moves {
-                let [rows, more] = own.rows(inputs);
+            for candidate in moves {
+                let [rows, more] = candidate.rows(inputs);
                 let first = activated(narrow.add_up(more, narrow.add_up(rows, origin)));
-                let weights = wide.add_up(&own.wide, [0.0; WIDE]);
+                let weights = wide.add_up(&candidate.wide, [0.0; WIDE]);
                 let (second, logit) = self.finish(narrow, &first, &weights);
                 self.moves.push(MoveActivations { first, second, logit });
             }

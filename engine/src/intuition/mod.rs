@@ -36,7 +36,7 @@ impl<'a> Intuition<'a> {
     pub fn logits(&mut self, situation: &Situation) -> Vec<(Move, Logit)> {
         crate::with_kernel!(self.instructions, |kernel| self.inputs.read(kernel, situation));
         self.activations.forward(&self.wide, &self.narrow, &self.inputs);
-        let moves = self.inputs.moves.iter().map(|own| own.chess_move);
-        moves.zip(self.activations.moves.iter().map(|own| own.logit)).collect()
+        let moves = self.inputs.moves.iter().map(|candidate| candidate.chess_move);
+        moves.zip(self.activations.moves.iter().map(|neurons| neurons.logit)).collect()
     }
 }

@@ -65,8 +65,9 @@ families! { END_ROWS => pub MOVE_ROWS;
 #[inline(always)]
 pub fn of_origin(situation: &Situation, scene: &Scene, square: Square, rows: &mut Vec<u16>) {
     let kind = of_end(situation, scene, 0, square, rows) as usize;
-    let [own, enemy] = [White, Black].map(|color| scene.board.king(color).distance(square).into());
-    rows.push(KING_DISTANCE.row([kind, own, enemy]));
+    let [friend, enemy] =
+        [White, Black].map(|color| scene.board.king(color).distance(square).into());
+    rows.push(KING_DISTANCE.row([kind, friend, enemy]));
 }
 
 #[inline(always)]
@@ -195,9 +196,10 @@ fn pawns_around(Scene { board, .. }: &Scene, square: Square) -> usize {
     let file = Bitboard(Bitboard::FILE_A.0 << square.file());
     let beside = (file & !Bitboard::FILE_A).shifted(-1) | (file & !Bitboard::FILE_H).shifted(1);
     let ahead = Bitboard(!0xFF << (8 * square.rank()));
-    let own = board.pieces(White, Pawn) & !square.bit();
+    let ours = board.pieces(White, Pawn) & !square.bit();
     let theirs = board.pieces(Black, Pawn);
-    let facts = [own & file, own & beside & !ahead, theirs & file & ahead, theirs & beside & ahead];
+    let facts =
+        [ours & file, ours & beside & !ahead, theirs & file & ahead, theirs & beside & ahead];
     facts.into_iter().fold(0, |bits, pawns| 2 * bits + usize::from(pawns.any()))
 }
 

@@ -38,10 +38,10 @@ impl Scene {
             states[2] |= theirs.threatened(&board, pieces);
         }
         let in_danger = states[2] | states[1] & (!states[0] | control[0].twice | control[1].twice);
-        let own = board.side(board.turn());
+        let friends = board.side(board.turn());
         let enemies = board.side(!board.turn());
         let gain = if (in_danger & enemies).any() { best_gain(&board) } else { 0 };
-        let is_threatened = (in_danger & own).any() && !board.in_check();
+        let is_threatened = (in_danger & friends).any() && !board.in_check();
         let threat = if is_threatened { best_gain(&board.after_null_move()) } else { 0 };
         Self { board, control, states, gain, threat }
     }

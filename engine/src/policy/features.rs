@@ -46,7 +46,7 @@ impl Features {
     #[inline(always)]
     pub fn new(board: &Board, theirs: &Control) -> Self {
         let us = board.turn();
-        let own = board.side(us);
+        let friends = board.side(us);
         let enemies = board.side(!us);
         let ours = Control::of(board, us);
         let prey = enemies & !board.all(King);
@@ -61,11 +61,11 @@ impl Features {
             let [low, high] = danger(theirs.once, theirs.by_cheaper(kind), defended);
             targets[at] = [low, high, checks[at], dearer[at], loose[at]];
         }
-        let threatened = theirs.threatened(board, own);
+        let threatened = theirs.threatened(board, friends);
         Self {
             mask: view_mask(us, board.king(us)).into(),
-            defended: own & ours.once | enemies & theirs.once,
-            attacked: own & theirs.once | enemies & ours.once,
+            defended: friends & ours.once | enemies & theirs.once,
+            attacked: friends & theirs.once | enemies & ours.once,
             threatened: threatened | ours.threatened(board, enemies),
             targets,
             origins: danger(theirs.once, threatened, ours.once),

@@ -158,10 +158,11 @@ impl AllMoves {
         lanes.start(root);
         request.history_seed.inspect(|&seed| lanes.first().history.jitter(seed));
         let tablebases = &lanes.first().tablebases;
-        let known = |own| tablebases.as_ref().and_then(|tables| tables.move_value(root, own));
+        let known =
+            |chess_move| tablebases.as_ref().and_then(|tables| tables.move_value(root, chess_move));
         let moves = root.board().legal_moves().into_iter();
         rows.clear();
-        rows.extend(moves.map(|own| Row::new(own, known(own), is_coarse)));
+        rows.extend(moves.map(|chess_move| Row::new(chess_move, known(chess_move), is_coarse)));
 
         let mut ranking: ArrayVec<usize, MOST_MOVES> = (0..rows.len()).collect();
         let mut order = ranking.clone();

@@ -86,8 +86,8 @@ impl History {
     #[inline(always)]
     pub fn quiet(&self, board: &Board, context: Context, chess_move: Move) -> i32 {
         let piece_to = PieceTo::of(board, chess_move).index();
-        let own = self.tables.quiet[board.turn() as usize][chess_move.path()];
-        i32::from(own[threat_index(context.attacked, chess_move)])
+        let by_threats = self.tables.quiet[board.turn() as usize][chess_move.path()];
+        i32::from(by_threats[threat_index(context.attacked, chess_move)])
             + i32::from(self.continuation[context.earlier[0].index()][piece_to])
             + i32::from(self.continuation[context.earlier[1].index()][piece_to])
     }

@@ -146,7 +146,7 @@ impl Lanes {
             rows[turn.row].clone_from(row);
         }
         let found = lanes.iter().map(|lane| lane.leaders);
-        *leaders = found.max_by_key(|own| own.best).unwrap_or(*leaders);
+        *leaders = found.max_by_key(|of_lane| of_lane.best).unwrap_or(*leaders);
         true
     }
 

@@ -110,9 +110,9 @@ impl Worker {
             self.history.quiet(node.board, context, chess_move)
         };
         let lands_attacked = context.attacked.contains(chess_move.to());
-        let log_prior = log_prior.map(|own| own.max(tuned::least_log_prior()));
+        let log_prior = log_prior.map(|prior| prior.max(tuned::least_log_prior()));
         let by_prior = log_prior
-            .map_or(0, |own| (tuned::usual_log_prior() - own) * tuned::reduction_prior() / NAT);
+            .map_or(0, |prior| (tuned::usual_log_prior() - prior) * tuned::reduction_prior() / NAT);
         let follows_up = self.is_sacrifice && node.ply.is_multiple_of(2);
         Candidate {
             chess_move,

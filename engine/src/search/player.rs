@@ -248,13 +248,13 @@ impl Worker {
         for index in 0..moves.len() {
             let chess_move = moves[index].line[0];
             let nodes_before = self.nodes;
-            let own = moves[index].bonus.shift(window);
+            let shifted = moves[index].bonus.shift(window);
             let mut value = score::INFINITE;
             if index > 0 {
-                value = self.test_root_move(kernel, board, chess_move, own.alpha, depth, index);
+                value = self.test_root_move(kernel, board, chess_move, shifted.alpha, depth, index);
             }
-            if value > own.alpha {
-                value = self.search_root_move::<K, true>(kernel, board, chess_move, own, depth);
+            if value > shifted.alpha {
+                value = self.search_root_move::<K, true>(kernel, board, chess_move, shifted, depth);
             }
             let value = moves[index].bonus.added_to(value);
             moves[index].nodes += self.nodes - nodes_before;
@@ -308,14 +308,14 @@ impl Worker {
 fn root_moves(root: &Root, limits: &Limits, tablebases: Option<&Tablebases>) -> Vec<RootMove> {
     let mut legal = root.board().legal_moves();
     let wanted = &limits.moves;
-    let bonus_of = |own| limits.bonuses.iter().find(|&&(chess_move, _)| chess_move == own);
+    let bonus_of = |sought| limits.bonuses.iter().find(|&&(chess_move, _)| chess_move == sought);
     if legal.iter().any(|chess_move| wanted.contains(chess_move)) {
         legal.retain(|chess_move| wanted.contains(chess_move));
     }
     let unsearched = |chess_move| RootMove {
         line: Line::from_iter([chess_move]),
         bonus: Bonus::new(bonus_of(chess_move).map_or(0, |&(_, bonus)| bonus)),
-        known: tablebases.and_then(|own| own.move_value(root, chess_move)),
+        known: tablebases.and_then(|tables| tables.move_value(root, chess_move)),
         is_dead_draw: root.board().after(chess_move).is_insufficient_material(),
         value: -score::INFINITE,
         previous_value: -score::INFINITE,
@@ -324,11 +324,12 @@ fn root_moves(root: &Root, limits: &Limits, tablebases: Option<&Tablebases>) -> 
     let mut moves: Vec<RootMove> = legal.into_iter().map(unsearched).collect();
     // Only the quickest way to a capture or pawn move is sure to make progress, so a known win
     // is not put aside for a move whose outcome is open.
-    let has_win = moves.iter().any(|own| own.known > Some(0));
-    if has_win || moves.iter().all(|own| own.known.is_some()) {
-        moves.sort_by_key(|own| Reverse(own.known));
-        let least = moves.iter().take(limits.lines.max(1)).map(|own| own.known).min().flatten();
-        moves.retain(|own| own.known >= least);
+    let has_win = moves.iter().any(|root_move| root_move.known > Some(0));
+    if has_win || moves.iter().all(|root_move| root_move.known.is_some()) {
+        moves.sort_by_key(|root_move| Reverse(root_move.known));
+        let least =
+            moves.iter().take(limits.lines.max(1)).map(|root_move| root_move.known).min().flatten();
+        moves.retain(|root_move| root_move.known >= least);
     }
     moves
 }

@@ -27,7 +27,9 @@ pub const fn is_mated(value: i32) -> bool {
 
 /// The tablebases' value, if any, unless the search has found the mate that they promise.
 pub fn with_known(searched: i32, known: Option<i32>) -> i32 {
-    known.filter(|own| !is_mate(searched) || searched.signum() != own.signum()).unwrap_or(searched)
+    known
+        .filter(|value| !is_mate(searched) || searched.signum() != value.signum())
+        .unwrap_or(searched)
 }
 
 /// A cutoff's value overstates, so it is moved towards beta by a share of the way.

@@ -147,9 +147,9 @@ impl TranspositionTable {
 
     /// Takes in what a copy has learned at the present age, unless this table knows better.
     pub fn absorb(&self, copy: &Self) {
-        for (place, (own, others)) in self.slots().iter().zip(copy.slots()).enumerate() {
+        for (place, (slot, others)) in self.slots().iter().zip(copy.slots()).enumerate() {
             let bits = others.load(Relaxed);
-            if bits != 0 && bits != own.load(Relaxed) && self.staleness(bits) == 0 {
+            if bits != 0 && bits != slot.load(Relaxed) && self.staleness(bits) == 0 {
                 let key = bits >> CHECK_SHIFT << CHECK_SHIFT | (place / SLOTS) as u64;
                 let entry = Entry::unpack(bits, 0);
                 if entry.depth >= self.probe(key, 0).depth {

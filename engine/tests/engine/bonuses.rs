@@ -114,7 +114,7 @@ fn a_deep_search_weighs_a_bonus_against_a_real_loss() {
     let losing: Vec<_> = all
         .iter()
         .map(|&(one, value)| (one, value, all[0].1 - value))
-        .filter(|own| own.2 > 2 * NOISE)
+        .filter(|row| row.2 > 2 * NOISE)
         .collect();
     assert!(losing.len() >= 4, "{all:?}");
     for (chess_move, value, shortfall) in losing {

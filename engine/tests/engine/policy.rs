@@ -13,12 +13,15 @@ fn ranked(board: &Board, instructions: InstructionSet) -> Vec<(i32, Move)> {
     board.quiet_moves(&mut moves);
     let mut ranked: Vec<_> = with_kernel!(instructions, |kernel| {
         let mut priors = Policy::embedded().priors(kernel, board, &board.threats(), PieceTo::NONE);
-        for &own in &moves {
-            priors.add(kernel, board, own);
+        for &chess_move in &moves {
+            priors.add(kernel, board, chess_move);
         }
-        moves.iter().map(|&own| (priors.log_prior(kernel, board, own), own)).collect()
+        moves
+            .iter()
+            .map(|&chess_move| (priors.log_prior(kernel, board, chess_move), chess_move))
+            .collect()
     });
-    ranked.sort_by_key(|&(log_prior, own)| (-log_prior, own.path()));
+    ranked.sort_by_key(|&(log_prior, chess_move)| (-log_prior, chess_move.path()));
     ranked
 }
 
@@ -33,13 +36,13 @@ proptest! {
         let board = Board::from(&position);
         let priors = ranked(&board, InstructionSet::best());
         prop_assume!(!priors.is_empty());
-        let total: f64 = priors.iter().map(|&(own, _)| (f64::from(own) / f64::from(NAT)).exp()).sum();
+        let total: f64 = priors.iter().map(|&(log_prior, _)| (f64::from(log_prior) / f64::from(NAT)).exp()).sum();
         prop_assert!((0.92..1.08).contains(&total), "{total}");
         for instructions in InstructionSet::available() {
             prop_assert_eq!(&ranked(&board, instructions), &priors);
         }
         let twin = ranked(&board.flipped(), InstructionSet::best());
-        prop_assert!(priors.iter().all(|&(log_prior, own)| twin.contains(&(log_prior, own.flipped()))));
+        prop_assert!(priors.iter().all(|&(log_prior, chess_move)| twin.contains(&(log_prior, chess_move.flipped()))));
     }
 }
 

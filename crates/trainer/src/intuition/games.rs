@@ -105,7 +105,7 @@ impl RatedGame {
             let next = board.after(played);
             let board = std::mem::replace(&mut board, next);
             let recent = self.moves[..ply].iter().rev().take(RECENT_MOVES);
-            let recent = recent.map(|own| (own.from(), own.landing())).collect();
+            let recent = recent.map(|played| (played.from(), played.landing())).collect();
             let level = setting.level(self.ratings[ply % 2]?.into());
             Some((ply, Lesson { situation: Situation { board, recent, setting }, level, played }))
         })

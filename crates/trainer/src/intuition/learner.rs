@@ -124,21 +124,21 @@ impl Learner {
         for moves in inputs.moves.chunk_by(|one, next| one.origin == next.origin) {
             let mut of_origin = [0.0; NARROW];
             let mut has_error = false;
-            for own in moves {
+            for candidate in moves {
                 let error = errors[place];
                 let neurons = &activations.moves[place];
                 place += 1;
                 if error == 0.0 {
                     continue;
                 }
-                for row in own.wide.map(usize::from) {
+                for row in candidate.wide.map(usize::from) {
                     add(&mut of_wide, error, &wide.0[row].weights);
                     wide.step(row, rate * CROWDED_SHARE, error, &levelled);
                 }
                 let of_first =
                     step_dense(narrow, neurons, error, lesson.level, rate * CROWDED_SHARE);
                 let direction = Direction::new(&of_first);
-                for rows in own.rows(inputs) {
+                for rows in candidate.rows(inputs) {
                     narrow.step_all(rows, rate, &direction);
                 }
                 add(&mut of_origin, 1.0, &of_first);
@@ -169,14 +169,15 @@ impl Learner {
     #[inline(always)]
     fn find_errors(&mut self, lesson: &Lesson, rng: &mut Rng) -> f32 {
         self.errors.clear();
-        self.errors.extend(self.activations.moves.iter().map(|own| own.logit.at(lesson.level)));
+        self.errors
+            .extend(self.activations.moves.iter().map(|neurons| neurons.logit.at(lesson.level)));
         let top = self.errors.iter().copied().fold(f32::MIN, f32::max);
         self.errors.iter_mut().for_each(|logit| *logit = libm::expf(*logit - top));
         let total = self.errors.iter().sum::<f32>();
         let mut loss = 0.0;
-        for (error, own) in self.errors.iter_mut().zip(&self.inputs.moves) {
+        for (error, candidate) in self.errors.iter_mut().zip(&self.inputs.moves) {
             *error /= total;
-            if own.chess_move == lesson.played {
+            if candidate.chess_move == lesson.played {
                 loss = -libm::logf(*error);
                 *error -= 1.0;
             }

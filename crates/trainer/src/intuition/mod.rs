@@ -71,8 +71,8 @@ impl<'a> Training<'a> {
             && numbers.len() == self.learner.numbers().count();
         if is_own {
             self.rounds_done = u32::from_le_bytes(*rounds) as usize;
-            for (own, saved) in self.learner.numbers().zip(numbers) {
-                *own = f32::from_le_bytes(*saved);
+            for (number, saved) in self.learner.numbers().zip(numbers) {
+                *number = f32::from_le_bytes(*saved);
             }
         }
         is_own
@@ -94,7 +94,7 @@ pub fn fit<'a>(intuition: &mut Intuition, games: impl Iterator<Item = &'a RatedG
         let mut chances: Vec<f64> =
             logits.iter().map(|(_, logit)| logit.at(lesson.level).into()).collect();
         softmax(&mut chances);
-        if let Some(played) = logits.iter().position(|&(own, _)| own == lesson.played)
+        if let Some(played) = logits.iter().position(|&(chess_move, _)| chess_move == lesson.played)
             && logits.len() > 1
         {
             let is_ahead = |other: usize| other == played || chances[played] > chances[other];

@@ -18,7 +18,9 @@ fn queenside_games(count: usize, seed: u64) -> Vec<Vec<Move>> {
         let mut position = Chess::default();
         let play = |ply| {
             let legal = position.legal_moves();
-            let first = legal.iter().min_by_key(|own| (own.to().file(), own.to(), own.from()));
+            let first = legal
+                .iter()
+                .min_by_key(|candidate| (candidate.to().file(), candidate.to(), candidate.from()));
             let chosen = *if ply < 16 { rng.choice(&legal) } else { first }?;
             position.play_unchecked(chosen);
             Some(chosen)
@@ -50,10 +52,10 @@ fn rated_games(count: usize, seed: u64) -> Vec<RatedGame> {
         let play = |ply: usize| {
             let legal = board.legal_moves();
             let edge = 7 * u8::from(ratings[ply % 2]);
-            let order = |own: &&plydepth_engine::Move| {
-                let squares =
-                    [own.landing(), own.from()].map(|square| square.relative_to(board.turn()));
-                (own.landing().file() ^ edge, squares)
+            let order = |candidate: &&plydepth_engine::Move| {
+                let squares = [candidate.landing(), candidate.from()]
+                    .map(|square| square.relative_to(board.turn()));
+                (candidate.landing().file() ^ edge, squares)
             };
             let chosen =
                 *if ply < 16 { rng.choice(&legal) } else { legal.iter().min_by_key(order) }?;
@@ -97,14 +99,18 @@ fn intuition_is_the_same_for_both_colours_and_all_kernels() {
         .collect();
     for position in positions(3, 3) {
         let recent = [(Square::at(4, 6), Square::at(4, 4))].into_iter().collect();
-        let own = Situation { board: Board::from(&position), recent, setting: Setting::default() };
-        let recent = own.recent.iter().map(|(from, to)| (from.flipped(), to.flipped())).collect();
-        let twin = Situation { board: own.board.flipped(), recent, ..own };
-        let logits = networks[0].logits(&own);
+        let situation =
+            Situation { board: Board::from(&position), recent, setting: Setting::default() };
+        let recent =
+            situation.recent.iter().map(|(from, to)| (from.flipped(), to.flipped())).collect();
+        let twin = Situation { board: situation.board.flipped(), recent, ..situation };
+        let logits = networks[0].logits(&situation);
         assert_eq!(logits.len(), position.legal_moves().len());
         for network in &mut networks {
-            let flipped =
-                network.logits(&twin).into_iter().map(|(own, logit)| (own.flipped(), logit));
+            let flipped = network
+                .logits(&twin)
+                .into_iter()
+                .map(|(chess_move, logit)| (chess_move.flipped(), logit));
             assert_eq!(flipped.collect::<Vec<_>>(), logits);
         }
     }
