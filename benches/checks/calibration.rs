@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 /// The best move's value, and the points that the side to move went on to score.
-type Outcome = (Centipawns, f64);
+type ValueAndPoints = (Centipawns, f64);
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let settings = Settings::default().depth(arguments.depth);
@@ -52,10 +52,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     fit_result_chances(&training, &training_values);
 
     println!("| lead | held-out positions | embedded curve | scored |\n|---|---|---|---|");
-    let for_leader = |(value, points): Outcome| {
+    let for_leader = |(value, points): ValueAndPoints| {
         if value.0 < 0 { (Centipawns(-value.0), 1.0 - points) } else { (value, points) }
     };
-    let checking: Vec<Outcome> =
+    let checking: Vec<ValueAndPoints> =
         outcomes(&held_out, &held_out_values).into_iter().map(for_leader).collect();
     for &[low, high] in BIN_EDGES.array_windows() {
         let bin = checking.iter().filter(|(value, _)| (low..high).contains(&value.0));
@@ -103,7 +103,7 @@ fn values(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Centipawns>
     Ok(analyse(settings, decisions)?.iter().map(|record| record.moves[0].value()).collect())
 }
 
-fn outcomes(decisions: &[Decision], values: &[Centipawns]) -> Vec<Outcome> {
+fn outcomes(decisions: &[Decision], values: &[Centipawns]) -> Vec<ValueAndPoints> {
     let outcome = |(decision, &value): (&Decision, &Centipawns)| {
         let result: shakmaty::KnownOutcome = decision.tags.get("Result")?.parse().ok()?;
         Some((

@@ -15,14 +15,14 @@ pub(crate) fn shuffled_passes<'a, T>(games: &'a [T], passes: usize, rng: &mut Rn
 
 /// How well a network foresees some moves.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Fit {
+pub struct Accuracy {
     pub moves: f64,
     pub log_loss: f64,
     /// The share that were its first choice.
     pub matched: f64,
 }
 
-impl Fit {
+impl Accuracy {
     /// Takes one more move into the means.
     pub(crate) fn add(&mut self, log_loss: f64, is_matched: bool) {
         self.moves += 1.0;
@@ -31,7 +31,7 @@ impl Fit {
     }
 }
 
-impl std::fmt::Display for Fit {
+impl std::fmt::Display for Accuracy {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let moves = self.moves;
         let log_loss = self.log_loss;

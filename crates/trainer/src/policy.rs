@@ -10,7 +10,7 @@ use plydepth_engine::policy::features::{BIAS_ROW, FIRST_LAST_MOVE_ROW, Features,
 use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, Policy};
 use plydepth_engine::{Board, Move, with_kernel};
 
-use crate::imitation::{Fit, GAMES_PER_ROUND, SEED, shuffled_passes};
+use crate::imitation::{Accuracy, GAMES_PER_ROUND, SEED, shuffled_passes};
 use crate::key::OPENING_PLIES;
 
 /// The first learning rate, which falls in a straight line to 0. A position's rows get half of it.
@@ -172,9 +172,9 @@ pub fn train(games: &[Vec<Move>], passes: usize) -> Vec<u8> {
 }
 
 /// How well the engine foresees the quiet moves of some games.
-pub fn fit(policy: &Policy, games: &[Vec<Move>]) -> Fit {
+pub fn fit(policy: &Policy, games: &[Vec<Move>]) -> Accuracy {
     let mut rng = Rng::with_seed(SEED);
-    let mut fit = Fit::default();
+    let mut fit = Accuracy::default();
     for Choice { board, last, played } in games.iter().flat_map(|game| choices(game, &mut rng)) {
         let mut moves = MoveList::new();
         board.quiet_moves(&mut moves);

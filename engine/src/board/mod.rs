@@ -1,7 +1,7 @@
 //! The position as the search sees it: small enough to copy for each move.
 
+mod attack_map;
 pub(crate) mod attacks;
-mod control;
 mod convert;
 mod generate;
 mod legality;
@@ -11,7 +11,7 @@ mod root;
 mod see;
 mod zobrist;
 
-pub use control::Control;
+pub use attack_map::AttackMap;
 pub use generate::{MOST_MOVES, MoveList, perft};
 pub use piece_to::PieceTo;
 pub use root::Root;

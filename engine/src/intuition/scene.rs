@@ -1,6 +1,6 @@
 //! What shows at a glance in a position: what is attacked, and what can be won.
 
-use crate::board::{Board, Control, MoveList};
+use crate::board::{AttackMap, Board, MoveList};
 use crate::types::{Bitboard, Color, Move, Square};
 
 /// A piece is defended or not; and is safe, attacked, or attacked by a cheaper one.
@@ -17,7 +17,7 @@ pub const GAIN_VALUES: [i32; GAINS] = [0, 100, 250, 400, 550, 900];
 pub struct Scene {
     pub board: Board,
     /// White's and Black's.
-    pub control: [Control; 2],
+    pub control: [AttackMap; 2],
     /// The bits of each piece's state: defended, attacked, and attacked by a cheaper one.
     states: [Bitboard; 3],
     /// What the side to move can win, and what it is threatened with, each below [`GAINS`].
@@ -28,7 +28,7 @@ pub struct Scene {
 impl Scene {
     #[inline(always)]
     pub fn new(board: Board) -> Self {
-        let control = [Control::of(&board, Color::White), Control::of(&board, Color::Black)];
+        let control = [AttackMap::of(&board, Color::White), AttackMap::of(&board, Color::Black)];
         let mut states = [Bitboard::EMPTY; 3];
         for color in Color::BOTH {
             let pieces = board.side(color);

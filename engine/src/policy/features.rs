@@ -1,6 +1,6 @@
 //! What the policy sees of a position and of a move, as rows of its weights.
 
-use crate::board::{Board, Control, PieceTo, attacks};
+use crate::board::{AttackMap, Board, PieceTo, attacks};
 use crate::nnue::features::{PIECE_SQUARES, view_mask};
 use crate::types::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::types::{Bitboard, Move, PieceKind, Square};
@@ -44,11 +44,11 @@ pub struct Features {
 
 impl Features {
     #[inline(always)]
-    pub fn new(board: &Board, theirs: &Control) -> Self {
+    pub fn new(board: &Board, theirs: &AttackMap) -> Self {
         let us = board.turn();
         let friends = board.side(us);
         let enemies = board.side(!us);
-        let ours = Control::of(board, us);
+        let ours = AttackMap::of(board, us);
         let prey = enemies & !board.all(King);
         let checks = board.checking_squares();
         let dearer = attacking_dearer(board, prey);

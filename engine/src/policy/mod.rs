@@ -6,7 +6,7 @@ pub mod features;
 use std::sync::LazyLock;
 
 use self::features::{Features, ROWS};
-use crate::board::{Board, Control, PieceTo};
+use crate::board::{AttackMap, Board, PieceTo};
 use crate::nnue::kernel::{Block, Kernel, LANES};
 use crate::types::Move;
 
@@ -47,7 +47,7 @@ impl Policy {
         &self,
         kernel: K,
         board: &Board,
-        threats: &Control,
+        threats: &AttackMap,
         last: PieceTo,
     ) -> Priors<'_> {
         let features = Features::new(board, threats);

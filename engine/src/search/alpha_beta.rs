@@ -1,10 +1,10 @@
 //! One node of the main search, as a list of steps.
 
 use super::history;
-use super::node::{Evaluation, Node, Outcome};
+use super::node::{Evaluation, Node, SearchResult};
 use super::parameters::{self as tuned, TT_CUTOFF_CLOCK_LIMIT};
 use super::score::{self, Window};
-use super::transposition::{Bound, Entry};
+use super::transposition::{Bound, TtEntry};
 use super::worker::Worker;
 use crate::board::{Board, PieceTo};
 use crate::nnue::kernel::Kernel;
@@ -120,7 +120,7 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn eval(&self, corrected: i32, entry: &Entry, ply: usize) -> Evaluation {
+    fn eval(&self, corrected: i32, entry: &TtEntry, ply: usize) -> Evaluation {
         let says_more =
             corrected != score::NONE && entry.decides(corrected) && !score::is_mate(entry.value);
         let earlier = match self.stack.back(ply, 2).static_eval {
@@ -191,7 +191,12 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn store_result(&mut self, node: &Node, Outcome { value, best_move }: Outcome, is_pv: bool) {
+    fn store_result(
+        &mut self,
+        node: &Node,
+        SearchResult { value, best_move }: SearchResult,
+        is_pv: bool,
+    ) {
         let board = node.board;
         let ply = node.ply;
         let depth = node.depth;
@@ -201,7 +206,7 @@ impl Worker {
             _ => Bound::all(),
         };
         let tt_pv = is_pv || node.entry.tt_pv;
-        let entry = Entry { best_move, value, depth, bound, tt_pv };
+        let entry = TtEntry { best_move, value, depth, bound, tt_pv };
         self.tt.store(board.key(), ply, entry);
         let corrected = node.eval.corrected;
         if !board.in_check() && !best_move.is_noisy() && entry.decides(corrected) {

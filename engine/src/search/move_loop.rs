@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::extension::Singularity;
 use super::futility;
 use super::history::{self, Context};
-use super::node::{Candidate, Node, Outcome};
+use super::node::{Candidate, Node, SearchResult};
 use super::parameters::{self as tuned, ONE_PLY};
 use super::picker::MovePicker;
 use super::score::{self, Window};
@@ -17,12 +17,16 @@ use crate::types::Move;
 
 impl Worker {
     #[inline(always)]
-    pub fn search_moves<K: Kernel, const PV: bool>(&mut self, kernel: K, node: &Node) -> Outcome {
+    pub fn search_moves<K: Kernel, const PV: bool>(
+        &mut self,
+        kernel: K,
+        node: &Node,
+    ) -> SearchResult {
         let Node { board, mut window, ply, threats, .. } = *node;
         let context = Context { attacked: threats.once, earlier: self.stack.previous_moves(ply) };
         let mut picker =
             MovePicker::new(self.policy, node.entry.best_move, self.stack.at(ply).killer);
-        let mut outcome = Outcome { value: -score::INFINITE, best_move: Move::NONE };
+        let mut outcome = SearchResult { value: -score::INFINITE, best_move: Move::NONE };
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut number = 0;
 
@@ -50,7 +54,9 @@ impl Worker {
             }
             let extension = match self.singularity::<K, PV>(kernel, node, chess_move) {
                 Singularity::Extension(plies) => plies,
-                Singularity::MultiCut(value) => return Outcome { value, best_move: Move::NONE },
+                Singularity::MultiCut(value) => {
+                    return SearchResult { value, best_move: Move::NONE };
+                }
             };
 
             let child = self.make(board, chess_move, ply);

@@ -1,8 +1,8 @@
 //! What the steps of the search know about a node and its moves.
 
 use super::score::Window;
-use super::transposition::Entry;
-use crate::board::{Board, Control};
+use super::transposition::TtEntry;
+use crate::board::{AttackMap, Board};
 use crate::types::Move;
 
 #[allow(clippy::struct_field_names, reason = "`cut_node` is the usual name")]
@@ -13,9 +13,9 @@ pub struct Node<'a> {
     pub ply: usize,
     pub cut_node: bool,
     pub excluded: Move,
-    pub entry: Entry,
+    pub entry: TtEntry,
     pub eval: Evaluation,
-    pub threats: Control,
+    pub threats: AttackMap,
 }
 
 /// A node's value before any move is searched; `score::NONE` in check.
@@ -29,7 +29,7 @@ pub struct Evaluation {
 }
 
 #[derive(Clone, Copy)]
-pub struct Outcome {
+pub struct SearchResult {
     pub value: i32,
     /// None if no move beat alpha.
     pub best_move: Move,

@@ -4,7 +4,7 @@ use super::node::Node;
 use super::parameters::{self as tuned, ONE_PLY};
 use super::picker::NoisyPicker;
 use super::score::{self, Window};
-use super::transposition::{Bound, Entry};
+use super::transposition::{Bound, TtEntry};
 use super::worker::Worker;
 use crate::nnue::kernel::Kernel;
 
@@ -69,7 +69,7 @@ impl Worker {
             }
             self.unmake();
             if value >= beta && !self.stopped {
-                let found = Entry {
+                let found = TtEntry {
                     best_move,
                     value,
                     depth: reduced.max(0) + 1,

@@ -31,7 +31,7 @@ bitflags! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TtEntry {
     pub best_move: Move,
     pub value: i32,
     pub depth: i32,
@@ -39,7 +39,7 @@ pub struct Entry {
     pub tt_pv: bool,
 }
 
-impl Entry {
+impl TtEntry {
     /// Whether the bound proves a fail high or a fail low against `threshold`.
     #[inline(always)]
     pub fn decides(&self, threshold: i32) -> bool {
@@ -151,7 +151,7 @@ impl TranspositionTable {
             let bits = others.load(Relaxed);
             if bits != 0 && bits != slot.load(Relaxed) && self.staleness(bits) == 0 {
                 let key = bits >> CHECK_SHIFT << CHECK_SHIFT | (place / SLOTS) as u64;
-                let entry = Entry::unpack(bits, 0);
+                let entry = TtEntry::unpack(bits, 0);
                 if entry.depth >= self.probe(key, 0).depth {
                     self.store(key, 0, entry);
                 }
@@ -186,19 +186,19 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64, ply: usize) -> Entry {
+    pub fn probe(&self, key: u64, ply: usize) -> TtEntry {
         let mut found = 0;
         // Backwards, since empty slots come last and match a key whose check is 0.
         for slot in self.bucket(key).iter().rev() {
             let bits = slot.load(Relaxed);
             found = std::hint::select_unpredictable(belongs_to(bits, key), bits, found);
         }
-        Entry::unpack(found, ply)
+        TtEntry::unpack(found, ply)
     }
 
     /// Takes the position's own slot, or else the one that is worth least.
     #[inline(always)]
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub fn store(&self, key: u64, ply: usize, mut entry: TtEntry) {
         /// A shallower result replaces one for the same position unless it is this much shallower.
         const DEPTH_TOLERANCE: i32 = 4;
         /// The plies of depth that one step of age takes off an entry's worth.
@@ -208,7 +208,7 @@ impl TranspositionTable {
         let mut worth_then_slot = i32::MAX;
         for (index, slot) in (0..).zip(bucket) {
             let bits = slot.load(Relaxed);
-            let worth = Entry::unpack(bits, ply).depth - AGE_PENALTY * self.staleness(bits);
+            let worth = TtEntry::unpack(bits, ply).depth - AGE_PENALTY * self.staleness(bits);
             let worth = if belongs_to(bits, key) {
                 -2 * DEEPEST
             } else if bits == 0 {
@@ -221,7 +221,7 @@ impl TranspositionTable {
         let slot = &bucket[worth_then_slot as usize % SLOTS];
         let bits = slot.load(Relaxed);
         if belongs_to(bits, key) {
-            let old = Entry::unpack(bits, ply);
+            let old = TtEntry::unpack(bits, ply);
             if !entry.bound.is_all()
                 && entry.depth + DEPTH_TOLERANCE <= old.depth
                 && self.staleness(bits) == 0
@@ -245,15 +245,15 @@ fn belongs_to(bits: u64, key: u64) -> bool {
 mod tests {
     use super::*;
 
-    const MISSING: Entry =
-        Entry { best_move: Move::NONE, value: 0, depth: 0, bound: Bound::empty(), tt_pv: false };
+    const MISSING: TtEntry =
+        TtEntry { best_move: Move::NONE, value: 0, depth: 0, bound: Bound::empty(), tt_pv: false };
 
     #[test]
     fn entries_survive_growth_but_not_clearing() {
         let mut table = TranspositionTable::new(1 << 20).unwrap();
         table.clear_to(1 << 12);
         let key = 0xFEDC_BA98_7654_3FFF;
-        let entry = Entry { value: -37, depth: 9, bound: Bound::UPPER, ..MISSING };
+        let entry = TtEntry { value: -37, depth: 9, bound: Bound::UPPER, ..MISSING };
         table.store(key, 0, entry);
         while table.grow() {}
         assert_eq!(table.probe(key, 0), entry);
@@ -267,7 +267,7 @@ mod tests {
     #[test]
     fn a_table_takes_in_the_deeper_entries_of_its_copy() {
         let [mut table, mut copy] = [0; 2].map(|_| TranspositionTable::new(1 << 14).unwrap());
-        let at = |depth| Entry { depth, bound: Bound::all(), ..MISSING };
+        let at = |depth| TtEntry { depth, bound: Bound::all(), ..MISSING };
         let keys = [1 << 63 | 5, 1 << 62 | 5, 1 << 61 | 0x40];
         table.clear_to(1 << 12);
         table.store(keys[0], 0, at(3));
@@ -285,7 +285,7 @@ mod tests {
     #[test]
     fn a_mate_found_at_one_ply_is_counted_from_another() {
         let table = TranspositionTable::new(1 << 12).unwrap();
-        table.store(7, 5, Entry { value: score::mated_at(9), bound: Bound::all(), ..MISSING });
+        table.store(7, 5, TtEntry { value: score::mated_at(9), bound: Bound::all(), ..MISSING });
         assert_eq!(table.probe(7, 1).value, score::mated_at(5));
     }
 }

@@ -24,13 +24,13 @@ pub fn hints(teacher: &Trace) -> [i8; NEURONS] {
 
 /// Sums of squared errors of squashed values.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Fit {
+pub struct Residuals {
     samples: f64,
     squares: f64,
     sibling_squares: f64,
 }
 
-impl Fit {
+impl Residuals {
     /// The root mean square error, in the units of a raw value near level.
     pub fn error(self) -> f64 {
         f64::from(SQUASH) * (self.squares / self.samples).sqrt()
@@ -42,7 +42,7 @@ impl Fit {
     }
 }
 
-impl std::ops::AddAssign for Fit {
+impl std::ops::AddAssign for Residuals {
     fn add_assign(&mut self, other: Self) {
         self.samples += other.samples;
         self.squares += other.squares;
@@ -58,8 +58,8 @@ fn squash(value: f32) -> f32 {
 /// Finds the slope of the loss by each output of a walk. An error that siblings share changes no
 /// ranking, so their differences count for more.
 #[inline(always)]
-pub fn slopes(walk: &[Sample], traces: &[Trace], slopes: &mut [f32]) -> Fit {
-    let mut fit = Fit { samples: walk.len() as f64, ..Fit::default() };
+pub fn slopes(walk: &[Sample], traces: &[Trace], slopes: &mut [f32]) -> Residuals {
+    let mut fit = Residuals { samples: walk.len() as f64, ..Residuals::default() };
     let mut first = 0;
     for siblings in walk.chunk_by(|one, next| one.parent == next.parent) {
         let judge = |sample: &Sample, trace: &Trace| {

@@ -33,7 +33,7 @@ use self::arithmetic::{COLUMNS, Vector};
 use self::batch::Batch;
 pub use self::feed::feed;
 use self::head::{HeadWeights, Rounded};
-pub use self::loss::Fit;
+pub use self::loss::Residuals;
 pub use self::packing::pack;
 use self::pass::{Gradients, Pass, Student};
 pub use self::recipe::Recipe;
@@ -148,17 +148,17 @@ impl<'a> Training<'a> {
     }
 
     /// Trains on up to `batches` more batches. Their fit is that of samples not yet learned from.
-    pub fn advance(&mut self, batches: usize) -> Fit {
+    pub fn advance(&mut self, batches: usize) -> Residuals {
         let batches = batches.min(self.recipe.batches() - self.batches_done());
         with_kernel!(self.instructions, |kernel| self.advance_with(kernel, batches))
     }
 
     /// The next batch is labelled while this one is learned from.
-    fn advance_with<K: Kernel>(&mut self, kernel: K, batches: usize) -> Fit {
+    fn advance_with<K: Kernel>(&mut self, kernel: K, batches: usize) -> Residuals {
         let first = self.batches_done();
         let Self { stream, student, .. } = self;
         let slots = student.rows.slots.clone();
-        let mut fit = Fit::default();
+        let mut fit = Residuals::default();
         let mut batch = Batch::default();
         let mut next = Batch::default();
         for step in 0..=batches {
@@ -200,7 +200,7 @@ impl<'a> Training<'a> {
 }
 
 impl Learner {
-    fn learn<K: Kernel>(&mut self, kernel: K, batch: &Batch) -> Fit {
+    fn learn<K: Kernel>(&mut self, kernel: K, batch: &Batch) -> Residuals {
         let recipe = self.recipe;
         self.round(kernel, |slot| !batch.uses_of(slot).is_empty());
         let neuron_scales = self.neuron_scales();
@@ -232,7 +232,7 @@ impl Learner {
 
     /// Sums in a fixed order are the same at any number of threads.
     #[inline(always)]
-    fn add_up_passes(&mut self) -> Fit {
+    fn add_up_passes(&mut self) -> Residuals {
         let add = |sums: &mut [Vector], terms: &[Vector]| {
             let sums = sums.as_flattened_mut().iter_mut();
             sums.zip(terms.as_flattened()).for_each(|(sum, term)| *sum += term);
@@ -242,7 +242,7 @@ impl Learner {
         for variance in variances {
             *variance *= NEURON_DECAY;
         }
-        let mut fit = Fit::default();
+        let mut fit = Residuals::default();
         for pass in &self.passes {
             add(&mut self.head_gradient, &pass.head_gradient);
             add(&mut self.neuron_variances, &pass.neuron_squares);

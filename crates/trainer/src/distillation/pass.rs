@@ -19,7 +19,7 @@ use super::arithmetic::{
 };
 use super::batch::Use;
 use super::head::{FIRST, FIRST_BIASES, LAST, LAST_BIAS, Rounded, SECOND, SECOND_BIASES};
-use super::loss::{self, Fit};
+use super::loss::{self, Residuals};
 use super::recipe::BIAS;
 use super::shard::{Sample, Shard};
 use super::walk::LONGEST_WALK;
@@ -103,7 +103,7 @@ pub struct Student<'a> {
 
 /// What a pass finds, and the memory that it works in.
 pub struct Pass {
-    pub fit: Fit,
+    pub fit: Residuals,
     /// For each output bucket.
     pub head_gradient: Pages<Vector>,
     /// The sum of each neuron's squared slopes.
@@ -124,7 +124,7 @@ impl Pass {
     pub fn new(width: usize) -> Self {
         let parts = width / COLUMNS;
         Self {
-            fit: Fit::default(),
+            fit: Residuals::default(),
             head_gradient: Pages::zeroed(OUTPUT_BUCKETS * (FIRST + width)),
             neuron_squares: vec![[0.0; COLUMNS]; parts],
             parts,
@@ -146,7 +146,7 @@ impl Pass {
         bytes: &mut [[i8; COLUMNS]],
         units: &mut [f32],
     ) {
-        self.fit = Fit::default();
+        self.fit = Residuals::default();
         self.head_gradient.fill([0.0; COLUMNS]);
         self.neuron_squares.fill([0.0; COLUMNS]);
         let mut first = 0;

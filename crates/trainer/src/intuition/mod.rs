@@ -12,7 +12,7 @@ use plydepth_optimise::softmax;
 
 pub use self::games::{Games, RatedGame};
 use self::learner::Learner;
-use crate::imitation::{Fit, GAMES_PER_ROUND, SEED, shuffled_passes};
+use crate::imitation::{Accuracy, GAMES_PER_ROUND, SEED, shuffled_passes};
 
 pub struct Training<'a> {
     order: Vec<&'a RatedGame>,
@@ -87,8 +87,8 @@ impl<'a> Training<'a> {
 }
 
 /// Of the choices after the opening.
-pub fn fit<'a>(intuition: &mut Intuition, games: impl Iterator<Item = &'a RatedGame>) -> Fit {
-    let mut fit = Fit::default();
+pub fn fit<'a>(intuition: &mut Intuition, games: impl Iterator<Item = &'a RatedGame>) -> Accuracy {
+    let mut fit = Accuracy::default();
     for lesson in games.flat_map(RatedGame::after_the_opening) {
         let logits = intuition.logits(&lesson.situation);
         let mut chances: Vec<f64> =

@@ -6,14 +6,14 @@ use crate::types::{Bitboard, Color, PieceKind};
 
 /// The squares that one side attacks.
 #[derive(Clone, Copy, Default)]
-pub struct Control {
+pub struct AttackMap {
     pub once: Bitboard,
     pub twice: Bitboard,
     /// Those of its pawns; of those and its minor pieces; and of those and its rooks.
     cheapest: [Bitboard; 3],
 }
 
-impl Control {
+impl AttackMap {
     #[inline(always)]
     pub fn of(board: &Board, color: Color) -> Self {
         let pawns = attacks::all_pawns(color, board.pieces(color, Pawn));
@@ -59,8 +59,8 @@ impl Control {
 impl Board {
     /// What the side that is not to move attacks.
     #[inline(always)]
-    pub fn threats(&self) -> Control {
-        Control::of(self, !self.turn)
+    pub fn threats(&self) -> AttackMap {
+        AttackMap::of(self, !self.turn)
     }
 
     /// For each kind of piece, the squares from which it would attack the opposing king.
