@@ -24,7 +24,7 @@ struct Arguments {
     tuning: bool,
     #[arg(long)]
     positions: usize,
-    /// For each position
+    /// How many nodes to search in each position
     #[arg(long, default_value_t = 2_000_000)]
     nodes: u64,
     #[arg(short, long, value_parser = from_root)]

@@ -10,7 +10,8 @@ use plydepth_optimise::{dot, minimise_value, softmax};
 use crate::{Known, Periods};
 
 const HALF_LIVES: [f64; 5] = [1.0, 2.0, 3.0, 5.0, 8.0];
-/// In centipawns: about the noise of a shallow search, and enough to give the rate a slope.
+/// The softmax's temperature is in centipawns. It is about the noise of a shallow search, which is enough
+/// to give the rate a slope.
 const TEMPERATURE: f64 = 3.0;
 pub const FREQUENCY_ONLY: [Factor; 2] = [Factor::Frequency, Factor::Share];
 
@@ -27,7 +28,7 @@ pub struct Arguments {
 
 struct Case {
     values: Vec<f64>,
-    /// For each move: its share of the later games, times how often the position was drawn.
+    /// Each move's reward is its share of the later games, times how often the position was drawn.
     rewards: Vec<f64>,
     tallies: Vec<Tally>,
     /// The place in `values` of each tally's move.

@@ -171,7 +171,7 @@ impl Chooser {
         jobs.collect::<Vec<_>>().into_par_iter().map(one).collect()
     }
 
-    /// From an empty hash table.
+    /// Searches a position from an empty hash table.
     fn search(&mut self, position: &Position, bonuses: &[(Move, i32)]) -> Option<Move> {
         let root = Root::after(position.history());
         let limits = Limits { bonuses: root.board().import_all(bonuses), ..self.limits.clone() };

@@ -20,7 +20,7 @@ const WAYS: [&str; 5] = [
     "the extended book with automatic moves",
 ];
 
-/// Of each way's choice, and the move played.
+/// A score is a function of each way's choice and the move played.
 type Score<'a> = dyn Fn(&[Option<Move>], Option<Move>) -> f64 + 'a;
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// In the order of [`WAYS`], then without each factor.
+/// Returns the choices in the order of [`WAYS`], and then the choice without each factor.
 fn choices(
     chooser: &mut Chooser,
     book: &Book,

@@ -13,7 +13,7 @@ use crate::{Chooser, Periods};
 pub struct Arguments {
     #[command(flatten)]
     periods: Periods,
-    /// How many games each way
+    /// How many games to play each way
     #[arg(long, default_value_t = 200)]
     trials: u64,
     #[arg(long, default_value = "12")]

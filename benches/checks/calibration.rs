@@ -15,7 +15,7 @@ const BIN_EDGES: [i32; 7] = [0, 25, 50, 100, 200, 400, 32_000];
 pub struct Arguments {
     #[command(flatten)]
     sample: Sample,
-    /// For the fit, and as many held-out ones for the check
+    /// How many positions to fit to; as many held-out ones are checked
     #[arg(long, default_value_t = 3000)]
     positions: usize,
     #[arg(long, default_value = "8")]

@@ -25,7 +25,7 @@ pub struct Arguments {
     /// Blind analysis, with a judge
     #[arg(required = true, value_parser = from_root)]
     files: Vec<PathBuf>,
-    /// In place of the embedded model of each game's pool
+    /// A model to use in place of the embedded model of each game's pool
     #[arg(long, value_parser = from_root)]
     model: Option<PathBuf>,
     /// Leave out the moves of this player
@@ -40,7 +40,7 @@ pub struct Arguments {
 pub struct Case {
     pub game: (Option<u64>, String),
     pub forecast: Forecast,
-    /// By the judge.
+    /// The points that the move lost, according to the judge.
     pub lost: Option<f64>,
     chance: f64,
     is_matched: bool,

@@ -25,9 +25,9 @@ pub struct Arguments {
 struct Case {
     game: Option<u64>,
     grade: Grade,
-    /// By the game's own values.
+    /// Whether the game's own values cast doubt on the move.
     is_doubted: bool,
-    /// By the peer.
+    /// The points that the move lost, according to the peer.
     lost: f64,
 }
 

@@ -24,7 +24,7 @@ fn grades(decisions: &[Decision]) -> Result<Vec<(Record, Grade)>> {
     Ok(review(&Settings::default(), decisions)?.into_iter().filter_map(graded).collect())
 }
 
-/// Of a CSV with the columns Id, FEN, Solution, Rating and Themes.
+/// Checks the sacrifices in a CSV file with the columns Id, FEN, Solution, Rating and Themes.
 pub fn sacrifices(Arguments { file, tuning }: &Arguments) -> Result<()> {
     const LEAST_RATING: u16 = 2600;
     let mut first_moves = Vec::new();

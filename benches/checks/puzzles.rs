@@ -33,7 +33,7 @@ impl Sample {
     }
 }
 
-/// Of `plydepth puzzles --format epd`.
+/// Checks the output of `plydepth puzzles --format epd` against the judge.
 pub fn agreement(sample: &Sample, judge: &Judge) -> Result<()> {
     let mut moves = Vec::new();
     let mut kinds = Vec::new();

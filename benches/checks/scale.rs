@@ -36,7 +36,7 @@ impl Choice {
         record
     }
 
-    /// At each of [`RATINGS`].
+    /// Returns the log-loss at each of [`RATINGS`].
     fn log_losses(&self) -> Vec<f64> {
         let chance = |step| self.forecast(Pool::Online, step * STEP).played_move()?.chance;
         RATINGS.map(|step| -chance(step).unwrap_or(1.0).ln()).collect()
@@ -107,7 +107,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Of the points lost by the table.
+/// Compares the points that were foreseen to be lost with those that were lost, according to the table.
 fn foreseen_over_made(choices: &[&Choice], pool: Pool) -> String {
     let losses = |choice: &&Choice| {
         let record = choice.forecast(pool, choice.rating);

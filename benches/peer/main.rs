@@ -39,7 +39,7 @@ struct Arguments {
     /// The peer's last depth with a line for every move
     #[arg(long, default_value = "12")]
     peer_depth: Depth,
-    /// Its last depth with eight lines
+    /// The peer's last depth with eight lines
     #[arg(long, default_value = "10")]
     eight_lines_depth: Depth,
     /// Where the plot and the timings go

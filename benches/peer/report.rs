@@ -16,7 +16,7 @@ const YARDSTICKS: [usize; 2] = [10, 12];
 pub struct Curve {
     pub name: &'static str,
     is_peer: bool,
-    /// By depth from 1, then by position.
+    /// The marks are indexed by depth from 1, and then by position.
     pub marks: Vec<Vec<Mark>>,
 }
 

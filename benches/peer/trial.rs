@@ -11,7 +11,7 @@ use plydepth_engine::nnue::Network;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::search::{AllMoves, Precision, Request};
 
-/// For each contestant, its mark at each depth from 1, with the cost of all depths up to it.
+/// A trial holds each contestant's mark at each depth from 1, with the cost of all depths up to it.
 pub type Trial = Vec<Vec<Mark>>;
 
 pub struct Contestant {
@@ -22,7 +22,7 @@ pub struct Contestant {
 
 enum Engine {
     Ours(AllMoves, Precision),
-    /// With the number of its lines.
+    /// The peer searches this number of lines.
     Peer(Box<Client>, usize),
 }
 

@@ -8,7 +8,7 @@ const ALLOWED_REGRET: f64 = 1.1;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct EqualQuality {
     pub depth: f64,
-    /// As a multiple of the peer's.
+    /// The speed is a multiple of the peer's.
     pub speed: f64,
 }
 

@@ -27,7 +27,7 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// In the order of the moves.
+    /// Returns the points that each move loses, in the order of the moves.
     pub fn points_lost(&self, moves: &[(Position, Move)]) -> Result<Vec<f64>> {
         let key = |(position, played): &(Position, Move)| {
             format!("{} {} {}", position.fen(), position.san(*played), self.nodes)

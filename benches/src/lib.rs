@@ -24,7 +24,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// With the hash table that ours grows to.
+    /// Returns the peer, with a hash table of the size that ours grows to.
     pub fn engine(&self) -> ExternalEngine {
         ExternalEngine::new(&self.peer).option("Hash", "64").timeout(Duration::from_hours(1))
     }
@@ -35,7 +35,8 @@ pub fn from_root(path: &str) -> Result<PathBuf, std::convert::Infallible> {
     Ok(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path))
 }
 
-/// None, after a hint, when Cargo runs every benchmark and so gives this one no games.
+/// Parses the arguments. It prints a hint and returns none when Cargo runs every benchmark, and so gives
+/// this one no games.
 pub fn arguments<Arguments: clap::Parser>() -> Option<Arguments> {
     let given: Vec<_> = std::env::args_os().filter(|argument| argument != "--bench").collect();
     if given.len() == 1 {

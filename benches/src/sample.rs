@@ -19,7 +19,7 @@ pub struct Decision {
 }
 
 impl Decision {
-    /// Before a ply, counted from 0.
+    /// Returns the decision before a ply, which is counted from 0.
     pub fn of(game: &Game, ply: usize) -> Option<Self> {
         let (position, played) = game.decisions().nth(ply)?;
         Some(Self { position, played: Some(played), tags: game.tags().clone() })
@@ -35,7 +35,7 @@ pub fn analyse(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record
     review(&settings.clone().review(false), decisions)
 }
 
-/// The same, with marks confirmed unless the settings say otherwise.
+/// Analyses the decisions, and confirms their marks unless the settings say otherwise.
 pub fn review(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>> {
     let item = |Decision { position, played, tags }: Decision| match played {
         Some(played) => Item::Game(Game::new(
@@ -68,13 +68,13 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// One position after move 8, with a choice of moves, from each of `count` games. A smaller
+    /// Draws one position after move 8, with a choice of moves, from each of `count` games. A smaller
     /// sample is the start of a larger one.
     pub fn draw(&self, count: usize) -> Result<Vec<Decision>> {
         Ok(self.plies(count)?.iter().filter_map(|(game, ply)| Decision::of(game, *ply)).collect())
     }
 
-    /// The same, as games and the plies played before each position.
+    /// Draws positions as [`Self::draw`] does, and returns each as its game and the plies played before it.
     pub fn plies(&self, count: usize) -> Result<Vec<(Game, usize)>> {
         let mut rng = fastrand::Rng::with_seed(self.seed);
         let mut games = Vec::new();

@@ -21,7 +21,7 @@ use plydepth_trainer::{Error, intuition, policy, write_file};
 const BATCHES_PER_CHECKPOINT: usize = 2500;
 const SHARDS_FOR_PACKING: usize = 1000;
 const ROUNDS_PER_CHECKPOINT: usize = 10;
-/// Of each file's held-out games, about so many judge the network of intuition.
+/// About this many of each file's held-out games are used to judge the network of intuition.
 const JUDGED_GAMES: usize = 800;
 
 #[derive(Parser)]

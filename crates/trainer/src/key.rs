@@ -20,7 +20,7 @@ pub const OPENING_PLIES: usize = 16;
 /// Moves in UCI notation with their values, best first.
 pub type Ranking = Vec<(String, Centipawns)>;
 
-/// By the checksum of each FEN.
+/// A key holds each position's ranking under the checksum of its FEN.
 pub type Key = BTreeMap<u64, Ranking>;
 
 /// The first eight bytes of the SHA-256 of a FEN.
@@ -28,9 +28,9 @@ pub fn checksum(fen: &str) -> u64 {
     Sha256::digest(fen)[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }
 
-/// One position with a choice of moves from each test game, or each training game, without its
-/// history. Which one depends on the game alone, so the order of the files does not matter. A
-/// position that both kinds of game give counts as a test position.
+/// Takes one position with a choice of moves from each test game, or each training game, without its
+/// history. Which one depends on the game alone, so the order of the files does not matter. A position that
+/// both kinds of game give counts as a test position.
 ///
 /// # Errors
 /// If a file cannot be read.

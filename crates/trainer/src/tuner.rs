@@ -22,20 +22,20 @@ const PRICE: f64 = 1.5;
 /// One position must not move a parameter far.
 const LARGEST_DIFFERENCE: f64 = 25.0;
 const POSITIONS_PER_PUZZLE: usize = 3;
-/// In points of misorder.
+/// A missed puzzle costs this many points of misorder.
 const MISSED_PUZZLE: f64 = 30.0;
 
 pub struct Tuner {
     pub search: AllMoves,
     pub judged: Vec<(u64, Position, Ranking)>,
-    /// Each with its solution.
+    /// Each puzzle comes with its solution.
     pub puzzles: Vec<(Position, String)>,
     pub depth: Depth,
-    /// In the order of [`TUNABLES`].
+    /// The values are in the order of [`TUNABLES`].
     pub values: Vec<f64>,
 }
 
-/// Those that the engine has now.
+/// Returns the values that the engine has now.
 pub fn current_values() -> Vec<f64> {
     TUNABLES.iter().map(|tunable| tunable.value.load(Relaxed).into()).collect()
 }
@@ -137,7 +137,7 @@ impl Tuner {
         }
     }
 
-    /// At each depth.
+    /// Returns whether a puzzle is solved, at each depth.
     fn solves(&mut self, place: usize) -> Vec<bool> {
         let (position, solution) = &self.puzzles[place];
         let root = Root::after(position.history());

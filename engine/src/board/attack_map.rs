@@ -9,7 +9,7 @@ use crate::types::{Bitboard, Color, PieceKind};
 pub struct AttackMap {
     pub once: Bitboard,
     pub twice: Bitboard,
-    /// Those of its pawns; of those and its minor pieces; and of those and its rooks.
+    /// The squares attacked by pawns; by pawns and minor pieces; and by pawns, minor pieces and rooks.
     cheapest: [Bitboard; 3],
 }
 
@@ -48,7 +48,7 @@ impl AttackMap {
         }
     }
 
-    /// Those of `pieces` that a cheaper one attacks.
+    /// Returns those of `pieces` that a cheaper piece attacks.
     #[inline(always)]
     pub fn threatened(&self, board: &Board, pieces: Bitboard) -> Bitboard {
         let of = |kind| board.all(kind) & self.by_cheaper(kind);
@@ -63,7 +63,7 @@ impl Board {
         AttackMap::of(self, !self.turn)
     }
 
-    /// For each kind of piece, the squares from which it would attack the opposing king.
+    /// Returns, for each kind of piece, the squares from which it would attack the opposing king.
     #[inline(always)]
     pub(crate) fn checking_squares(&self) -> [Bitboard; 6] {
         let king = self.king(!self.turn);

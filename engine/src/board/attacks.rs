@@ -19,7 +19,7 @@ const RISING: [Step; 2] = [(1, 1), (-1, -1)];
 const FALLING: [Step; 2] = [(1, -1), (-1, 1)];
 const LINES: [[Step; 2]; 4] = [ALONG_RANK, ALONG_FILE, RISING, FALLING];
 
-/// From `square` by each step, up to and including the first blocker.
+/// Returns the squares reached from `square` by repeating each step, up to and including the first blocker.
 const fn slide(square: usize, steps: &[Step], blockers: u64) -> u64 {
     let mut reached = 0;
     let mut direction = 0;
@@ -69,12 +69,12 @@ static KING: [u64; 64] = leaps(LINES.as_flattened());
 static RAYS: [[u64; 4]; 64] =
     table!(64, [0; 4], |square| table!(4, 0, |line| slide(square, &LINES[line], 0)));
 
-/// By file and inner blockers: the attacks along a rank, repeated on all eight ranks.
+/// The attacks along a rank, repeated on all eight ranks, are indexed by file and inner blockers.
 static ACROSS: [[u64; 64]; 8] = table!(8, [0; 64], |file| {
     table!(64, 0, |blockers| slide(file, &ALONG_RANK, (blockers as u64) << 1) * FILE_A)
 });
 
-/// By rank and inner blockers: the attacks along the a-file.
+/// The attacks along the a-file are indexed by rank and inner blockers.
 static UPRIGHT: [[u64; 64]; 8] = table!(8, [0; 64], |rank| {
     let mut attacks = [0; 64];
     let mut pattern = 0;
@@ -175,7 +175,7 @@ pub const fn on_empty_board(kind: PieceKind, square: Square) -> Bitboard {
     }
 }
 
-/// For any piece but a pawn, whose attacks depend on its colour.
+/// Returns the attacks of any piece but a pawn, whose attacks depend on its colour.
 #[inline(always)]
 pub fn of_piece(kind: PieceKind, square: Square, occupied: Bitboard) -> Bitboard {
     match kind {
@@ -188,7 +188,7 @@ pub fn of_piece(kind: PieceKind, square: Square, occupied: Bitboard) -> Bitboard
     }
 }
 
-/// Of all `pieces` of one kind together.
+/// Returns the attacks of all `pieces` of one kind together.
 #[inline(always)]
 pub fn of_all(kind: PieceKind, pieces: Bitboard, occupied: Bitboard) -> Bitboard {
     let mut attacked = Bitboard::EMPTY;

@@ -108,7 +108,7 @@ impl Board {
         self.legal_moves().into_iter().find(is_it)
     }
 
-    /// The same for moves that each come with a number.
+    /// Imports moves that each come with a number.
     pub fn import_all(&self, moves: &[(shakmaty::Move, i32)]) -> Vec<(Move, i32)> {
         moves.iter().filter_map(|&(theirs, number)| Some((self.import(theirs)?, number))).collect()
     }

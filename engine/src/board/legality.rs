@@ -55,7 +55,7 @@ impl Board {
         kind_fits && reach.contains(to)
     }
 
-    /// Where pieces other than the king may go, as far as checks are concerned.
+    /// Returns the squares to which pieces other than the king may go, as far as checks are concerned.
     #[inline(always)]
     pub(super) fn check_answers(&self) -> Bitboard {
         if self.checkers.is_empty() {

@@ -31,7 +31,7 @@ pub struct Board {
     key: u64,
     /// Short keys of the pawns and of each side's other pieces.
     part_keys: [u16; 3],
-    /// Set only if the capture is legal, so that equal positions have equal keys.
+    /// This is set only if the capture is legal, so that equal positions have equal keys.
     en_passant: Option<Square>,
     turn: Color,
     /// Plies since a capture or a pawn move.

@@ -8,7 +8,7 @@ pub struct PieceTo(u16);
 impl PieceTo {
     /// A power of two above the 768 real pairs, so that a mask replaces the bounds check.
     pub const COUNT: usize = 1024;
-    /// Before the root, or a null move.
+    /// This stands for a null move, or for the move before the root.
     pub const NONE: Self = Self(768);
 
     #[inline(always)]

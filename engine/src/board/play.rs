@@ -11,13 +11,13 @@ impl Move {
         (Square::at(king_file, self.from().rank()), Square::at(rook_file, self.from().rank()))
     }
 
-    /// Where the piece that moves ends; in castling, the king.
+    /// Returns the square on which the moving piece ends. In castling, that piece is the king.
     #[inline(always)]
     pub fn landing(self) -> Square {
         if self.kind() == MoveKind::CASTLE { self.castled_squares().0 } else { self.to() }
     }
 
-    /// Where the piece that this move captures stands.
+    /// Returns the square of the piece that this move captures.
     #[inline(always)]
     pub(crate) fn victim_square(self) -> Square {
         if self.kind() == MoveKind::EN_PASSANT {

@@ -46,7 +46,7 @@ impl Root {
         self.earlier.drain(..self.earlier.len().saturating_sub(kept));
     }
 
-    /// The same game with ranks reversed and colours exchanged.
+    /// Returns the same game with ranks reversed and colours exchanged.
     pub fn flipped(&self) -> Self {
         Self {
             board: self.board.flipped(),

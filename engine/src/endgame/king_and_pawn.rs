@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use crate::board::attacks;
 use crate::types::{Bitboard, Color, Square};
 
-/// By pawn, White's king and the side to move: the squares of Black's king on which White wins.
+/// The squares of Black's king on which White wins are indexed by the pawn, White's king and the side to
+/// move.
 type Wins = [[[Bitboard; 2]; 64]];
 
 static WINS: LazyLock<Box<Wins>> = LazyLock::new(solve);

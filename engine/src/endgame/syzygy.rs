@@ -10,7 +10,7 @@ use shakmaty_syzygy::{AmbiguousWdl, Metric, SyzygyError, Tablebase, Wdl};
 use crate::board::{Board, Root};
 use crate::types::{Centipawns, Move};
 
-/// Less the plies to the capture or pawn move that keeps the win.
+/// A win is worth this, less the plies to the capture or pawn move that keeps it.
 const WIN: i32 = 20_000;
 
 /// So many probes may go to one move whose distance leaves its outcome open.
@@ -68,7 +68,7 @@ impl Tablebases {
         })
     }
 
-    /// In the order of their names.
+    /// Returns the tables' files in the order of their names.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
@@ -87,7 +87,7 @@ impl Tablebases {
         self.damaged.get().map(String::as_str)
     }
 
-    /// For the side to move, just after a capture or a pawn move.
+    /// Returns the value for the side to move, just after a capture or a pawn move.
     pub(crate) fn value_after_zeroing(&self, board: &Board, ply: usize) -> Option<i32> {
         Some(match self.probe(board, Tablebase::probe_wdl_after_zeroing)? {
             Wdl::Win => WIN - ply as i32,
@@ -96,7 +96,7 @@ impl Tablebases {
         })
     }
 
-    /// For the side that makes the move.
+    /// Returns a move's value for the side that makes it.
     pub(crate) fn move_value(&self, root: &Root, chess_move: Move) -> Option<i32> {
         let child = root.board().after(chess_move);
         let dtz = self.probe(&child, Tablebase::probe_dtz)?;
@@ -110,8 +110,8 @@ impl Tablebases {
         Some(if repeats { 0 } else { (plies - WIN) * self.outcome(&child, &mut probes)? })
     }
 
-    /// 1 if the side to move wins, 0 for a draw and −1 if it loses. Distances are rounded, so at the
-    /// very limit of fifty moves only playing on tells. None if that takes more than `probes`.
+    /// Returns 1 if the side to move wins, 0 for a draw and −1 if it loses. Distances are rounded, so at
+    /// the very limit of fifty moves only playing on tells. It returns none if that takes more than `probes`.
     fn outcome(&self, board: &Board, probes: &mut u32) -> Option<i32> {
         *probes = probes.checked_sub(1)?;
         let moves = board.legal_moves();

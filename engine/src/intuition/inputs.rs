@@ -12,7 +12,7 @@ pub struct Inputs {
     evaluator: Evaluator,
     /// Wide rows.
     pub position: Vec<u16>,
-    /// For each piece that can move, its part of `narrow`.
+    /// Each piece that can move has a range of `narrow`.
     pub origins: Vec<Range<usize>>,
     pub moves: Vec<MoveInputs>,
     pub narrow: Vec<u16>,
@@ -22,7 +22,7 @@ pub struct MoveInputs {
     pub chess_move: Move,
     /// An index into [`Inputs::origins`].
     pub origin: usize,
-    /// Its part of [`Inputs::narrow`].
+    /// The move's range of [`Inputs::narrow`].
     pub narrow: Range<usize>,
     /// Two more narrow rows.
     pub by_value: [u16; 2],
@@ -118,7 +118,7 @@ impl Inputs {
 }
 
 impl MoveInputs {
-    /// Its narrow rows, without those of its origin.
+    /// Returns the move's narrow rows, without those of its origin.
     #[inline(always)]
     pub fn rows<'a>(&'a self, inputs: &'a Inputs) -> [&'a [u16]; 2] {
         [&inputs.narrow[self.narrow.clone()], &self.by_value]

@@ -60,7 +60,7 @@ pub struct Quantised<'a, const N: usize>(&'a [u8]);
 impl<'a, const N: usize> Quantised<'a, N> {
     const ROW_BYTES: usize = size_of::<f32>() + N;
 
-    /// So many rows, and the bytes after them.
+    /// Returns a table of this many rows, and the bytes after it.
     pub fn split_off(bytes: &'a [u8], rows: usize) -> Option<(Self, &'a [u8])> {
         bytes.split_at_checked(rows * Self::ROW_BYTES).map(|(table, rest)| (Self(table), rest))
     }

@@ -24,7 +24,7 @@ pub struct Intuition<'a> {
 }
 
 impl<'a> Intuition<'a> {
-    /// From the wide rows and then the narrow ones; none if their number is wrong.
+    /// Reads the wide rows and then the narrow ones, and returns none if their number is wrong.
     pub fn new(bytes: &'a [u8], instructions: InstructionSet) -> Option<Self> {
         let (wide, rest) = Quantised::split_off(bytes, WIDE_ROWS)?;
         let (narrow, rest) = Quantised::split_off(rest, NARROW_ROWS)?;
@@ -32,7 +32,7 @@ impl<'a> Intuition<'a> {
         rest.is_empty().then_some(Self { wide, narrow, instructions, inputs, activations })
     }
 
-    /// Of every legal move.
+    /// Returns the logit of every legal move.
     pub fn logits(&mut self, situation: &Situation) -> Vec<(Move, Logit)> {
         crate::with_kernel!(self.instructions, |kernel| self.inputs.read(kernel, situation));
         self.activations.forward(&self.wide, &self.narrow, &self.inputs);

@@ -12,15 +12,15 @@ use crate::types::{Bitboard, Move, PieceKind, Square};
 /// The squares of a piece before and after its move.
 const ENDS: usize = 2;
 const OFFSETS: usize = 15 * 15;
-/// Of a square from another that is within two steps.
+/// A square that is within two steps of another has one of this many offsets from it.
 const NEAR_OFFSETS: usize = 5 * 5;
-/// In king moves.
+/// Distances are counted in king moves.
 const DISTANCES: usize = 8;
 
 // Most start with the end and the kind of the piece that moves.
 families! { 0 => END_ROWS;
     SQUARE [ENDS, 6, 64],
-    /// With how many of each side attack it.
+    /// These rows also count how many pieces of each side attack the square.
     STANDING [ENDS, 6, STATES, 3, 3],
     MOBILITY [ENDS, 6, 12],
     /// The squares next to the enemy king that it attacks.
@@ -34,7 +34,8 @@ families! { 0 => END_ROWS;
     PAWNS [ENDS, 6, 16, 4],
     KING_OFFSET [2, 6, OFFSETS],
     KING_DISTANCE [6, DISTANCES, DISTANCES],
-    /// From each recent move's target, and whether it is that move's origin.
+    /// These rows give the distance from each recent move's target, and whether the square is that move's
+    /// origin.
     RECENT_DISTANCE [ENDS, RECENT_MOVES, 6, DISTANCES, 2],
     /// Whether it attacks the piece that moved last, and whether that attacks it; and its state.
     LAST_MOVER [ENDS, 6, 4, STATES],
@@ -43,7 +44,7 @@ families! { 0 => END_ROWS;
 families! { END_ROWS => pub MOVE_ROWS;
     SPECIAL [16],
     STEP [6, OFFSETS],
-    /// Its victim or none, and the class of the exchange.
+    /// These rows give the move's victim, if any, and the class of the exchange.
     EXCHANGE [6, 6, EXCHANGES],
     /// Whether on the square of the last move, and whether that move captured.
     RECAPTURE [6, 2, 2, 3],
@@ -203,7 +204,7 @@ fn pawns_around(Scene { board, .. }: &Scene, square: Square) -> usize {
     facts.into_iter().fold(0, |bits, pawns| 2 * bits + usize::from(pawns.any()))
 }
 
-/// For squares that are within `radius` of each other.
+/// Numbers the offset between two squares that are within `radius` of each other.
 #[inline(always)]
 fn offset(from: Square, to: Square, radius: u8) -> usize {
     let ranks = radius + to.rank() - from.rank();

@@ -11,12 +11,12 @@ families! { 0 => pub POSITION_ROWS;
     BIAS [1],
     SETTING [2, Setting::SPEEDS],
     PIECE [12, 64],
-    /// Of a piece that is not simply defended.
+    /// Only a piece that is not simply defended has such a row.
     PIECE_STATE [12, 64, STATES],
     THREAT [square_threats::ROWS],
     COUNT [12, 9],
     CASTLING_ROOK [64],
-    /// In check, what can be won, and what is threatened.
+    /// These rows say whether the side is in check, what it can win, and what is threatened.
     TENSION [2, GAINS, GAINS],
     VALUE [2, 24],
     /// How many of the last moves are known.
@@ -28,7 +28,7 @@ families! { 0 => pub POSITION_ROWS;
 
 families! { POSITION_ROWS => pub WIDE_ROWS;
     ORIGIN [6, 64],
-    /// Without a capture or with one.
+    /// A target has one row for a move without a capture, and one for a capture.
     TARGET [6, 2, 64],
     /// The piece's state, whether the exchange loses, is even or wins, and whether it checks.
     TACTICS [6, STATES, 3, 2],
@@ -71,7 +71,7 @@ pub fn of_position(situation: &Situation, scene: &Scene, value: i32, rows: &mut 
     rows.extend(last_capture(situation).map(|square| LAST_CAPTURE.row([square.index()])));
 }
 
-/// Where the last move captured, which its squares and the fifty-move clock tell.
+/// Returns where the last move captured, which its squares and the fifty-move clock tell.
 #[inline(always)]
 pub fn last_capture(Situation { board, recent, .. }: &Situation) -> Option<Square> {
     let &(from, to) = recent.first()?;

@@ -5,13 +5,13 @@ use crate::types::{Bitboard, Color, Move, Square};
 
 /// A piece is defended or not; and is safe, attacked, or attacked by a cheaper one.
 pub const STATES: usize = 6;
-/// Where each class of exchange but the first starts.
+/// Each class of exchange but the first starts at one of these values.
 const EXCHANGE_EDGES: [i32; 9] = [-600, -350, -150, 0, 1, 150, 250, 450, 600];
 pub const EXCHANGES: usize = EXCHANGE_EDGES.len() + 1;
 pub const EVEN: usize = 4;
 /// The classes of exchange from an even one up.
 pub const GAINS: usize = EXCHANGES - EVEN;
-/// About what each of those is worth to the value network.
+/// Each class of gain is worth about this much to the value network.
 pub const GAIN_VALUES: [i32; GAINS] = [0, 100, 250, 400, 550, 900];
 
 pub struct Scene {

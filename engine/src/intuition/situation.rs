@@ -9,7 +9,7 @@ pub const RECENT_MOVES: usize = 4;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Setting {
     pub is_online: bool,
-    /// 0 for classical and slower, then rapid, blitz and bullet.
+    /// The speed is 0 for classical and slower games, and then counts up through rapid, blitz and bullet.
     pub speed: u8,
 }
 
@@ -32,7 +32,7 @@ pub struct Situation {
 }
 
 impl Situation {
-    /// With White to move, so that both colours share their weights.
+    /// Returns the situation with White to move, so that both colours share their weights.
     pub(super) fn for_white(&self) -> Self {
         if self.board.turn() == Color::White {
             return self.clone();

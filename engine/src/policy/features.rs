@@ -9,7 +9,7 @@ const KIND_SQUARES: usize = 6 * 64;
 /// A piece is defended or not; and is safe, attacked, or attacked by a cheaper one.
 const STATES: usize = 6;
 const FACTS_OF_TARGET: usize = 5;
-/// Its place among the facts of a target.
+/// Giving check has this place among the facts of a target.
 const CHECK: usize = 2;
 const FACTS: usize = FACTS_OF_TARGET + 2;
 
@@ -35,7 +35,7 @@ pub struct Features {
     defended: Bitboard,
     attacked: Bitboard,
     threatened: Bitboard,
-    /// For each kind of piece, where it would be in danger, give check, or attack a dearer or an
+    /// Each kind of piece has the squares where it would be in danger, give check, or attack a dearer or an
     /// undefended piece.
     targets: [[Bitboard; FACTS_OF_TARGET]; 6],
     /// The danger that each piece is in now.
@@ -115,7 +115,8 @@ impl Features {
     }
 }
 
-/// For each kind of piece, the squares from which it attacks a dearer one; for a queen, a queen.
+/// Returns, for each kind of piece, the squares from which it attacks a dearer one. For a queen, the other
+/// queen counts.
 #[inline(always)]
 fn attacking_dearer(board: &Board, prey: Bitboard) -> [Bitboard; 6] {
     let queens = prey & board.all(Queen);
@@ -131,7 +132,8 @@ fn attacking_dearer(board: &Board, prey: Bitboard) -> [Bitboard; 6] {
     ]
 }
 
-/// The same for an undefended piece; for a pawn, a pawn.
+/// Returns, for each kind of piece, the squares from which it attacks an undefended one. For a pawn, only
+/// pawns count.
 #[inline(always)]
 fn attacking_loose(board: &Board, prey: Bitboard, defended: Bitboard) -> [Bitboard; 6] {
     let mut squares = [Bitboard::EMPTY; 6];

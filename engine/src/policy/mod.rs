@@ -34,7 +34,7 @@ impl Policy {
         &EMBEDDED
     }
 
-    /// From every row's weights, little-endian; none if their number is wrong.
+    /// Reads every row's weights, which are little-endian, and returns none if their number is wrong.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let weights = bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes);
         let rows: Vec<Block> = bytemuck::pod_collect_to_vec(&weights.collect::<Vec<_>>());

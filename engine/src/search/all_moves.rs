@@ -38,7 +38,7 @@ pub struct Request {
     pub spares_decided: bool,
     /// Searches the moves in random order instead of best first, which shows how much of a result is noise.
     pub order_seed: Option<u64>,
-    /// Also disturbs the order of quiet moves all through the tree.
+    /// This seed also disturbs the order of quiet moves all through the tree.
     pub history_seed: Option<u64>,
     /// A depth after the first that runs past so many nodes is dropped, and is the last.
     pub most_nodes: u64,
@@ -68,7 +68,7 @@ pub struct Cell {
 /// A reusable searcher.
 pub struct AllMoves {
     lanes: Lanes,
-    /// As White's.
+    /// The rows hold the moves as White would play them.
     rows: Vec<Row>,
     was_flipped: bool,
     was_stopped: bool,

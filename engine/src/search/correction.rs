@@ -7,7 +7,8 @@ use crate::board::{Board, PieceTo};
 
 const ENTRIES: usize = 4096;
 
-/// By the pawns, by each side's other pieces, and by the last two moves; then by the side to move.
+/// There are tables for the pawns, for each side's other pieces, and for the last two moves. An entry has a
+/// correction for each side to move.
 pub struct Correction(Box<[[[i16; 2]; ENTRIES]; 4]>);
 
 #[inline(always)]

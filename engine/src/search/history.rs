@@ -16,9 +16,9 @@ pub struct Context {
 
 #[derive(Clone, Copy, Zeroable)]
 struct Tables {
-    /// By side, path, and whether each end of the path is attacked.
+    /// Quiet moves are indexed by side, path, and whether each end of the path is attacked.
     quiet: [[[i16; 4]; 4096]; 2],
-    /// By piece, target and victim.
+    /// Noisy moves are indexed by piece, target and victim.
     noisy: [[i16; 8]; PieceTo::COUNT],
     /// Which rows of `continuation` have been written, since clearing them all would take longer
     /// than a shallow search.

@@ -25,7 +25,7 @@ const LAST_TABLE_BYTES: usize = 16 << 20;
 #[derive(Clone, Copy)]
 pub struct Turn {
     pub row: usize,
-    /// In the ranking of the depth before.
+    /// The row's place in the ranking of the depth before.
     pub place: usize,
     pub may_be_coarse: bool,
 }
@@ -42,7 +42,7 @@ pub struct Lanes {
     in_use: usize,
     instructions: InstructionSet,
     pub threads: usize,
-    /// Of the rounds that were finished.
+    /// Only the nodes of finished rounds are counted.
     pub nodes: u64,
 }
 

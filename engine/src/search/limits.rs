@@ -58,7 +58,7 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// If any is legal, only these moves are searched.
     pub moves: Vec<Move>,
-    /// How many best lines to find; at least one is.
+    /// The search finds this many best lines, and at least one.
     pub lines: usize,
     /// Centipawns that are added to root moves' values for the choice, but not in reports.
     pub bonuses: Vec<(Move, i32)>,

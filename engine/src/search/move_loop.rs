@@ -143,7 +143,7 @@ impl Worker {
             + self.logarithm(depth) * self.logarithm(number) * tuned::reduction_slope() / ONE_PLY
     }
 
-    /// In plies, for play alone: a table has no root reductions.
+    /// Returns a root move's reduction in plies. Only play uses it, since a table has no root reductions.
     pub fn root_reduction(&self, depth: i32, number: i32) -> i32 {
         ((self.base_reduction(depth, number) + tuned::reduction_pv() + tuned::reduction_tt_pv())
             / ONE_PLY)

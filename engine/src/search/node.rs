@@ -31,19 +31,19 @@ pub struct Evaluation {
 #[derive(Clone, Copy)]
 pub struct SearchResult {
     pub value: i32,
-    /// None if no move beat alpha.
+    /// This is [`Move::NONE`] if no move beat alpha.
     pub best_move: Move,
 }
 
 /// A move on its way through the loop.
 pub struct Candidate {
     pub chess_move: Move,
-    /// Its place in the order, from 1.
+    /// The move's place in the order, counted from 1.
     pub number: i32,
     pub is_noisy: bool,
     pub lands_attacked: bool,
     pub history: i32,
-    /// For a quiet move that the policy has judged.
+    /// Only a quiet move that the policy has judged has a prior.
     pub log_prior: Option<i32>,
     /// What its place, its prior and its history take off its depth, in 1024ths of a ply.
     pub reduction: i32,

@@ -30,7 +30,7 @@ pub const HISTORY_PRUNING_DEPTH: i32 = 4;
 pub const DOUBLE_EXTENSIONS_PER_LINE: u8 = 5;
 pub const CHILDREN_CUT_OFTEN: u32 = 3;
 pub const HISTORY_LIMIT: i32 = 16_384;
-/// About what one cutoff at depth 1 earns.
+/// The jitter is about what one cutoff at depth 1 earns.
 pub const HISTORY_JITTER: i16 = 300;
 /// Static values fade in proportion as the fifty-move clock rises, and would reach 0 here.
 pub const CLOCK_HORIZON: i32 = 200;
@@ -78,7 +78,7 @@ tunable! {
     reverse_futility_base = -5, 12, -40..=100;
     reverse_futility_margin = 48, 10, 15..=150;
     reverse_futility_improving = 11, 12, 0..=100;
-    /// Added when a piece is attacked by a cheaper one.
+    /// This is added when a piece is attacked by a cheaper one.
     reverse_futility_threatened = 42, 15, 0..=150;
     /// The share of the way back to beta that its value goes.
     reverse_futility_blend_percent = 48, 15, 0..=100;
@@ -117,7 +117,7 @@ tunable! {
     prior_pruning_margin_per_depth = 30, 12, 10..=200;
     prior_pruning_pv = 60, 30, 0..=500;
     prior_pruning_improving = 30, 20, 0..=200;
-    /// For each 4096 of history.
+    /// This counts once for each 4096 of history.
     prior_pruning_history = 30, 15, 0..=200;
     history_pruning_margin = 4314, 1500, 500..=16000;
     quiet_see_margin = 24, 8, 2..=100;
@@ -150,24 +150,24 @@ tunable! {
     reduction_children_cut = 881, 300, -200..=2000;
     /// For the side whose root move is a sacrifice: its point is often a move that looks unlikely.
     reduction_sacrifice = -3000, 500, -5000..=0;
-    /// For each centipawn by which a table's best value is past a lead, up to a limit. Such positions
-    /// would take the most nodes, though little hangs on them.
+    /// This counts for each centipawn by which a table's best value is past a lead, up to a limit. Such
+    /// positions would take the most nodes, though little hangs on them.
     reduction_decided = 5, 1, 0..=12;
     reduction_decided_from = 200, 50, 0..=600;
     reduction_decided_limit = 500, 100, 0..=1000;
     reduction_killer = -263, 350, -2500..=500;
-    /// For each nat by which the log prior is below the usual one.
+    /// This counts for each nat by which the log prior is below the usual one.
     reduction_prior = 800, 100, 0..=1500;
     usual_log_prior = -150, 30, -500..=0;
-    /// For each 1024 of history.
+    /// This counts once for each 1024 of history.
     reduction_history = 110, 30, 0..=300;
-    /// For each centipawn by which the static value after the move falls short of alpha.
+    /// This counts for each centipawn by which the static value after the move falls short of alpha.
     reduction_shortfall = 2, 2, 0..=20;
     reduction_shortfall_limit = 228, 50, 20..=500;
     reduction_surplus_limit = 104, 50, 0..=500;
     /// A reduced search that beats the best by this much is repeated one ply deeper than usual.
     deeper_margin = 31, 12, 0..=150;
-    /// One that beats it by less than this is repeated one ply shallower.
+    /// A reduced search that beats the best value by less than this is repeated one ply shallower.
     shallower_margin = 8, 4, 0..=40;
 
     // History and move ordering.
@@ -175,9 +175,9 @@ tunable! {
     history_bonus_offset = -106, 100, -400..=600;
     history_bonus_limit = 2826, 600, 500..=8000;
     history_malus_percent = 108, 25, 10..=200;
-    /// For a quiet move after which the opponent found nothing.
+    /// A quiet move after which the opponent found nothing gets this share of a bonus.
     history_fail_low_percent = 26, 30, 0..=200;
-    /// For a quiet move that the hash table says cuts off.
+    /// A quiet move that the hash table says cuts off gets this share of a bonus.
     history_tt_cutoff_percent = 26, 30, 0..=200;
     /// History that a quiet move earns for each centipawn by which it changed the static value.
     static_gain_bonus = 5, 3, 0..=40;
@@ -185,13 +185,13 @@ tunable! {
     order_victim = 15, 5, 2..=40;
     order_prior = 50, 15, 0..=110;
     order_check = 2000, 2000, 0..=20000;
-    /// For a move that lands unattacked, where the policy is not asked.
+    /// A move that lands unattacked gains this, where the policy is not asked.
     order_safe = 7326, 2500, 0..=20000;
     good_capture_divisor = 69, 20, 16..=200;
 
     // Correction history.
     correction_rate = 3, 1, 0..=20;
     correction_bonus_limit = 5334, 1000, 500..=8000;
-    /// In 65536ths of a centipawn.
+    /// The weight is in 65536ths of a centipawn.
     correction_weight = 108, 35, 0..=400;
 }

@@ -120,7 +120,7 @@ impl MovePicker {
         self.stage == Stage::GoodNoisy
     }
 
-    /// Of the quiet moves that are listed from now on, keeps only checks.
+    /// Keeps only checks among the quiet moves that are listed from now on.
     #[inline(always)]
     pub fn only_checks(&mut self) {
         self.only_checks = true;

@@ -21,7 +21,7 @@ use crate::{stack, with_kernel};
 pub struct Report<'a> {
     pub depth: Depth,
     pub seldepth: usize,
-    /// From 1.
+    /// The best line has rank 1.
     pub rank: usize,
     pub value: Centipawns,
     /// The depth was not finished, so the true value may be higher.
@@ -43,7 +43,7 @@ struct RootMove {
     /// What the tablebases say.
     known: Option<i32>,
     is_dead_draw: bool,
-    /// With the bonus; −∞ while it is only known to be worse than another.
+    /// The value includes the bonus. It is −∞ while the move is only known to be worse than another.
     value: i32,
     previous_value: i32,
     nodes: u64,

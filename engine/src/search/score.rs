@@ -48,7 +48,7 @@ pub struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
 
-    /// Only asks whether the value is above `threshold`.
+    /// Returns a null window, which only asks whether the value is above `threshold`.
     #[inline(always)]
     pub const fn above(threshold: i32) -> Self {
         Self { alpha: threshold, beta: threshold + 1 }

@@ -52,7 +52,7 @@ impl Move {
         Square::new((self.0 >> 6) as u8)
     }
 
-    /// Both squares as one index below 4096.
+    /// Returns both squares as one index below 4096.
     #[inline(always)]
     pub const fn path(self) -> usize {
         (self.0 & 0xFFF) as usize
@@ -83,7 +83,7 @@ impl Move {
         self.is_capture() || self.kind() == MoveKind::promotion_to(PieceKind::Queen)
     }
 
-    /// The same move in the colour-flipped position.
+    /// Returns the same move in the colour-flipped position.
     pub const fn flipped(self) -> Self {
         Self::new(self.from().flipped(), self.to().flipped(), self.kind())
     }

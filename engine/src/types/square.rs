@@ -31,13 +31,13 @@ impl Square {
         (self.0 >> 3) & 7
     }
 
-    /// The same file, seen from the other side.
+    /// Returns the square of the same file, seen from the other side.
     #[inline(always)]
     pub const fn flipped(self) -> Self {
         Self(self.0 ^ 0b111_000)
     }
 
-    /// As `color` sees it, with its own back rank first.
+    /// Returns the square as `color` sees it, with its own back rank first.
     #[inline(always)]
     pub const fn relative_to(self, color: Color) -> Self {
         Self(self.0 ^ (56 * color as u8))
@@ -48,7 +48,7 @@ impl Square {
         Self::new(self.0.wrapping_add_signed(delta))
     }
 
-    /// In king moves.
+    /// Returns the distance in king moves.
     pub fn distance(self, other: Self) -> u8 {
         self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
     }

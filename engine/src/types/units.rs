@@ -28,7 +28,7 @@ impl Centipawns {
     }
 }
 
-/// In pawns, or `#n` for a mate in n moves.
+/// A value displays in pawns, or as `#n` for a mate in n moves.
 impl fmt::Display for Centipawns {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&match self.mate_in_moves() {

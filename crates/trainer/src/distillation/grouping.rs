@@ -13,7 +13,7 @@ const GROUP: usize = 4;
 /// The least product of two neurons that is not rounded to 0.
 const LEAST_PRODUCT: i32 = 512;
 
-/// For one product, a bit for each accumulator in which it is not 0.
+/// A product's activity has a bit for each accumulator in which the product is not 0.
 type Activity = Vec<u64>;
 
 pub fn reorder(weights: &mut Weights, shards: &[Shard]) {

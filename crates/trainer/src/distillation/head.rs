@@ -20,10 +20,11 @@ pub const FIRST_BIASES: usize = 0;
 pub const SECOND_BIASES: usize = 1;
 /// Only the first number of this row is used.
 pub const LAST_BIAS: usize = 2;
-/// For the squares and the clipped values of the first layer, and the same for the second.
+/// The last layer's weights start here. They read the squares and the clipped values of the first layer,
+/// and then those of the second.
 pub const LAST: usize = 3;
 pub const SECOND: usize = LAST + 4;
-/// One row for each product follows.
+/// The first layer starts here, with one row for each product.
 pub const FIRST: usize = SECOND + ACTIVATIONS;
 
 const ADAM: Adam = Adam { momentum_decay: 0.9, variance_decay: 0.99 };
@@ -52,7 +53,7 @@ pub struct Rounded {
     pub first_layer: Box<[Block]>,
     pub layers: Layers,
     pub floats: Vec<Vector>,
-    /// Those of the second layer, and then those of the first.
+    /// The transposed weights of the second layer come before those of the first.
     pub transposed: Pages<[Vector; COLUMNS]>,
     outputs: Vec<i16>,
 }

@@ -36,7 +36,7 @@ impl Residuals {
         f64::from(SQUASH) * (self.squares / self.samples).sqrt()
     }
 
-    /// The same once the mean error of each group of siblings is taken away.
+    /// Returns the error that is left once the mean error of each group of siblings is taken away.
     pub fn sibling_error(self) -> f64 {
         f64::from(SQUASH) * (self.sibling_squares / self.samples).sqrt()
     }

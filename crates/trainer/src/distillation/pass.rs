@@ -104,7 +104,7 @@ pub struct Student<'a> {
 /// What a pass finds, and the memory that it works in.
 pub struct Pass {
     pub fit: Residuals,
-    /// For each output bucket.
+    /// Each output bucket has a gradient of its own.
     pub head_gradient: Pages<Vector>,
     /// The sum of each neuron's squared slopes.
     pub neuron_squares: Vec<Vector>,

@@ -75,7 +75,7 @@ pub struct RowWeights {
     parts: usize,
     /// The rows of each factor. Their slots follow the factor's own.
     members: Vec<Vec<usize>>,
-    /// For each row, its slot and its factor's.
+    /// Each row has its own slot here, and that of its factor.
     pub slots: Vec<u32>,
     factors: Vec<u32>,
     pub weights: Pages<Vector>,

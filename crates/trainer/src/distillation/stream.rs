@@ -19,7 +19,7 @@ use super::walk::Walker;
 
 pub struct Stream<'a> {
     recipe: Recipe,
-    /// One for each thread. A shard does not depend on which of them makes it.
+    /// Each thread has one walker. A shard does not depend on which of them makes it.
     walkers: Vec<Mutex<Walker<'a>>>,
     /// The shards that will be shown again, by number.
     kept: HashMap<i64, Arc<Shard>>,

@@ -22,7 +22,7 @@ const FORGETFUL_EVERY: u32 = 8;
 /// would trust intuition too much if they were fitted to moves that it had seen.
 const RESERVED: f64 = 0.08;
 
-/// From the standard start.
+/// A game that begins at the standard starting position.
 pub struct RatedGame {
     pub moves: Vec<Move>,
     /// White's and Black's. Nothing is learned from a player who has none.
@@ -39,7 +39,7 @@ pub struct Lesson {
 #[derive(Default)]
 pub struct Games {
     pub train: Vec<RatedGame>,
-    /// For each file.
+    /// The held-out games are kept apart for each file.
     pub test: Vec<Vec<RatedGame>>,
 }
 

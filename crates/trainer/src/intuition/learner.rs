@@ -17,7 +17,8 @@ use super::games::Lesson;
 /// learning.
 const FORGETTING: f32 = 2e-5;
 const INITIAL_SQUARES: f32 = 0.01;
-/// Of the learning rate, for wide rows and dense layers, of which a hundred or more step together.
+/// Wide rows and dense layers get this share of the learning rate, since a hundred or more of them step
+/// together.
 const CROWDED_SHARE: f32 = 0.5;
 /// A smaller error is drawn as this one or as none, which leaves its mean and saves most of the work.
 const LEAST_ERROR: f32 = 0.02;

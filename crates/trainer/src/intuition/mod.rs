@@ -86,7 +86,7 @@ impl<'a> Training<'a> {
     }
 }
 
-/// Of the choices after the opening.
+/// Measures how well the network foresees the choices after the opening.
 pub fn fit<'a>(intuition: &mut Intuition, games: impl Iterator<Item = &'a RatedGame>) -> Accuracy {
     let mut fit = Accuracy::default();
     for lesson in games.flat_map(RatedGame::after_the_opening) {

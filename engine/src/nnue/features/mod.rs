@@ -27,9 +27,9 @@ pub fn output_bucket(pieces: u32) -> usize {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RelationSet {
     None,
-    /// Those of [`square_threats`].
+    /// The network sees the relations of [`square_threats`].
     SquareThreats,
-    /// Those of [`relations`].
+    /// The network sees the relations of [`relations`].
     ThreatsAndPawnPairs,
 }
 

@@ -67,9 +67,9 @@ const fn shape(attacker: Piece, target: Piece) -> usize {
 /// Rows are ordered by attacker, target, the attacker's square and the target's square, with no
 /// gaps. The tables take 11 KB.
 struct Layout {
-    /// By attacker and target: the first row, and the shape.
+    /// The first row and the shape of each class are indexed by attacker and target.
     classes: [[(u16, u8); 16]; 16],
-    /// By shape and the attacker's square.
+    /// The squares within reach are indexed by shape and the attacker's square.
     reach: [[u64; 64]; SHAPES],
     rows_before: [[u16; 64]; SHAPES],
     rows: usize,

@@ -35,7 +35,7 @@ impl View {
         u16::from(self.bucket) * PIECE_SQUARES as u16 + (piece_square ^ u16::from(self.mask))
     }
 
-    /// Both pieces of a relation as this view sees them.
+    /// Returns a relation with both pieces as this view sees them.
     #[inline(always)]
     pub(super) fn relation(self, relation: u32) -> u32 {
         relation ^ (u32::from(self.mask) * 0x1_0001)

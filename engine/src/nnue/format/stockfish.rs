@@ -171,7 +171,7 @@ fn attacked(attacker: Piece, from: Square) -> Bitboard {
     }
 }
 
-/// For each of our relations, its row among Stockfish's threats (table 0) or pawn pairs (table 1).
+/// Returns, for each of our relations, its row among Stockfish's threats (table 0) or pawn pairs (table 1).
 /// Threats are ordered by the attacker's colour and kind, the target's, and then the two squares.
 fn relation_rows() -> Vec<(usize, usize)> {
     let mut first_rows = vec![[[0; 64]; 12]; 12];

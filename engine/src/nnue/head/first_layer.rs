@@ -12,7 +12,7 @@ const NEURONS_PER_BLOCK: usize = 16;
 /// Groups are counted in a byte, so wider accumulators are read in several rounds.
 const GROUPS_PER_ROUND: usize = 256;
 
-/// For each byte, the places of its set bits, one to a byte.
+/// Each byte's entry lists the places of its set bits, one to a byte.
 static SET_BITS: [u64; 256] = {
     let mut table = [0; 256];
     let mut byte = 1_usize;
@@ -23,8 +23,8 @@ static SET_BITS: [u64; 256] = {
     table
 };
 
-/// Where [`multiply_pairs`] puts a product. Packing two blocks takes eight lanes of each in turn,
-/// and reordering the weights once is cheaper than reordering the products each time.
+/// Returns the place at which [`multiply_pairs`] puts a product. Packing two blocks takes eight lanes of
+/// each in turn, and reordering the weights once is cheaper than reordering the products each time.
 #[inline(always)]
 pub fn product_place(pair: usize) -> usize {
     pair / 64 * 64 + pair % 32 / 8 * 16 + pair / 32 % 2 * 8 + pair % 8

@@ -13,16 +13,16 @@ const SECOND: usize = 32;
 /// What a step in the first layer's sums stands for: 127 is 1 in a product, and 64 in a weight.
 const FIRST_UNIT: f32 = 1.0 / (127 * 64) as f32;
 
-/// For one output bucket.
+/// The layers of one output bucket.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Layers {
     pub first_biases: [f32; FIRST],
-    /// For each first neuron clipped, and then for each squared and clipped.
+    /// There is a row for each first neuron clipped, and then one for each squared and clipped.
     pub second: [[f32; SECOND]; 2 * FIRST],
     pub second_biases: [f32; SECOND],
     pub last: [f32; SECOND],
-    /// From the first neurons, unclipped, straight to the output.
+    /// These weights lead from the first neurons, unclipped, straight to the output.
     pub skip: [f32; FIRST],
     /// Each is added to the output.
     pub last_biases: [f32; FIRST],

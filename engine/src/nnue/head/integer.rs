@@ -21,10 +21,11 @@ pub const SECOND_ONE: i32 = INPUT_ONE * 64;
 #[repr(C, align(64))]
 pub struct Layers {
     pub first_biases: [i32; NEURONS],
-    /// By group of four activations, then by neuron, as [`Kernel::dot_bytes`] reads them.
+    /// The weights are ordered by group of four activations and then by neuron, as [`Kernel::dot_bytes`]
+    /// reads them.
     pub second: [[[i8; 4]; NEURONS]; ACTIVATIONS / 4],
     pub second_biases: [i32; NEURONS],
-    /// For the activations of the first layer and of the second.
+    /// These weights read the activations of the first layer, and then those of the second.
     pub last: [[i8; ACTIVATIONS]; 2],
     /// The output starts from their sum. There are sixteen only so that they fill a block.
     pub last_biases: [i32; 16],

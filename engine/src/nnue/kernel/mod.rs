@@ -71,7 +71,7 @@ pub trait Kernel: Copy + Send + Sync {
         std::array::from_fn(|lane| sums[lane] + factor * values[lane])
     }
 
-    /// The same, rounded once. Only training uses it.
+    /// Returns `sums` + `factor` × `values`, rounded only once. Only training uses it.
     #[inline(always)]
     fn multiply_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16] {
         std::array::from_fn(|lane| factor.mul_add(values[lane], sums[lane]))
