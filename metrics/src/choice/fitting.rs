@@ -77,7 +77,8 @@ impl ChoiceModel {
             facts.iter_mut().zip(&option.facts).for_each(|(slope, fact)| *slope += error * fact);
         }
         for (line, slope) in lines.chunks_mut(2).zip([seen_loss, loss, swing, tilt]) {
-            (line[0], line[1]) = (line[0] + slope, line[1] + slope * level);
+            line[0] += slope;
+            line[1] += slope * level;
         }
         -libm::log(chance)
     }

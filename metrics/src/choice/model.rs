@@ -105,8 +105,8 @@ impl ChoiceModel {
                 - self.loss.at(level) * option.log_scaled[self.depths - 1]
                 - self.swing.at(level) * option.swing
         };
-        let (appeals, seen): (Vec<f64>, _) =
-            (item.options.iter().map(appeal).collect(), self.seen_loss.at(level));
+        let appeals: Vec<f64> = item.options.iter().map(appeal).collect();
+        let seen = self.seen_loss.at(level);
         let column = |depth: usize| {
             let scores = item
                 .options

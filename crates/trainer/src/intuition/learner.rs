@@ -99,8 +99,13 @@ impl Learner {
             if row == BIAS_ROW { INITIAL_BIAS } else { weight(row >= POSITION_ROWS) / 4.0 }
         });
         let narrow = Table::new(NARROW_ROWS, |row| weight(row >= FIRST_PROJECTION_ROW));
-        let (inputs, activations, errors) = Default::default();
-        Self { wide, narrow, inputs, activations, errors }
+        Self {
+            wide,
+            narrow,
+            inputs: Inputs::default(),
+            activations: Activations::default(),
+            errors: Vec::new(),
+        }
     }
 
     /// Gives the choice's log-loss before the step.

@@ -59,7 +59,8 @@ impl Layers {
                 parts[part] = kernel.scale_add(inputs[part / 2], weights[part], parts[part]);
             }
         }
-        let (parts, mut weighted): ([[f32; SECOND]; 4], _) = (cast(parts), [0.0; SECOND]);
+        let parts: [[f32; SECOND]; 4] = cast(parts);
+        let mut weighted = [0.0; SECOND];
         for neuron in 0..SECOND {
             let sum = (parts[0][neuron] + parts[1][neuron]) + (parts[2][neuron] + parts[3][neuron]);
             weighted[neuron] = if sum > 0.0 { sum } else { 0.0 } * self.last[neuron];

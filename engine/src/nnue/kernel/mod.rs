@@ -32,7 +32,8 @@ pub struct Block(pub [i16; LANES]);
 impl Block {
     #[inline(always)]
     pub fn add_longs(self, other: Self) -> Self {
-        let (mut sums, terms): ([i32; 16], [i32; 16]) = (cast(self), cast(other));
+        let mut sums: [i32; 16] = cast(self);
+        let terms: [i32; 16] = cast(other);
         for (sum, term) in sums.iter_mut().zip(terms) {
             *sum = sum.wrapping_add(term);
         }

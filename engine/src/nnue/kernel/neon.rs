@@ -51,7 +51,8 @@ impl Kernel for Neon {
 
     #[inline(always)]
     fn add(self, left: Block, right: Block) -> Block {
-        let (mut left, right): ([int16x8_t; 4], [int16x8_t; 4]) = (cast(left), cast(right));
+        let mut left: [int16x8_t; 4] = cast(left);
+        let right: [int16x8_t; 4] = cast(right);
         for (left, right) in left.iter_mut().zip(right) {
             // SAFETY: `self` proves NEON.
             *left = unsafe { vaddq_s16(*left, right) };
@@ -61,7 +62,8 @@ impl Kernel for Neon {
 
     #[inline(always)]
     fn subtract(self, left: Block, right: Block) -> Block {
-        let (mut left, right): ([int16x8_t; 4], [int16x8_t; 4]) = (cast(left), cast(right));
+        let mut left: [int16x8_t; 4] = cast(left);
+        let right: [int16x8_t; 4] = cast(right);
         for (left, right) in left.iter_mut().zip(right) {
             // SAFETY: `self` proves NEON.
             *left = unsafe { vsubq_s16(*left, right) };
@@ -71,7 +73,8 @@ impl Kernel for Neon {
 
     #[inline(always)]
     fn dot(self, left: Block, right: Block) -> i32 {
-        let (left, right): ([int16x8_t; 4], [int16x8_t; 4]) = (cast(left), cast(right));
+        let left: [int16x8_t; 4] = cast(left);
+        let right: [int16x8_t; 4] = cast(right);
         // SAFETY: `self` proves NEON.
         unsafe {
             let mut low = vdupq_n_s32(0);
@@ -102,7 +105,8 @@ impl Kernel for Neon {
     fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block {
         // Narrowing with saturation is the clip.
         const _: () = assert!(ACTIVATION_ONE == u8::MAX as i16);
-        let (left, right): ([int16x8_t; 8], [int16x8_t; 8]) = (cast(*left), cast(*right));
+        let left: [int16x8_t; 8] = cast(*left);
+        let right: [int16x8_t; 8] = cast(*right);
         let mut bytes: [uint8x16_t; 4] = cast(Block::default());
         for (part, bytes) in bytes.iter_mut().enumerate() {
             // SAFETY: `self` proves NEON.
@@ -118,7 +122,8 @@ impl Kernel for Neon {
     #[inline(always)]
     fn dot_bytes(self, sums: Block, inputs: Block, weights: Block) -> Block {
         let mut sums: [int32x4_t; 4] = cast(sums);
-        let (inputs, weights): ([int8x16_t; 4], [int8x16_t; 4]) = (cast(inputs), cast(weights));
+        let inputs: [int8x16_t; 4] = cast(inputs);
+        let weights: [int8x16_t; 4] = cast(weights);
         for part in 0..4 {
             // SAFETY: `self` proves the dot product.
             sums[part] = unsafe { signed_dot(sums[part], inputs[part], weights[part]) };

@@ -70,7 +70,8 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block {
-        let (mut left, right): ([v128; 8], [v128; 8]) = (cast(*left), cast(*right));
+        let mut left: [v128; 8] = cast(*left);
+        let right: [v128; 8] = cast(*right);
         let zero = i16x8_splat(0);
         let one = i16x8_splat(ACTIVATION_ONE);
         for (left, right) in left.iter_mut().zip(right) {

@@ -56,21 +56,24 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn add(self, left: Block, right: Block) -> Block {
-        let (left, right): ([__m256i; 2], [__m256i; 2]) = (cast(left), cast(right));
+        let left: [__m256i; 2] = cast(left);
+        let right: [__m256i; 2] = cast(right);
         // SAFETY: `self` proves AVX2.
         cast(unsafe { [_mm256_add_epi16(left[0], right[0]), _mm256_add_epi16(left[1], right[1])] })
     }
 
     #[inline(always)]
     fn subtract(self, left: Block, right: Block) -> Block {
-        let (left, right): ([__m256i; 2], [__m256i; 2]) = (cast(left), cast(right));
+        let left: [__m256i; 2] = cast(left);
+        let right: [__m256i; 2] = cast(right);
         // SAFETY: `self` proves AVX2.
         cast(unsafe { [_mm256_sub_epi16(left[0], right[0]), _mm256_sub_epi16(left[1], right[1])] })
     }
 
     #[inline(always)]
     fn dot(self, left: Block, right: Block) -> i32 {
-        let (left, right): ([__m256i; 2], [__m256i; 2]) = (cast(left), cast(right));
+        let left: [__m256i; 2] = cast(left);
+        let right: [__m256i; 2] = cast(right);
         // SAFETY: `self` proves AVX2.
         let sums: [i32; 8] = cast(unsafe {
             _mm256_add_epi32(
@@ -90,7 +93,8 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block {
-        let (mut left, right): ([__m256i; 4], [__m256i; 4]) = (cast(*left), cast(*right));
+        let mut left: [__m256i; 4] = cast(*left);
+        let right: [__m256i; 4] = cast(*right);
         // SAFETY: `self` proves AVX2.
         cast(unsafe {
             let zero = _mm256_setzero_si256();
@@ -132,7 +136,8 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn multiply_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16] {
-        let (values, sums): ([__m256; 2], [__m256; 2]) = (cast(values), cast(sums));
+        let values: [__m256; 2] = cast(values);
+        let sums: [__m256; 2] = cast(sums);
         // SAFETY: `self` proves FMA.
         cast(unsafe {
             let factor = _mm256_set1_ps(factor);
@@ -145,7 +150,8 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn scale_add(self, factor: f32, values: [f32; 16], sums: [f32; 16]) -> [f32; 16] {
-        let (values, sums): ([__m256; 2], [__m256; 2]) = (cast(values), cast(sums));
+        let values: [__m256; 2] = cast(values);
+        let sums: [__m256; 2] = cast(sums);
         // SAFETY: `self` proves AVX2.
         cast(unsafe {
             let factor = _mm256_set1_ps(factor);
@@ -192,7 +198,8 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn products(self, left: &[Block; 2], right: &[Block; 2]) -> Block {
-        let (mut left, right): ([__m512i; 2], [__m512i; 2]) = (cast(*left), cast(*right));
+        let mut left: [__m512i; 2] = cast(*left);
+        let right: [__m512i; 2] = cast(*right);
         // SAFETY: `self` proves AVX-512 F and BW.
         cast(unsafe {
             let zero = _mm512_setzero_si512();
