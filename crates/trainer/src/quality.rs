@@ -28,10 +28,11 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// `own` is best first. Moves that it does not list tie below all that it does.
+    /// `ranking` is best first. Moves that it does not list tie below all that it does.
     pub fn new(ranking: &Ranking, judge: &Ranking, seconds: f64, nodes: u64) -> Self {
-        let value_in =
-            |ranking: &Ranking, uci: &str| ranking.iter().find(|one| one.0 == uci).map(|one| one.1);
+        let value_in = |moves: &Ranking, uci: &str| {
+            moves.iter().find(|(listed, _)| listed == uci).map(|&(_, value)| value)
+        };
         let loss = |value: Centipawns| {
             Parameters::default().scaled_loss(judge[0].1.0.into(), value.0.into())
         };
