@@ -4,6 +4,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use plydepth_optimise::Adam;
+use plydepth_optimise::dense::{add, dot};
 
 const HIDDEN: usize = 32;
 /// Each weight has a normal prior of this precision, so that few examples leave the network near 0.
@@ -142,17 +143,4 @@ fn weighted(mut sums: Row, inputs: &[f32], rows: &[Row]) -> Row {
 
 fn activated(sums: Row) -> Row {
     sums.map(|sum| if sum > 0.0 { sum } else { 0.0 })
-}
-
-fn add(sums: &mut Row, factor: f32, values: &Row) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
-}
-
-/// Adds halves, which a compiler may do in vectors without changing a bit.
-fn dot(left: &Row, right: &Row) -> f32 {
-    let mut terms: Row = std::array::from_fn(|lane| left[lane] * right[lane]);
-    for half in [16, 8, 4, 2, 1] {
-        (0..half).for_each(|lane| terms[lane] += terms[lane + half]);
-    }
-    terms[0]
 }

@@ -2,6 +2,8 @@
 //!
 //! The crate is internal to plydepth, with no promise of stability.
 
+pub mod dense;
+
 const MOST_STEPS: usize = 400;
 const SMALLEST_STEP: f64 = 1e-10;
 /// A step must gain this share of what the slope promised.

@@ -3,12 +3,12 @@
 
 use fastrand::Rng;
 use plydepth_engine::board::{MoveList, PieceTo};
-use plydepth_engine::intuition::layers::{add, dot};
 use plydepth_engine::nnue::features::PIECE_SQUARES;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, LANES};
 use plydepth_engine::policy::features::{BIAS_ROW, FIRST_LAST_MOVE_ROW, Features, ROWS};
 use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, Policy};
 use plydepth_engine::{Board, Move, with_kernel};
+use plydepth_optimise::dense::{add, dot};
 
 use crate::imitation::{Accuracy, GAMES_PER_ROUND, SEED, shuffled_passes};
 use crate::key::OPENING_PLIES;

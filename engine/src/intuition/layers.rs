@@ -7,6 +7,8 @@
 
 use std::borrow::Borrow;
 
+use plydepth_optimise::dense::{add, dot};
+
 use super::inputs::Inputs;
 use super::move_rows::MOVE_ROWS;
 pub use super::position_rows::{BIAS_ROW, POSITION_ROWS, WIDE_ROWS};
@@ -157,30 +159,4 @@ fn activated<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
         *sum = crate::nnue::head::float::clip(*sum, 0.0, LARGEST_ACTIVATION);
     }
     sums
-}
-
-#[inline(always)]
-pub fn add<const N: usize>(sums: &mut [f32; N], factor: f32, values: &[f32; N]) {
-    for lane in 0..N {
-        sums[lane] += factor * values[lane];
-    }
-}
-
-/// Over the length of the shorter, a multiple of 32. Lanes are summed apart and then in halves, which a
-/// compiler may do in vectors without changing a bit.
-#[inline(always)]
-pub fn dot(left: &[f32], right: &[f32]) -> f32 {
-    const LANES: usize = 32;
-    let mut terms = [0.0; LANES];
-    for (left, right) in left.as_chunks::<LANES>().0.iter().zip(right.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
-            terms[lane] += left[lane] * right[lane];
-        }
-    }
-    for half in [16, 8, 4, 2, 1] {
-        for lane in 0..half {
-            terms[lane] += terms[lane + half];
-        }
-    }
-    terms[0]
 }

@@ -2,8 +2,8 @@
 #![allow(clippy::needless_range_loop, reason = "indexed loops of fixed length stay in registers")]
 
 use bytemuck::cast;
-use plydepth_engine::intuition::layers::dot;
 use plydepth_engine::nnue::kernel::Kernel;
+use plydepth_optimise::dense::dot;
 
 pub const COLUMNS: usize = 32;
 /// Matrices are cut into parts of so many columns.

@@ -7,9 +7,10 @@ use plydepth_engine::intuition::inputs::Inputs;
 use plydepth_engine::intuition::layers::{
     Activations, BIAS_ROW, FIRST_PROJECTION_ROW, FIRST_RISING, FIRST_SECOND_ROW,
     LARGEST_ACTIVATION, MoveActivations, NARROW, NARROW_ROWS, OUTPUT_ROWS, POSITION_ROWS,
-    Quantised, Rows, SECOND, SECOND_BIAS_ROW, WIDE, WIDE_ROWS, add, dot,
+    Quantised, Rows, SECOND, SECOND_BIAS_ROW, WIDE, WIDE_ROWS,
 };
 use plydepth_engine::nnue::kernel::Kernel;
+use plydepth_optimise::dense::{add, dot};
 
 use super::games::Lesson;
 
