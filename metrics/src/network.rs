@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use plydepth_optimise::Adam;
+use plydepth_optimise::adam;
 use plydepth_optimise::dense::{add, dot};
 
 const HIDDEN: usize = 32;
@@ -17,7 +17,6 @@ const PASSES: usize = 16;
 const FEWEST_STEPS: usize = 300;
 /// The first learning rate, which falls in a straight line to 0.
 const RATE: f32 = 0.03;
-const ADAM: Adam = Adam { momentum_decay: 0.9, variance_decay: 0.99 };
 const SEED: u64 = 1;
 
 type Row = [f32; HIDDEN];
@@ -114,7 +113,7 @@ impl Weights {
             for example in waiting.split_off(waiting.len() - batch) {
                 learn(&self, example as usize, &mut gradient);
             }
-            unlearned *= ADAM.variance_decay;
+            unlearned *= adam::VARIANCE_DECAY;
             let rate = RATE * (steps - step) as f32 / steps as f32;
             for part in 0..2 {
                 let [weights, slopes, usual, momenta, variances] =
@@ -123,7 +122,7 @@ impl Weights {
                 for ((slope, weight), usual) in slopes.iter_mut().zip(&*weights).zip(&*usual) {
                     *slope = *slope / batch as f32 + PRECISION * (weight - usual) / examples as f32;
                 }
-                ADAM.steps(slopes, [momenta, variances], 1.0 - unlearned);
+                adam::steps(slopes, [momenta, variances], 1.0 - unlearned);
                 for (weight, slope) in weights.iter_mut().zip(&*slopes) {
                     // The prior would draw an unused weight on into subnormal numbers, which are slow.
                     *weight = (*weight - rate * slope + 1.0) - 1.0;

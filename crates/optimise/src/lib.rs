@@ -2,6 +2,7 @@
 //!
 //! The crate is internal to plydepth, with no promise of stability.
 
+pub mod adam;
 pub mod dense;
 
 const MOST_STEPS: usize = 400;
@@ -152,33 +153,6 @@ pub fn logistic_regression(rows: &[Vec<f64>], events: &[bool]) -> Vec<f64> {
         });
         weights.iter().zip(step).map(|(weight, step)| weight + step).collect()
     })
-}
-
-/// The decay rates of the Adam optimiser.
-#[derive(Clone, Copy, Debug)]
-pub struct Adam {
-    /// β₁, of the gradient's running mean.
-    pub momentum_decay: f32,
-    /// β₂, of the running mean of its square.
-    pub variance_decay: f32,
-}
-
-impl Adam {
-    /// Updates the running means and turns each gradient into a step of about size 1. Variances are
-    /// divided by `bias_correction`: 1 − β₂^t at step t, or 1 if the learning rate warms up.
-    #[inline(always)]
-    pub fn steps(self, gradients: &mut [f32], means: [&mut [f32]; 2], bias_correction: f32) {
-        const EPSILON: f32 = 1e-6;
-        /// Means of gradients that stay 0 would sink into subnormal numbers, which are very slow.
-        const SMALLEST_GRADIENT: f32 = 1e-12;
-        let [momenta, variances] = means;
-        for ((slot, momentum), variance) in gradients.iter_mut().zip(momenta).zip(variances) {
-            let gradient = *slot + SMALLEST_GRADIENT;
-            *momentum += (1.0 - self.momentum_decay) * (gradient - *momentum);
-            *variance += (1.0 - self.variance_decay) * (gradient * gradient - *variance);
-            *slot = *momentum / ((*variance / bias_correction).sqrt() + EPSILON);
-        }
-    }
 }
 
 #[cfg(test)]

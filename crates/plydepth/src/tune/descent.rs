@@ -5,7 +5,7 @@ use std::sync::Arc;
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::nnue::{Evaluator, MAX_OUTPUT_WEIGHT, Network, Response, Weights};
 use plydepth_engine::with_kernel;
-use plydepth_optimise::{Adam, minimise_value, softmax};
+use plydepth_optimise::{adam, minimise_value, softmax};
 
 use super::comparison::{Candidate, Comparison};
 
@@ -15,7 +15,6 @@ const BATCH: usize = 256;
 const LEARNING_RATE: f32 = 0.15;
 /// Draws each weight back to the original, as a normal prior with this deviation would.
 const PRIOR_DEVIATION: f32 = 4.0;
-const ADAM: Adam = Adam { momentum_decay: 0.9, variance_decay: 0.99 };
 
 pub struct Descent {
     original: Weights,
@@ -69,10 +68,10 @@ impl Descent {
                 }
                 let rate = LEARNING_RATE * (1.0 - step as f32 / steps as f32);
                 step += 1;
-                ADAM.steps(
+                adam::steps(
                     &mut gradient,
                     means.each_mut().map(Vec::as_mut_slice),
-                    1.0 - libm::powf(ADAM.variance_decay, step as f32),
+                    1.0 - libm::powf(adam::VARIANCE_DECAY, step as f32),
                 );
                 self.changes
                     .iter_mut()

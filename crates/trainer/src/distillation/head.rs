@@ -10,7 +10,7 @@ use plydepth_engine::nnue::head::float::clip;
 use plydepth_engine::nnue::head::integer::{ACTIVATIONS, FIRST_ONE, INPUT_ONE, Layers, SECOND_ONE};
 use plydepth_engine::nnue::head::{Head, first_layer};
 use plydepth_engine::nnue::kernel::{Block, Kernel};
-use plydepth_optimise::Adam;
+use plydepth_optimise::adam;
 
 use super::arithmetic::{COLUMNS, Vector, orthogonalise, round, sum_of_squares, transpose};
 use super::recipe::{HEAD_WEIGHT_DECAY, INITIAL_HEAD};
@@ -27,7 +27,6 @@ pub const SECOND: usize = LAST + 4;
 /// The first layer starts here, with one row for each product.
 pub const FIRST: usize = SECOND + ACTIVATIONS;
 
-const ADAM: Adam = Adam { momentum_decay: 0.9, variance_decay: 0.99 };
 const LARGEST_BIAS: f32 = 100.0;
 
 /// The integer that stands for 1 in a row, and the largest weight that the row can hold.
@@ -119,7 +118,7 @@ impl HeadWeights {
         let (weights, means) = self.state.split_at_mut(gradient.len());
         let (momenta, variances) = means.split_at_mut(gradient.len());
         let means = [momenta.as_flattened_mut(), variances.as_flattened_mut()];
-        ADAM.steps(gradient.as_flattened_mut(), means, 1.0);
+        adam::steps(gradient.as_flattened_mut(), means, 1.0);
         // Each layer's step keeps the size of Adam's, but takes the direction of the Muon optimiser.
         for (steps, momenta) in gradient.chunks_mut(self.rows).zip(momenta.chunks(self.rows)) {
             for layer in [SECOND..FIRST, FIRST..self.rows] {

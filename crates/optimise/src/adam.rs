@@ -1,0 +1,24 @@
+//! The Adam optimiser, with the decay rates that all our networks are trained with.
+
+/// β₁, the decay of the gradient's running mean.
+const MOMENTUM_DECAY: f32 = 0.9;
+/// β₂, the decay of the running mean of the gradient's square.
+pub const VARIANCE_DECAY: f32 = 0.99;
+
+const EPSILON: f32 = 1e-6;
+/// Without this, the means of gradients that stay 0 would sink into subnormal numbers, which are very slow.
+const SMALLEST_GRADIENT: f32 = 1e-12;
+
+/// Updates the running means, which are the momenta and then the variances, and turns each gradient into a
+/// step of about size 1. Variances are divided by `bias_correction`, which is 1 − β₂^t at step t, or 1 if
+/// the learning rate warms up.
+#[inline(always)]
+pub fn steps(gradients: &mut [f32], means: [&mut [f32]; 2], bias_correction: f32) {
+    let [momenta, variances] = means;
+    for ((slot, momentum), variance) in gradients.iter_mut().zip(momenta).zip(variances) {
+        let gradient = *slot + SMALLEST_GRADIENT;
+        *momentum += (1.0 - MOMENTUM_DECAY) * (gradient - *momentum);
+        *variance += (1.0 - VARIANCE_DECAY) * (gradient * gradient - *variance);
+        *slot = *momentum / ((*variance / bias_correction).sqrt() + EPSILON);
+    }
+}
