@@ -2,6 +2,7 @@
 //!
 //! The crate is internal to plydepth, with no promise of stability.
 
+pub mod adagrad;
 pub mod adam;
 pub mod dense;
 

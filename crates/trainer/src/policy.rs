@@ -8,6 +8,7 @@ use plydepth_engine::nnue::kernel::{InstructionSet, Kernel, LANES};
 use plydepth_engine::policy::features::{BIAS_ROW, FIRST_LAST_MOVE_ROW, Features, ROWS};
 use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, Policy};
 use plydepth_engine::{Board, Move, with_kernel};
+use plydepth_optimise::adagrad::{Adagrad, Direction, Table};
 use plydepth_optimise::dense::{add, dot};
 
 use crate::imitation::{Accuracy, GAMES_PER_ROUND, SEED, shuffled_passes};
@@ -21,6 +22,7 @@ const OPENING_EVERY: u32 = 8;
 const NEGLIGIBLE: f32 = 0.002;
 /// Holds the logits near 0, where the engine takes their exponentials. A softmax alone lets them drift.
 const Z_LOSS: f32 = 0.005;
+const ADAGRAD: Adagrad = Adagrad { initial_squares: 1.0, forgetting: 0.0 };
 const INITIAL_WEIGHT: f32 = 0.1;
 const INITIAL_BIAS: f32 = 0.3;
 /// The first neuron always has this value, which gives each of a move's rows a bias.
@@ -50,33 +52,17 @@ fn choices(game: &[Move], rng: &mut Rng) -> Vec<Choice> {
     choices
 }
 
-#[derive(Clone, Copy)]
-struct Row {
-    weights: Vector,
-    /// The sum of its gradients' mean squares.
-    squares: f32,
-}
-
-impl Row {
-    #[inline(always)]
-    fn step(&mut self, rate: f32, factor: f32, direction: &Vector, square: f32) {
-        self.squares += factor * factor * square / LANES as f32;
-        add(&mut self.weights, -rate * factor / self.squares.sqrt(), direction);
-    }
-}
-
 /// The engine's rows, and then one for each piece and square that all its states share.
-struct Training(Vec<Row>);
+struct Training(Table<LANES>);
 
 impl Training {
     fn new(rng: &mut Rng) -> Self {
-        let mut weight = |row| match row {
+        let weight = |row| match row {
             ..BIAS_ROW => 0.0,
             BIAS_ROW => INITIAL_BIAS,
             _ => (2.0 * rng.f32() - 1.0) * INITIAL_WEIGHT,
         };
-        let row = |row| Row { weights: std::array::from_fn(|_| weight(row)), squares: 1.0 };
-        Self((0..ROWS + PIECE_SQUARES).map(row).collect())
+        Self(Table::new(ADAGRAD, ROWS + PIECE_SQUARES, weight))
     }
 
     #[inline(always)]
@@ -103,14 +89,14 @@ impl Training {
         }
 
         let mut gradient = [0.0; LANES];
-        let square = dot(&hidden, &hidden);
+        let direction = Direction::new(&hidden);
         let pull = 1.0 + Z_LOSS * libm::logf(total);
         for (chess_move, rows, odds) in outputs {
             let error = pull * odds / total - f32::from(chess_move == *played);
             if error.abs() > NEGLIGIBLE {
                 for row in rows {
-                    add(&mut gradient, error, &self.0[row].weights);
-                    self.0[row].step(rate, error, &hidden, square);
+                    add(&mut gradient, error, self.0.weights(row));
+                    self.0.step(row, rate, error, &direction);
                 }
             }
         }
@@ -118,17 +104,14 @@ impl Training {
             *slope *= f32::from(0.0 < sum && sum < LARGEST_ACTIVATION.into());
         }
         gradient[0] = 0.0;
-        let square = dot(&gradient, &gradient);
-        for row in inputs {
-            self.0[row].step(rate / 2.0, 1.0, &gradient, square);
-        }
+        self.0.step_all(&inputs, rate / 2.0, &Direction::new(&gradient));
     }
 
     #[inline(always)]
     fn sum(&self, rows: &[usize]) -> Vector {
         let mut sums = [0.0; LANES];
         for &row in rows {
-            add(&mut sums, 1.0, &self.0[row].weights);
+            add(&mut sums, 1.0, self.0.weights(row));
         }
         sums
     }

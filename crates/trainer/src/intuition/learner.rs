@@ -10,14 +10,12 @@ use plydepth_engine::intuition::layers::{
     Quantised, Rows, SECOND, SECOND_BIAS_ROW, WIDE, WIDE_ROWS,
 };
 use plydepth_engine::nnue::kernel::Kernel;
+use plydepth_optimise::adagrad::{Adagrad, Direction, Table};
 use plydepth_optimise::dense::{add, dot};
 
 use super::games::Lesson;
 
-/// A row's sum of squared gradients loses this share at each of its steps, so that common rows go on
-/// learning.
-const FORGETTING: f32 = 2e-5;
-const INITIAL_SQUARES: f32 = 0.01;
+const ADAGRAD: Adagrad = Adagrad { initial_squares: 0.01, forgetting: 2e-5 };
 /// Wide rows and dense layers get this share of the learning rate, since a hundred or more of them step
 /// together.
 const CROWDED_SHARE: f32 = 0.5;
@@ -27,60 +25,13 @@ const LEAST_ERROR: f32 = 0.02;
 const INITIAL_WEIGHT: f32 = 0.1;
 const INITIAL_BIAS: f32 = 0.2;
 
-#[derive(Clone)]
-#[repr(C, align(32))]
-struct Row<const N: usize> {
-    weights: [f32; N],
-    squares: f32,
-}
+/// Lets the engine's forward pass read a table that is being trained.
+struct Unquantised<'a, const N: usize>(&'a Table<N>);
 
-struct Table<const N: usize>(Vec<Row<N>>);
-
-impl<const N: usize> Rows<N> for Table<N> {
+impl<const N: usize> Rows<N> for Unquantised<'_, N> {
     #[inline(always)]
     fn row(&self, index: usize) -> impl Borrow<[f32; N]> {
-        &self.0[index].weights
-    }
-}
-
-/// A gradient but for a factor, with its mean square.
-struct Direction<'a, const N: usize>(&'a [f32; N], f32);
-
-impl<'a, const N: usize> Direction<'a, N> {
-    #[inline(always)]
-    fn new(slopes: &'a [f32; N]) -> Self {
-        Self(slopes, dot(slopes, slopes) / N as f32)
-    }
-}
-
-impl<const N: usize> Table<N> {
-    fn new(rows: usize, mut weight: impl FnMut(usize) -> f32) -> Self {
-        let row =
-            |row| Row { weights: std::array::from_fn(|_| weight(row)), squares: INITIAL_SQUARES };
-        Self((0..rows).map(row).collect())
-    }
-
-    #[inline(always)]
-    fn step(&mut self, row: usize, rate: f32, factor: f32, direction: &Direction<N>) {
-        const LEAST_SQUARES: f32 = 1e-4;
-        let row = &mut self.0[row];
-        row.squares += factor * factor * direction.1 - FORGETTING * (row.squares - LEAST_SQUARES);
-        add(&mut row.weights, -rate * factor / row.squares.sqrt(), direction.0);
-    }
-
-    #[inline(always)]
-    fn step_all(&mut self, rows: &[u16], rate: f32, direction: &Direction<N>) {
-        for &row in rows {
-            self.step(row.into(), rate, 1.0, direction);
-        }
-    }
-
-    fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.0.iter_mut().flat_map(|row| row.weights.iter_mut().chain([&mut row.squares]))
-    }
-
-    fn write(&self, bytes: &mut Vec<u8>) {
-        self.0.iter().for_each(|row| Quantised::write_row(&row.weights, bytes));
+        self.0.weights(index)
     }
 }
 
@@ -96,10 +47,10 @@ impl Learner {
     pub fn new(rng: &mut Rng) -> Self {
         let mut weight =
             |is_random| f32::from(is_random) * (2.0 * rng.f32() - 1.0) * INITIAL_WEIGHT;
-        let wide = Table::new(WIDE_ROWS, |row| {
+        let wide = Table::new(ADAGRAD, WIDE_ROWS, |row| {
             if row == BIAS_ROW { INITIAL_BIAS } else { weight(row >= POSITION_ROWS) / 4.0 }
         });
-        let narrow = Table::new(NARROW_ROWS, |row| weight(row >= FIRST_PROJECTION_ROW));
+        let narrow = Table::new(ADAGRAD, NARROW_ROWS, |row| weight(row >= FIRST_PROJECTION_ROW));
         Self {
             wide,
             narrow,
@@ -119,7 +70,11 @@ impl Learner {
         rng: &mut Rng,
     ) -> f32 {
         self.inputs.read(kernel, &lesson.situation);
-        self.activations.forward(&self.wide, &self.narrow, &self.inputs);
+        self.activations.forward(
+            &Unquantised(&self.wide),
+            &Unquantised(&self.narrow),
+            &self.inputs,
+        );
         let loss = self.find_errors(lesson, rng);
         let Self { wide, narrow, inputs, activations, errors } = self;
 
@@ -139,7 +94,7 @@ impl Learner {
                     continue;
                 }
                 for row in candidate.wide.map(usize::from) {
-                    add(&mut of_wide, error, &wide.0[row].weights);
+                    add(&mut of_wide, error, wide.weights(row));
                     wide.step(row, rate * CROWDED_SHARE, error, &levelled);
                 }
                 let of_first =
@@ -163,7 +118,7 @@ impl Learner {
         for (neuron, &activation) in activations.wide.iter().enumerate() {
             if activation > 0.0 {
                 let row = FIRST_PROJECTION_ROW + neuron;
-                of_wide[neuron] += dot(&of_projection, &narrow.0[row].weights);
+                of_wide[neuron] += dot(&of_projection, narrow.weights(row));
                 narrow.step(row, rate * CROWDED_SHARE, activation, &direction);
             }
         }
@@ -203,8 +158,8 @@ impl Learner {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        self.wide.write(&mut bytes);
-        self.narrow.write(&mut bytes);
+        self.wide.rows().for_each(|row| Quantised::write_row(row, &mut bytes));
+        self.narrow.rows().for_each(|row| Quantised::write_row(row, &mut bytes));
         bytes
     }
 }
@@ -222,8 +177,8 @@ fn step_dense(
     let mut padded = [0.0; NARROW];
     padded[..SECOND].copy_from_slice(second);
     let mut of_second = [0.0; NARROW];
-    add(&mut of_second, error, &narrow.0[middle].weights);
-    add(&mut of_second, error * level, &narrow.0[rise].weights);
+    add(&mut of_second, error, narrow.weights(middle));
+    add(&mut of_second, error * level, narrow.weights(rise));
     through_activation(&mut of_second, &padded);
     let direction = Direction::new(&padded);
     narrow.step(middle, rate, error, &direction);
@@ -234,7 +189,7 @@ fn step_dense(
     let direction = Direction::new(first);
     for (neuron, &slope) in of_second[..SECOND].iter().enumerate() {
         if slope != 0.0 {
-            add(&mut of_first, slope, &narrow.0[FIRST_SECOND_ROW + neuron].weights);
+            add(&mut of_first, slope, narrow.weights(FIRST_SECOND_ROW + neuron));
             narrow.step(FIRST_SECOND_ROW + neuron, rate, slope, &direction);
         }
     }
