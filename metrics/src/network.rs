@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use plydepth_optimise::adam;
 use plydepth_optimise::dense::{add, dot};
+use plydepth_optimise::{adam, linear_decay};
 
 const HIDDEN: usize = 32;
 /// Each weight has a normal prior of this precision, so that few examples leave the network near 0.
@@ -114,7 +114,7 @@ impl Weights {
                 learn(&self, example as usize, &mut gradient);
             }
             unlearned *= adam::VARIANCE_DECAY;
-            let rate = RATE * (steps - step) as f32 / steps as f32;
+            let rate = linear_decay(RATE, step, steps);
             for part in 0..2 {
                 let [weights, slopes, usual, momenta, variances] =
                     [&mut self, &mut gradient, &mut usual, &mut momenta, &mut variances]

@@ -10,6 +10,7 @@ use plydepth_engine::policy::{LARGEST_ACTIVATION, MOVE_ONE, NAT, POSITION_ONE, P
 use plydepth_engine::{Board, Move, with_kernel};
 use plydepth_optimise::adagrad::{Adagrad, Direction, Table};
 use plydepth_optimise::dense::{add, dot};
+use plydepth_optimise::linear_decay;
 
 use crate::imitation::{Accuracy, GAMES_PER_ROUND, SEED, shuffled_passes};
 use crate::key::OPENING_PLIES;
@@ -143,7 +144,7 @@ pub fn train(games: &[Vec<Move>], passes: usize) -> Vec<u8> {
     for (done, some) in order.chunks(GAMES_PER_ROUND).enumerate() {
         let mut all: Vec<_> = some.iter().flat_map(|game| choices(game, &mut rng)).collect();
         rng.shuffle(&mut all);
-        let rate = RATE * (shuffles - done) as f32 / shuffles as f32;
+        let rate = linear_decay(RATE, done, shuffles);
         with_kernel!(InstructionSet::best(), |kernel| kernel.enter(
             #[inline(always)]
             || for choice in &all {

@@ -8,6 +8,7 @@ use plydepth_engine::intuition::Intuition;
 use plydepth_engine::nnue::kernel::{InstructionSet, Kernel};
 use plydepth_engine::with_kernel;
 use plydepth_metrics::choice::log_loss;
+use plydepth_optimise::linear_decay;
 use plydepth_optimise::softmax;
 
 pub use self::games::{Games, RatedGame};
@@ -41,7 +42,7 @@ impl<'a> Training<'a> {
         let mut rng = Rng::with_seed(SEED + 1 + done as u64);
         let mut lessons: Vec<_> = games.iter().flat_map(|game| game.lessons(&mut rng)).collect();
         rng.shuffle(&mut lessons);
-        let rate = self.rate * (rounds - done) as f32 / rounds as f32;
+        let rate = linear_decay(self.rate, done, rounds);
         let mut losses = 0.0;
         with_kernel!(InstructionSet::best(), |kernel| kernel.enter(
             #[inline(always)]
