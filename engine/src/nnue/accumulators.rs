@@ -1,7 +1,9 @@
 //! A stack of accumulators for the positions of a line, updated lazily when one is evaluated.
 
 use super::Weights;
-use super::features::{Change, Features, OUTPUT_BUCKETS, Placement, Rows, View, king_bucket_count};
+use super::features::{
+    Change, Features, OUTPUT_BUCKETS, Placement, RelationSet, Rows, View, king_bucket_count,
+};
 use super::kernel::{Block, Kernel, LANES};
 use crate::board::Board;
 use crate::types::Color;
@@ -110,9 +112,16 @@ impl Accumulators {
         nearest.1
     }
 
-    /// Brings the line's last position up to date.
+    /// Brings the line's last position up to date. `set` is that of the weights' head. It is a parameter so
+    /// that the hot path can give a constant, which compiles the other sets away.
     #[inline(always)]
-    pub fn update<K: Kernel>(&mut self, kernel: K, weights: &Weights, board: &Board) {
+    pub fn update<K: Kernel>(
+        &mut self,
+        kernel: K,
+        weights: &Weights,
+        set: RelationSet,
+        board: &Board,
+    ) {
         if self.frames[self.top].is_computed {
             return;
         }
@@ -125,7 +134,6 @@ impl Accumulators {
         let nearest = self.nearest(&frame);
         let known = &self.frames[nearest];
         let first_cached = 2 * self.frames.len();
-        let set = weights.head.relation_set();
         let [along_line, from_cache] = &mut *self.features;
         along_line.find(set, &known.placement, &frame.placement);
         // Both sides' rows are found first, so that they travel to the cache at the same time.

@@ -1,4 +1,7 @@
-//! From the positions of a line to their values.
+//! Turns the positions of a line into their values.
+//!
+//! This is the search's hot path, and it knows only the integer head. Networks of formats 1 and 2 leave it
+//! for `any_head.rs`.
 
 use std::sync::Arc;
 
@@ -6,9 +9,9 @@ use bytemuck::cast;
 
 use super::Network;
 use super::accumulators::Accumulators;
-use super::features::{OUTPUT_BUCKETS, output_bucket};
+use super::features::{RelationSet, output_bucket};
 use super::head::integer::{self, FIRST_ONE, NEURONS, RAW_PARTS, Trace};
-use super::head::{Head, first_layer, shallow, stockfish};
+use super::head::{Head, first_layer, stockfish};
 use super::kernel::{Block, Kernel, LANES};
 use crate::board::Board;
 
@@ -18,9 +21,6 @@ pub struct Evaluator {
     /// The inputs of the head's first layer, as bytes.
     pub(super) products: Box<[Block]>,
 }
-
-/// The first layer's weighted inputs. A head with fewer neurons leaves the others 0.
-pub(super) type FirstSums = [i32; NEURONS];
 
 impl Evaluator {
     /// Makes room for lines of up to `longest_line` moves.
@@ -59,7 +59,19 @@ impl Evaluator {
     pub fn update<K: Kernel>(&mut self, kernel: K, board: &Board) {
         kernel.enter(
             #[inline(always)]
-            move || self.accumulators.update(kernel, self.network.weights(), board),
+            move || {
+                let weights = self.network.weights();
+                if let Head::Integer(_) = weights.head {
+                    self.accumulators.update(
+                        kernel,
+                        weights,
+                        RelationSet::ThreatsAndPawnPairs,
+                        board,
+                    );
+                } else {
+                    self.update_for_any_head(kernel, board);
+                }
+            },
         );
     }
 
@@ -70,8 +82,20 @@ impl Evaluator {
         kernel.enter(
             #[inline(always)]
             move || {
-                let first = self.first_sums(kernel, board);
-                self.value_after(kernel, board, first)
+                let Head::Integer(layers) = &self.network.weights().head else {
+                    return self.evaluate_with_any_head(kernel, board);
+                };
+                let sides = self.accumulators.sides(board.turn());
+                let bucket = bucket_of(board);
+                let first = integer_sums(
+                    kernel,
+                    sides,
+                    self.network.first_layer(bucket),
+                    &mut self.products,
+                );
+                integer::centipawns(
+                    self.raw_parts(board, layers[bucket].forward(kernel, first).output),
+                )
             },
         )
     }
@@ -81,9 +105,12 @@ impl Evaluator {
     #[inline(always)]
     pub fn trace<K: Kernel>(&mut self, kernel: K, board: &Board) -> Option<(i32, Trace)> {
         self.update(kernel, board);
-        let first = self.first_sums(kernel, board);
         let Head::Integer(layers) = &self.network.weights().head else { return None };
-        let trace = layers[bucket_of(board)].forward(kernel, first);
+        let sides = self.accumulators.sides(board.turn());
+        let bucket = bucket_of(board);
+        let first =
+            integer_sums(kernel, sides, self.network.first_layer(bucket), &mut self.products);
+        let trace = layers[bucket].forward(kernel, first);
         Some(((self.raw_parts(board, trace.output) / RAW_PARTS) as i32, trace))
     }
 
@@ -95,44 +122,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub(super) fn first_sums<K: Kernel>(&mut self, kernel: K, board: &Board) -> FirstSums {
-        let sides = self.accumulators.sides(board.turn());
-        first_layer::multiply_pairs(kernel, sides, &mut self.products);
-        let weights = self.network.first_layer(bucket_of(board));
-        match self.network.weights().head {
-            Head::Shallow(_) => FirstSums::default(),
-            Head::Float(_) => {
-                let [sums] = first_layer::sums(kernel, &self.products, weights);
-                cast([sums, Block::default()])
-            }
-            Head::Integer(_) => cast(first_layer::sums::<K, 2>(kernel, &self.products, weights)),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn value_after<K: Kernel>(&self, kernel: K, board: &Board, first: FirstSums) -> i32 {
-        let weights = self.network.weights();
-        let bucket = bucket_of(board);
-        match &weights.head {
-            Head::Shallow(biases) => {
-                let size = weights.outputs.len() / OUTPUT_BUCKETS;
-                let outputs = &weights.outputs[bucket * size..][..size];
-                let sides = self.accumulators.sides(board.turn());
-                shallow::value(sides, outputs, biases[bucket], weights.scale)
-            }
-            Head::Float(layers) => {
-                let [sums, _] = cast(first);
-                (layers[bucket].output(kernel, sums) * weights.scale as f32) as i32
-            }
-            Head::Integer(layers) => {
-                let output = layers[bucket].forward(kernel, first).output;
-                integer::centipawns(self.raw_parts(board, output))
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn raw_parts(&self, board: &Board, output: i32) -> i64 {
+    pub(super) fn raw_parts(&self, board: &Board, output: i32) -> i64 {
         let weights = self.network.weights();
         if weights.psqt.is_some() {
             self.stockfish_outputs(board, output).raw_parts(weights.scale)
@@ -150,4 +140,16 @@ impl Evaluator {
 #[inline(always)]
 pub(super) fn bucket_of(board: &Board) -> usize {
     output_bucket(board.occupied().count())
+}
+
+/// Fills `products` from the accumulators, and returns the weighted inputs of the integer head's first layer.
+#[inline(always)]
+fn integer_sums<K: Kernel>(
+    kernel: K,
+    sides: [&[Block]; 2],
+    weights: &[Block],
+    products: &mut [Block],
+) -> [i32; NEURONS] {
+    first_layer::multiply_pairs(kernel, sides, products);
+    cast(first_layer::sums::<K, 2>(kernel, products, weights))
 }

@@ -4,6 +4,7 @@
 //! turns the accumulators into a value.
 
 mod accumulators;
+mod any_head;
 mod evaluator;
 pub mod features;
 mod format;

@@ -1,11 +1,11 @@
 //! How a value responds to the weights that read the accumulators, for tuning them on master moves.
 
+use super::Evaluator;
 use super::evaluator::bucket_of;
 use super::features::OUTPUT_BUCKETS;
 use super::head::first_layer::product_place;
 use super::head::{Head, shallow};
 use super::kernel::Kernel;
-use super::{ACTIVATION_ONE, Evaluator};
 use crate::board::Board;
 
 /// Slopes are measured over this step to either side in a neuron's sum. It spans several steps of
@@ -31,10 +31,7 @@ impl Evaluator {
         let changes = &changes[first..][..size];
         let weights = self.network.weights();
         if let Head::Shallow(_) = weights.head {
-            let unit = weights.scale as f32 / shallow::SUM_ONE as f32;
-            let blocks = self.accumulators.sides(board.turn()).into_iter().flatten();
-            let clipped = blocks.flat_map(|block| block.0).map(|sum| sum.clamp(0, ACTIVATION_ONE));
-            let slopes: Vec<f32> = clipped.map(|neuron| unit * f32::from(neuron).powi(2)).collect();
+            let slopes = shallow::slopes(self.accumulators.sides(board.turn()), weights.scale);
             let change = slopes.iter().zip(changes).map(|(slope, change)| slope * change).sum();
             return Response { change, first, slopes };
         }

@@ -4,7 +4,7 @@ use crate::nnue::ACTIVATION_ONE;
 use crate::nnue::kernel::Block;
 
 /// What an output of 1 is in the sum of squared neurons times weights.
-pub const SUM_ONE: i64 = ACTIVATION_ONE as i64 * ACTIVATION_ONE as i64 * 64;
+const SUM_ONE: i64 = ACTIVATION_ONE as i64 * ACTIVATION_ONE as i64 * 64;
 
 /// The value in centipawns.
 #[inline(always)]
@@ -19,4 +19,11 @@ pub fn value(sides: [&[Block]; 2], weights: &[i16], bias: i32, scale: i32) -> i3
     }
     let output = i64::from(sum) + i64::from(bias) * i64::from(ACTIVATION_ONE);
     (output * i64::from(scale) / SUM_ONE) as i32
+}
+
+/// Returns the centipawns that one more step of each weight would add to the value.
+pub fn slopes(sides: [&[Block]; 2], scale: i32) -> Vec<f32> {
+    let unit = scale as f32 / SUM_ONE as f32;
+    let sums = sides.into_iter().flatten().flat_map(|block| block.0);
+    sums.map(|sum| unit * f32::from(sum.clamp(0, ACTIVATION_ONE)).powi(2)).collect()
 }
