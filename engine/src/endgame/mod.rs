@@ -1,8 +1,14 @@
 //! Endings that a small network gets wrong: dead draws, and the way to mate a bare king.
 
 mod king_and_pawn;
+#[cfg(not(feature = "syzygy"))]
+mod no_syzygy;
+#[cfg(feature = "syzygy")]
 mod syzygy;
 
+#[cfg(not(feature = "syzygy"))]
+pub use no_syzygy::Tablebases;
+#[cfg(feature = "syzygy")]
 pub use syzygy::Tablebases;
 
 use crate::board::{Board, attacks};

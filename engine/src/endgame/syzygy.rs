@@ -1,6 +1,6 @@
 //! Syzygy tablebases, under the fifty-move rule.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -32,13 +32,11 @@ impl Tablebases {
     ///
     /// # Errors
     /// If a folder cannot be read or has no table, or a table has an impossible length.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn open(folders: &std::path::Path) -> Result<Self, String> {
+    pub fn open(folders: &Path) -> Result<Self, String> {
         let mut tables = Tablebase::new();
         let mut files = Vec::new();
-        let named = |path: &std::path::Path, cause: &dyn std::fmt::Display| {
-            format!("{}: {cause}", path.display())
-        };
+        let named =
+            |path: &Path, cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
         {
             let before = files.len();
