@@ -6,7 +6,7 @@ use shakmaty::{Board, Chess, Color, Move, Position as _, Role, Square};
 
 use crate::record::Record;
 
-/// The facts of a move, as a model of format 1 names them.
+/// The facts of a move, as a mixture over depths names them.
 pub const FACT_NAMES: [&str; 18] = [
     "capture",
     "recapture",

@@ -6,10 +6,10 @@ use plydepth_input::prelude::*;
 use plydepth_metrics::choice::{Decision, Predictor, ThoughtModel};
 
 use super::conditions::Conditions;
-use super::formula::{Formula, Thought};
 use super::model::PlayerModel;
 use super::moment::{Moment, pressure};
 use super::result_model::Terms;
+use super::thought::Thought;
 use crate::record::{Forecast, Pool, Record};
 
 /// The part of a forecast that takes one pass of the model.
@@ -28,7 +28,7 @@ impl PlayerModel {
             .context
             .clock
             .map(|clock| pressure(record.context.tags.speed(), Some(clock.max(0.0))));
-        let Formula::Thought(thought) = self.formula() else {
+        let Some(thought) = self.formula().thought() else {
             let predictor = self.formula().predictor(record, self.pool())?;
             return Some(Expectation {
                 chances: predictor.chances(rating.into(), None),
@@ -73,17 +73,13 @@ impl PlayerModel {
     /// Forecasts at another speed, with another clock or against another opponent.
     pub fn forecast_under(&self, record: &mut Record, rating: u16, conditions: &Conditions) {
         let name = |option: usize| record.moves[option].uci.clone();
-        let found = match self.formula() {
-            Formula::Thought(thought) => {
-                let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths);
-                let opponent = conditions.opponent_rating.unwrap_or(rating);
-                moment
-                    .map(|moment| self.forecast_moment(thought, &moment, [rating, opponent], name))
-            }
-            formula @ Formula::Mixture(_) => {
-                let predictor = formula.predictor(record, self.pool());
-                predictor.map(|predictor| self.forecast_with(&*predictor, rating, name))
-            }
+        let found = if let Some(thought) = self.formula().thought() {
+            let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths);
+            let opponent = conditions.opponent_rating.unwrap_or(rating);
+            moment.map(|moment| self.forecast_moment(thought, &moment, [rating, opponent], name))
+        } else {
+            let predictor = self.formula().predictor(record, self.pool());
+            predictor.map(|predictor| self.forecast_with(&*predictor, rating, name))
         };
         let Some((forecast, chances)) = found else { return };
         record.moves.iter_mut().zip(chances).for_each(|(row, chance)| row.chance = Some(chance));

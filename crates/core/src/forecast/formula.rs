@@ -1,59 +1,20 @@
-//! The two kinds of model: one of thought for chess, and a mixture over depths for other tests.
+//! Chooses between the two kinds of model, so that later stages need not know which one they have.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plydepth_input::prelude::*;
-use plydepth_metrics::choice::{
-    Appeal, ChoiceModel, Coverage, Decision, Item, Predictor, ThoughtModel,
-};
+use plydepth_metrics::choice::{Coverage, Predictor};
 use serde::{Deserialize, Serialize};
 
-use super::conditions::Conditions;
-use super::facts::{FACT_NAMES, item};
-use super::moment::{CONDITIONS, Moment, usual_terms};
-use super::result_model::ResultModel;
-use super::thinking_time::ThinkingTime;
+use super::depth_mixture::DepthMixture;
+use super::thought::Thought;
 use crate::Speed;
 use crate::record::{Pool, Record};
 
 #[derive(Debug, PartialEq)]
 pub enum Formula {
-    /// People think to a depth that is drawn by lot. It needs nothing of chess.
-    Mixture(Mixture),
-    /// People choose by intuition, corrected by a search of limited depth.
+    DepthMixture(DepthMixture),
     Thought(Box<Thought>),
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mixture {
-    pub fact_names: Vec<String>,
-    #[serde(flatten)]
-    pub choice: ChoiceModel,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Thought {
-    /// The checksum of the network of intuition that the model was fitted with.
-    pub intuition: String,
-    pub ratings_by_speed: BTreeMap<Speed, [f64; 2]>,
-    pub choice: ThoughtModel,
-    /// This and the next are missing if the games had too few clocks, or were too few.
-    pub thinking_time: Option<ThinkingTime>,
-    pub outcome: Option<ResultModel>,
-}
-
-impl Thought {
-    /// Returns the model of the same people, as they are rated in a pool that has a scale of its own.
-    pub fn in_pool(&self, pool: Pool) -> Self {
-        let moved = |ratings: [f64; 2]| ratings.map(|rating| pool.scale().undo(rating).round());
-        let by_speed = self.ratings_by_speed.iter().map(|(&speed, &range)| (speed, moved(range)));
-        Self {
-            choice: self.choice.clone().with_ratings(moved(self.choice.coverage().ratings)),
-            ratings_by_speed: by_speed.collect(),
-            ..self.clone()
-        }
-    }
 }
 
 impl Formula {
@@ -62,22 +23,20 @@ impl Formula {
         if let Self::Thought(thought) = self { Some(thought) } else { None }
     }
 
+    /// Whether games of different speeds can be counted together.
+    pub fn knows_speeds(&self) -> bool {
+        self.thought().is_some()
+    }
+
     pub fn check(&self) -> Result<(), String> {
         let is_sound = match self {
-            Self::Mixture(Mixture { fact_names, choice }) => {
-                if let Some(name) =
-                    fact_names.iter().find(|name| !FACT_NAMES.contains(&name.as_str()))
-                {
+            Self::DepthMixture(mixture) => {
+                if let Some(name) = mixture.unknown_fact() {
                     return Err(format!("this release does not know the fact {name:?}"));
                 }
-                choice.is_sound() && fact_names.len() == choice.facts.len()
+                mixture.is_sound()
             }
-            Self::Thought(thought) => {
-                // A model may lack the last condition, which then counts for nothing.
-                (thought.choice.is_sound(CONDITIONS) || thought.choice.is_sound(CONDITIONS - 1))
-                    && thought.thinking_time.iter().all(ThinkingTime::is_sound)
-                    && thought.outcome.iter().all(ResultModel::is_sound)
-            }
+            Self::Thought(thought) => thought.is_sound(),
         };
         is_sound
             .then_some(())
@@ -86,7 +45,7 @@ impl Formula {
 
     pub fn coverage(&self) -> Coverage {
         match self {
-            Self::Mixture(mixture) => mixture.choice.coverage(),
+            Self::DepthMixture(mixture) => mixture.choice.coverage(),
             Self::Thought(thought) => thought.choice.coverage(),
         }
     }
@@ -101,32 +60,17 @@ impl Formula {
 
     /// Reads a record for prediction, unless there is no move.
     pub fn predictor(&self, record: &Record, pool: Pool) -> Option<Arc<dyn Predictor + '_>> {
-        let depths = self.coverage().depths;
         Some(match self {
-            Self::Mixture(mixture) => {
-                Arc::new((&mixture.choice, item(record, depths, &mixture.fact_names)?))
-            }
-            Self::Thought(thought) => Arc::new((
-                &thought.choice,
-                Moment::of(record, pool, &Conditions::default(), depths)?.decision,
-            )),
+            Self::DepthMixture(mixture) => Arc::new(mixture.predictor(record)?),
+            Self::Thought(thought) => Arc::new(thought.predictor(record, pool)?),
         })
     }
 
     /// Reads a table that has no position, so that all options have the same appeal.
     pub fn table_predictor(&self, rows: &[Vec<f64>]) -> Arc<dyn Predictor + '_> {
-        let depths = self.coverage().depths;
         match self {
-            Self::Mixture(mixture) => {
-                Arc::new((&mixture.choice, Item::new(rows, depths, |_| Vec::new())))
-            }
-            Self::Thought(thought) => {
-                let conditions = usual_terms(Speed::Classical);
-                Arc::new((
-                    &thought.choice,
-                    Decision::new(rows, depths, |_| Appeal::default(), &conditions),
-                ))
-            }
+            Self::DepthMixture(mixture) => Arc::new(mixture.table_predictor(rows)),
+            Self::Thought(thought) => Arc::new(thought.table_predictor(rows)),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The third stage: what players of a rating do in a position. docs/players.md has the formulas.
 
 mod conditions;
+mod depth_mixture;
 mod exclusions;
 mod facts;
 mod forecasting;
@@ -11,13 +12,16 @@ mod model_format;
 mod moment;
 mod result_model;
 mod thinking_time;
+mod thought;
 
 pub use conditions::Conditions;
+pub use depth_mixture::DepthMixture;
 pub use exclusions::Exclusions;
 pub use forecasting::{Expectation, Forecasting};
-pub use formula::{Formula, Mixture, Origin, Thought};
+pub use formula::{Formula, Origin};
 pub use intuition::INTUITION_CHECKSUM;
 pub use model::PlayerModel;
 pub use moment::{Moment, usual_terms};
 pub use result_model::{FEWEST_GAMES, ResultModel, Terms};
 pub use thinking_time::ThinkingTime;
+pub use thought::Thought;

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::formula::{Formula, Mixture, Origin, Thought};
+use super::depth_mixture::DepthMixture;
+use super::formula::{Formula, Origin};
+use super::thought::Thought;
 
 #[derive(Serialize)]
 struct StoredModel<'a> {
@@ -10,14 +12,14 @@ struct StoredModel<'a> {
     #[serde(flatten)]
     origin: &'a Origin,
     #[serde(flatten)]
-    mixture: Option<&'a Mixture>,
+    mixture: Option<&'a DepthMixture>,
     #[serde(flatten)]
     thought: Option<&'a Thought>,
 }
 
 pub fn write(origin: &Origin, formula: &Formula) -> String {
     let stored = match formula {
-        Formula::Mixture(mixture) => {
+        Formula::DepthMixture(mixture) => {
             StoredModel { format_version: 1, origin, mixture: Some(mixture), thought: None }
         }
         Formula::Thought(thought) => {
@@ -36,7 +38,7 @@ pub fn read(text: &str) -> Result<(Origin, Formula), String> {
         Some(version @ 3..) => {
             return Err(format!("format version {version} is newer than this release"));
         }
-        Some(_) => Deserialize::deserialize(&fields).map(Formula::Mixture),
+        Some(_) => Deserialize::deserialize(&fields).map(Formula::DepthMixture),
         None => Err(serde::de::Error::missing_field("format_version")),
     };
     let formula = formula.map_err(refusal)?;

@@ -10,7 +10,7 @@ use super::fitting::{Fit, FitOptions, FitSample};
 use super::judgement::{BASELINE, WITHOUT_DEPTH, judge};
 use crate::parallel::both;
 use crate::{Error, Monitor, Source};
-use plydepth_core::forecast::{Formula, Mixture};
+use plydepth_core::forecast::{DepthMixture, Formula};
 
 /// An item is seen with every depth, and with the last alone. All who answer an item share it.
 type Views = [Arc<Item>; 2];
@@ -44,7 +44,8 @@ pub fn fit(files: (&Source, &Path), options: &FitOptions, monitor: &Monitor) -> 
             (BASELINE, &|[_, item], rating| baseline.chances(item, rating)),
         ],
     );
-    let formula = Formula::Mixture(Mixture { fact_names: Vec::new(), choice: full.clone() });
+    let formula =
+        Formula::DepthMixture(DepthMixture { fact_names: Vec::new(), choice: full.clone() });
     Ok(sample.finish(
         (formula, &baseline),
         &[],

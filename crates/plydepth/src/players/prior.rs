@@ -17,7 +17,10 @@ impl<'a> Prior<'a> {
     pub fn open(file: &'a Path) -> Result<Self, Error> {
         let model = Model::open(file)?;
         let Some(thought) = model.formula().thought() else {
-            return Err(refusal(file, "a model of format 1 cannot be a prior".to_owned()));
+            return Err(refusal(
+                file,
+                "a mixture over depths (format 1) cannot be a prior".to_owned(),
+            ));
         };
         Ok(Self { file, thought: Thought::clone(thought), model })
     }

@@ -59,7 +59,7 @@ pub fn rate(
         let formula = model.unwrap_or(PlayerModel::built_in(Pool::default())).formula();
         sampling.answers((source, responses), |rows, _| formula.table_predictor(rows), None)?
     } else {
-        let knows_speeds = model.is_none_or(|model| model.formula().thought().is_some());
+        let knows_speeds = model.is_none_or(|model| model.formula().knows_speeds());
         sampling.moves(Purpose::Rating(knows_speeds), (source, settings, monitor), |record| {
             let model =
                 *model.get_or_insert_with(|| PlayerModel::built_in(Pool::of(&record.context.tags)));
