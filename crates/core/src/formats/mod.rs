@@ -2,6 +2,7 @@
 //! an old version is converted once, as it is read.
 
 mod analysis;
+mod analysis_parts;
 mod analysis_v1;
 
 pub use analysis::{FORMAT_VERSION, check_version, json_fault};

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use plydepth_input::prelude::*;
 use plydepth_metrics::{Accumulator, Measures, Parameters, SwingKind};
+use serde::Serializer;
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::Position as _;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, Move};
@@ -82,7 +82,7 @@ pub struct MoveRecord {
 }
 
 /// A move's standing in an extended book.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BookMark {
     /// The games in which it was played.
@@ -95,7 +95,7 @@ pub struct BookMark {
 pub type Repeats = BTreeMap<String, Spread>;
 
 /// One measure over repeated searches.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spread {
     /// The mean of `values`.

@@ -2,7 +2,6 @@
 
 use plydepth_input::prelude::*;
 use plydepth_metrics::mistakes::winning_chances;
-use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use shakmaty::{Move, Position as _};
 
@@ -45,7 +44,7 @@ impl GameContext {
 }
 
 /// A second opinion on the move played.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Judged {
     /// An engine's name, or "[%eval]" for the values in the game's own comments.

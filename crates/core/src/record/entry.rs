@@ -4,7 +4,6 @@ use std::io::Cursor;
 
 use plydepth_input::Line;
 use plydepth_input::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::analysed::Record;
 use crate::{Error, Game, InputError, Item, Reader};
@@ -22,7 +21,7 @@ pub struct Entry {
 }
 
 /// An entry's place in a run that is divided.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ShardMark {
     /// The shard's number, from 1.
     pub part: u32,
@@ -32,7 +31,6 @@ pub struct ShardMark {
     /// What merging is to write.
     pub format: String,
     /// A shard's last entry says how many positions the run has, and their checksum.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<(u64, u32)>,
 }
 

@@ -1,13 +1,12 @@
 //! What a model of players expects of a position.
 
 use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE, chance_of_losing, points_lost};
-use serde::{Deserialize, Serialize};
 
 use super::pool::Pool;
 use crate::Speed;
 
 /// What a model of players expects of a position.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
     /// The players' rating.
@@ -15,20 +14,16 @@ pub struct Forecast {
     /// That rating's pool; none if the model is not of chess.
     pub pool: Option<Pool>,
     /// The speed of their game; none if the model does not tell speeds apart.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speed: Option<Speed>,
     /// Whether the rating is outside the range that the model was fitted on, at that speed.
     pub extrapolated: bool,
     /// The chance that they play a move tied for best.
     pub chance_of_best: f64,
     /// The chance that they lose 5 points of winning chances or more, in the eyes of a deeper engine.
-    #[serde(default)]
     pub chance_of_inaccuracy: f64,
     /// The chance that they lose 10 points or more.
-    #[serde(default)]
     pub chance_of_mistake: f64,
     /// The chance that they lose 15 points or more.
-    #[serde(default)]
     pub chance_of_blunder: f64,
     /// The mean of the moves' `loss`, weighted by their chances.
     pub expected_loss: f64,
@@ -43,13 +38,10 @@ pub struct Forecast {
     /// The curve's discrimination: the log-odds gained for each 100 points of rating.
     pub slope: f64,
     /// The mean depth of what they see, in plies of the table.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth_of_thinking: Option<f64>,
     /// The seconds that they think, if their clock is known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected_thinking_time: Option<f64>,
     /// How their game is likely to end.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<ResultForecast>,
 }
 
@@ -65,7 +57,7 @@ impl Forecast {
 }
 
 /// How a game goes on between two people, for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ResultForecast {
     /// The other player's rating.

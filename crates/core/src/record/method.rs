@@ -1,5 +1,4 @@
 use plydepth_metrics::Parameters;
-use serde::{Deserialize, Serialize};
 
 /// What made a record's table.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,51 +13,38 @@ pub struct Provenance {
 }
 
 /// The settings that shaped a record, besides its engine, network and depth.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[allow(clippy::struct_excessive_bools, reason = "each is a field of saved analysis")]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a setting of its own")]
 pub struct Method {
     pub exact: bool,
     pub blind: bool,
     pub scale: f64,
     pub damping: f64,
     pub weights: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub engine_options: Vec<String>,
     /// The book's checksum.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub book: Option<String>,
     /// The number of disturbed searches, and their seed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeats: Option<(u32, u64)>,
     /// The forecasts' rating: a number, or "own".
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<String>,
     /// The model's checksum.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
     /// The model's pool, if it is an embedded one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pool: Option<super::pool::Pool>,
     /// The conditions that the forecasts took for given.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conditions: Option<String>,
     /// The limit on nodes, unless it is the default.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_nodes: Option<u64>,
     /// A checksum of the tables' names.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub syzygy: Option<String>,
     /// Whether moves have their replies, and marks a deeper search.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reviewed: bool,
     /// Whether forecasts come with the most practical move.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub practical: bool,
     /// The engine that judged the moves played, and its nodes.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge: Option<String>,
     /// The revision of our own search. The first revision wrote none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search_revision: Option<u32>,
 }
 

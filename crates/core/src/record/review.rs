@@ -1,6 +1,5 @@
 //! What the further searches of a review have found.
 
-use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
 use crate::{Centipawns, Depth};
@@ -28,7 +27,7 @@ pub struct Variation {
 }
 
 /// The sound move after which the opponent is likeliest to make a mistake.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Practical {
     /// The move, in UCI notation.
