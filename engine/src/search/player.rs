@@ -266,7 +266,7 @@ impl Worker {
             if value > window.alpha {
                 self.update_pv(0, chess_move);
                 moves[index].value = value;
-                moves[index].line = self.pv[0].clone();
+                moves[index].line.clone_from(&self.pv[0]);
                 moves[..=index].rotate_right(1);
                 window.alpha = value;
             }
