@@ -7,8 +7,8 @@ use zip::read::{ZipFile, read_zipfile_from_stream};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use crate::bytes::Bytes;
 use crate::compression::{self, CutShort};
-use crate::decoding::Bytes;
 
 const ENCRYPTED: &str = "the archive is encrypted; unpack it first";
 

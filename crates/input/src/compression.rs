@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use crate::decoding::{Bytes, LARGEST_WINDOW_LOG, is_cut, with_its_limit};
+use crate::bytes::{Bytes, LARGEST_WINDOW_LOG, is_cut, with_its_limit};
 
 pub const ZIP_START: [u8; 4] = *b"PK\x03\x04";
 

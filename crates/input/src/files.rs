@@ -9,10 +9,10 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use crate::archive::{self, Member};
+use crate::bytes::{Bytes, is_cut};
 use crate::compression::{self, CutShort};
 use crate::content::{self, Kind};
-use crate::decoding::{self, Bytes};
-use crate::{InputError, Lines, Reader};
+use crate::{InputError, Lines};
 
 const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
 /// An archive may hold itself.
@@ -267,36 +267,6 @@ impl Iterator for Streams {
     }
 }
 
-impl Reader {
-    /// Reads files, folders and zip archives in turn; `-` is standard input. Games are numbered
-    /// across all of them.
-    pub fn open<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Self {
-        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let name = match &paths[..] {
-            [] => None,
-            [only] if only == Path::new("-") => Some("standard input".to_owned()),
-            [only] => Some(only.display().to_string()),
-            [first, ..] => Some(format!("{} and the other files", first.display())),
-        };
-        // Folders are listed when reading starts, so that a failure to list one is the first item.
-        let streams = std::iter::once_with(move || files_of_games(&paths)).flat_map(|files| {
-            let failure = match files {
-                Ok(files) => return Box::new(Streams::new(files)) as crate::reader::Texts,
-                Err(failure) => failure,
-            };
-            Box::new(std::iter::once(Err(failure)))
-        });
-        Self::of_texts(name, Box::new(streams))
-    }
-}
-
-/// A reader gives games alone, so it passes over any saved analysis in a folder.
-fn files_of_games(paths: &[PathBuf]) -> Result<Vec<PathBuf>, InputError> {
-    let mut files = list_files(paths)?;
-    files.retain(|file| paths.contains(file) || content_of(file) != Some(Content::Analysis));
-    Ok(files)
-}
-
 impl Lines {
     /// Opens a text file; `-` is standard input.
     pub fn open(path: &Path) -> Result<Self, InputError> {
@@ -314,7 +284,7 @@ fn spool(bytes: Bytes) -> io::Result<File> {
             let limit = LARGEST_COPY >> 30;
             Err(io::Error::other(format!("over the limit of {limit} GiB; give it as a plain file")))
         }
-        Err(error) if !decoding::is_cut(&error) => Err(error),
+        Err(error) if !is_cut(&error) => Err(error),
         _ => Ok(file),
     }
 }

@@ -11,6 +11,7 @@
 #[cfg(feature = "files")]
 mod archive;
 mod arrivals;
+mod bytes;
 mod clocks;
 #[cfg(feature = "files")]
 mod compression;
@@ -20,6 +21,8 @@ mod decoding;
 mod draft;
 mod error;
 mod facts;
+#[cfg(feature = "files")]
+mod file_reader;
 #[cfg(feature = "files")]
 mod files;
 mod game;

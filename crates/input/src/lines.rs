@@ -2,7 +2,8 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
-use crate::decoding::{self, Bytes};
+use crate::bytes::{Bytes, is_cut, with_its_limit};
+use crate::decoding;
 use crate::{InputError, Warning};
 
 const LONGEST_LINE: usize = 16 << 20;
@@ -156,12 +157,12 @@ impl Lines {
                     return Ok(Some(line));
                 }
                 Ok(available) => available,
-                Err(cause) if decoding::is_cut(&cause) => {
+                Err(cause) if is_cut(&cause) => {
                     self.ending = Ending::Cut;
                     break;
                 }
                 Err(cause) => {
-                    let cause = decoding::with_its_limit(cause);
+                    let cause = with_its_limit(cause);
                     return Err(InputError::Read {
                         file: self.name.clone(),
                         line: self.number,

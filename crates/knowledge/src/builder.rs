@@ -1,5 +1,5 @@
-use crate::knowledge::Settings;
 use crate::knowledge::{Contents, SUMMARISED_FROM};
+use crate::settings::Settings;
 use crate::{Ageing, Decision, Episode, Formula, Knowledge, Tally};
 
 /// So small a share of the dates may lie after "today", so that one mistyped year cannot age the rest.

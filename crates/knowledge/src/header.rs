@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice};
 use memmap2::Mmap;
 
-use crate::knowledge::Settings;
+use crate::settings::Settings;
 use crate::{Decision, Episode, Tally};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

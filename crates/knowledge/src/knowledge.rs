@@ -1,5 +1,5 @@
+use crate::settings::Settings;
 use crate::{Ageing, Decision, Episode, Tally};
-use bytemuck::{Pod, Zeroable};
 
 /// A situation with so many decisions has its tallies stored; the others are summed when asked for.
 pub(crate) const SUMMARISED_FROM: usize = 12;
@@ -102,12 +102,4 @@ fn run_of<T>(sorted: &[T], key: u64, key_of: impl Fn(&T) -> u64) -> &[T] {
     };
     let from_first = &near[near.partition_point(|item| key_of(item) < key)..];
     &from_first[..from_first.iter().take_while(|item| key_of(item) == key).count()]
-}
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Settings {
-    /// The ageing of the stored tallies.
-    pub ageing: Ageing,
-    pub label: u64,
 }

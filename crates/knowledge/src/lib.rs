@@ -31,6 +31,7 @@ mod formula;
 #[cfg(feature = "files")]
 mod header;
 mod knowledge;
+mod settings;
 mod tally;
 
 pub use builder::Builder;

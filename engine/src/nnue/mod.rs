@@ -17,6 +17,7 @@ mod weights;
 pub use accumulators::sum_rows;
 pub use evaluator::Evaluator;
 pub use format::{NetworkError, RowBits};
+pub use kernel::ACTIVATION_ONE;
 pub use network::Network;
 pub use response::Response;
-pub use weights::{ACTIVATION_ONE, MAX_OUTPUT_WEIGHT, MAX_WIDTH, Psqt, Weights};
+pub use weights::{MAX_OUTPUT_WEIGHT, MAX_WIDTH, Psqt, Weights};

@@ -2,8 +2,6 @@ use super::features::{KingBuckets, OUTPUT_BUCKETS};
 use super::head::Head;
 use crate::memory::Pages;
 
-/// The integer that stands for 1 in the accumulators, where activations are clipped.
-pub const ACTIVATION_ONE: i16 = 255;
 /// A weight that reads the accumulators must fit a byte.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// No network has more neurons in a side's accumulator.

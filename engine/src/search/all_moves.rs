@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use super::lanes::{Lanes, Turn};
 use super::limits::{HardLimits, Limits, Signals};
 use super::parameters as tuned;
-use super::row::Row;
+use super::row::{Cell, Row};
 use crate::board::MOST_MOVES;
 use crate::board::Root;
 use crate::endgame::Tablebases;
@@ -55,14 +55,6 @@ impl Request {
             most_nodes: u64::MAX,
         }
     }
-}
-
-/// One move's value at one depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    pub chess_move: Move,
-    pub value: Centipawns,
-    pub is_coarse: bool,
 }
 
 /// A reusable searcher.

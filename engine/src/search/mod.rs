@@ -24,11 +24,12 @@ mod transposition;
 mod tunable;
 mod worker;
 
-pub use all_moves::{AllMoves, Cell, Precision, Request};
+pub use all_moves::{AllMoves, Precision, Request};
 pub use limits::{Limits, Signals, Time};
 #[cfg(feature = "tuning")]
 pub use parameters::TUNABLES;
 pub use player::{Player, Report};
+pub use row::Cell;
 
 /// Goes up whenever the tables change, so that runs of two searches are never mixed. A test ties it
 /// to the bench signature.

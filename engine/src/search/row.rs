@@ -1,12 +1,19 @@
 //! One root move from depth to depth, and how much is spent on it.
 
-use super::all_moves::Cell;
 use super::parameters::{self as tuned, ONE_PLY};
 use super::score::{self, Window};
 use super::worker::{Line, Worker};
 use crate::board::Board;
 use crate::nnue::kernel::Kernel;
 use crate::types::{Centipawns, Move};
+
+/// One move's value at one depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub chess_move: Move,
+    pub value: Centipawns,
+    pub is_coarse: bool,
+}
 
 /// A larger change of value is a discovery, which says nothing of the next.
 const LARGEST_CHANGE: i32 = 50;

@@ -4,6 +4,7 @@
 mod baseline;
 mod coverage;
 mod decision;
+mod evidence;
 mod fitting;
 mod forecast;
 mod item;
@@ -15,11 +16,12 @@ mod thought;
 pub use baseline::Baseline;
 pub use coverage::{Coverage, Predictor, Standing};
 pub use decision::{Appeal, Decision, TRAITS};
+pub use evidence::Evidence;
 pub use forecast::Forecast;
 pub use item::{Item, Response};
 pub use model::{ByRating, ChoiceModel};
 pub use person::{Person, RatingLosses};
-pub use thought::{Evidence, ThoughtModel};
+pub use thought::ThoughtModel;
 
 /// Chances are held above this, so that one response cannot dominate a mean log-loss.
 const LEAST_CHANCE: f64 = 1e-6;

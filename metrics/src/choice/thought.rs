@@ -3,28 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::reading::{INPUTS, Reading, lines, terms};
-use super::{Coverage, Decision, Predictor, Standing};
+use super::{Coverage, Decision, Evidence, Predictor, Standing};
 use crate::network::Weights;
 
 /// What the prior expects of the weight of intuition, and of care in the middle of the range.
 const USUAL_TRUST: f32 = 0.8;
 const USUAL_CARE: f32 = 1.2;
-
-/// What a model may see. Those that see less show what each part adds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Evidence {
-    /// Intuition and every column.
-    #[default]
-    Everything,
-    /// Intuition and the last column.
-    LastColumn,
-    /// No column.
-    Intuition,
-    /// No intuition.
-    Table,
-}
 
 /// A person sees each option's loss as a mean over depths, tilted by their rating and conditions. An
 /// option's plain log-odds are trust · intuition − care · seen loss, and a small network corrects them.

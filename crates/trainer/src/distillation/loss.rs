@@ -1,26 +1,11 @@
 //! What the student is asked to get right.
 
 use plydepth_engine::nnue::head::float::clip;
-use plydepth_engine::nnue::head::integer::{FIRST_ONE, NEURONS, Trace};
+use plydepth_engine::nnue::head::integer::{FIRST_ONE, Trace};
 use plydepth_engine::types::Color;
 
-use super::arithmetic::{Vector, round};
 use super::recipe::{HUBER_LIMIT, NOISY_WEIGHT, OUTPUT_SCALE, SIBLING_WEIGHT, SQUASH};
 use super::shard::Sample;
-
-/// Activations are clipped at 1, so it does not matter how far past this a sum lies.
-const LARGEST_HINT: f32 = 127.0 * HINT_UNIT;
-const HINT_UNIT: f32 = 0.01;
-
-/// Packs the sums of the teacher's first layer.
-#[inline(always)]
-pub fn hints(teacher: &Trace) -> [i8; NEURONS] {
-    let mut hints = [0; NEURONS];
-    for (hint, sum) in hints.iter_mut().zip(teacher.sums[0]) {
-        *hint = round(clip(sum as f32 * (1.0 / FIRST_ONE as f32 / HINT_UNIT), -127.0, 127.0)) as i8;
-    }
-    hints
-}
 
 /// Sums of squared errors of squashed values.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,17 +69,4 @@ pub fn slopes(walk: &[Sample], traces: &[Trace], slopes: &mut [f32]) -> Residual
         first += siblings.len();
     }
     fit
-}
-
-/// Draws the student's first layer towards the teacher's. The last two neurons stay free, since they
-/// go straight to the output and must also carry what the teacher adds past its head.
-#[inline(always)]
-pub fn add_hints(sums: &Vector, hints: &[i8; NEURONS], weight: f32, slopes: &mut Vector) {
-    for neuron in 0..NEURONS {
-        let sum = sums[neuron];
-        let hint = f32::from(hints[neuron]) * HINT_UNIT;
-        let is_past = (hint.abs() >= LARGEST_HINT) & (sum * hint > LARGEST_HINT * LARGEST_HINT);
-        let is_free = is_past | (neuron >= NEURONS - 2);
-        slopes[neuron] += if is_free { 0.0 } else { weight * (sum - hint) };
-    }
 }

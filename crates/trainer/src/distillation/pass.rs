@@ -19,6 +19,7 @@ use super::arithmetic::{
 };
 use super::batch::Use;
 use super::head::{FIRST, FIRST_BIASES, LAST, LAST_BIAS, Rounded, SECOND, SECOND_BIASES};
+use super::hints::add_hints;
 use super::loss::{self, Residuals};
 use super::recipe::BIAS;
 use super::shard::{Sample, Shard};
@@ -253,7 +254,7 @@ impl Pass {
             let sums = floats(&trace.sums[0], FIRST_ONE);
             let mut by_sums = through_activations(&sums, &by_activations);
             by_sums = multiply_add(kernel, slope, SKIP, by_sums);
-            loss::add_hints(&sums, &walk[place].label.hints, student.hint_weight, &mut by_sums);
+            add_hints(&sums, &walk[place].label.hints, student.hint_weight, &mut by_sums);
             gradient[FIRST_BIASES] = multiply_add(kernel, 1.0, by_sums, gradient[FIRST_BIASES]);
             slopes[row] = by_sums;
         }

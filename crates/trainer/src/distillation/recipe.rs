@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use plydepth_engine::nnue::features::KingBuckets;
+use plydepth_engine::nnue::features::{KingBuckets, PIECE_SQUARES};
 
 // The network.
 
@@ -18,6 +18,8 @@ pub const KING_BUCKETS: KingBuckets = [
     14, 14, 15, 15,
     14, 14, 15, 15,
 ];
+/// Each king bucket has a row for each piece on each square.
+pub const PIECE_ROWS: usize = (KING_BUCKETS[31] as usize + 1) * PIECE_SQUARES;
 /// The raw value that an output of 1 stands for.
 pub const OUTPUT_SCALE: i32 = 142;
 /// Weights start uniform within these bounds. The accumulators' biases keep their first value, since

@@ -19,9 +19,8 @@ use rayon::prelude::*;
 use super::arithmetic::{COLUMNS, Vector, multiply_add, round, sum_of_squares};
 use super::batch::Batch;
 use super::pass::Gradients;
-use super::recipe::{FACTOR_MOMENTUM, INITIAL_FACTOR, KING_BUCKETS, ROW_RATE, ROW_WEIGHT_DECAY};
+use super::recipe::{FACTOR_MOMENTUM, INITIAL_FACTOR, PIECE_ROWS, ROW_RATE, ROW_WEIGHT_DECAY};
 
-pub const PIECE_ROWS: usize = (KING_BUCKETS[31] as usize + 1) * PIECE_SQUARES;
 /// Rows of relations are counted after those of pieces.
 pub const ROWS: usize = PIECE_ROWS + relations::ROWS;
 

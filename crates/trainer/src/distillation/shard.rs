@@ -9,8 +9,7 @@ use plydepth_engine::nnue::features::{
 use plydepth_engine::nnue::kernel::Kernel;
 use plydepth_engine::types::Color;
 
-use super::recipe::SHARD;
-use super::rows::PIECE_ROWS;
+use super::recipe::{PIECE_ROWS, SHARD};
 use super::walk::{Label, Labelled, Walker};
 
 const SET: RelationSet = RelationSet::ThreatsAndPawnPairs;

@@ -15,7 +15,7 @@ use plydepth_engine::nnue::{Evaluator, Network};
 use plydepth_engine::policy::{NAT, Policy};
 use plydepth_engine::{Board, Move};
 
-use super::loss;
+use super::hints::hints;
 use super::recipe::{NOISY_EVERY, SIBLINGS, STEPS};
 
 /// No walk has more samples.
@@ -149,7 +149,7 @@ impl<'a> Walker<'a> {
             let capture = winning_capture(&board);
             if !board.in_check() && (capture.is_none() || may_stay_noisy) {
                 let (value, trace) = self.teacher.trace(kernel, &board)?;
-                let hints = loss::hints(&trace);
+                let hints = hints(&trace);
                 let label = Label { value, hints, is_noisy: capture.is_some() };
                 return Some(Labelled { board, parent, label, last_move });
             }

@@ -23,6 +23,8 @@ pub use wasm::Simd128;
 pub use x86::{Avx2, Avx512};
 
 pub const LANES: usize = 32;
+/// The integer that stands for 1 in the accumulators, where activations are clipped.
+pub const ACTIVATION_ONE: i16 = 255;
 
 /// One cache line. It holds 32 neurons of an accumulator, 64 bytes, or 16 sums of 32 bits ("longs").
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]

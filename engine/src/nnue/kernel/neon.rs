@@ -5,8 +5,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Block, Kernel, LANES};
-use crate::nnue::ACTIVATION_ONE;
+use super::{ACTIVATION_ONE, Block, Kernel, LANES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Neon(());

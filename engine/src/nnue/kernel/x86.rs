@@ -8,8 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Block, Kernel, LANES};
-use crate::nnue::ACTIVATION_ONE;
+use super::{ACTIVATION_ONE, Block, Kernel, LANES};
 
 /// A token, made only where all of `$feature` are detected, and the function that enables them.
 macro_rules! token {
