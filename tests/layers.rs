@@ -125,7 +125,17 @@ impl Modules {
 #[test]
 fn no_modules_import_each_other() {
     let mut cycles = Vec::new();
-    for folder in ["metrics", "engine", "crates/knowledge", "crates/input", "crates/core", "crates/plydepth", "crates/trainer", "cli", "python"] {
+    for folder in [
+        "metrics",
+        "engine",
+        "crates/knowledge",
+        "crates/input",
+        "crates/core",
+        "crates/plydepth",
+        "crates/trainer",
+        "cli",
+        "python",
+    ] {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join("src");
         let files =
             walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
