@@ -43,7 +43,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             counts.theirs += 1;
             counts.both += u32::from(ours.contains(&theme));
         }
-        ours.into_iter().for_each(|theme| counts.entry(theme).or_default().ours += 1);
+        for theme in ours {
+            counts.entry(theme).or_default().ours += 1;
+        }
     }
     println!("{puzzles} held-out puzzles\n| Theme | Puzzles | Precision | Recall | F1 |");
     for (theme, Counts { ours, theirs, both }) in counts {

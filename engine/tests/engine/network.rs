@@ -221,7 +221,7 @@ fn slopes_foretell_what_a_change_of_the_output_weights_does() {
         let mut tuned = weights.clone();
         for (place, (weight, change)) in tuned.outputs.iter_mut().zip(&mut changes).enumerate() {
             let step = (place % 3) as i16 * 2 * i16::from(weight.abs() < 120);
-            *weight = *weight + step;
+            *weight += step;
             *change = f32::from(step);
         }
         let foretold = before + evaluator.response(Portable, &board, &changes).change;
