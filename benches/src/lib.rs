@@ -65,7 +65,7 @@ pub fn share<Game: Ord>(events: &[(Game, bool)]) -> Option<Estimate> {
     Some(share.as_share_of(events.len() as f64))
 }
 
-/// The same in words, with the counts.
+/// Returns the share in words, with its counts.
 pub fn share_by_game<Game: Ord>(events: impl IntoIterator<Item = (Game, bool)>) -> String {
     let events: Vec<_> = events.into_iter().collect();
     let happened = events.iter().filter(|(_, event)| *event).count();

@@ -30,7 +30,7 @@ impl Decision {
     }
 }
 
-/// As `plydepth analyze` makes its tables.
+/// Makes the tables as `plydepth analyze` does.
 pub fn analyse(settings: &Settings, decisions: &[Decision]) -> Result<Vec<Record>> {
     review(&settings.clone().review(false), decisions)
 }

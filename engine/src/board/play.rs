@@ -4,7 +4,7 @@ use super::{Board, attacks, zobrist};
 use crate::types::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Square};
 
 impl Move {
-    /// Where the king and the rook stand after this castling move.
+    /// Returns where the king and the rook stand after this castling move.
     #[inline(always)]
     pub(crate) fn castled_squares(self) -> (Square, Square) {
         let (king_file, rook_file) = if self.to() > self.from() { (6, 5) } else { (2, 3) };

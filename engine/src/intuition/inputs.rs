@@ -47,7 +47,7 @@ impl Inputs {
         let before = Scene::new(situation.board.clone());
         let standing = self.evaluator.reset(kernel, board);
         self.clear();
-        // In one order for both colours, since sums of floats depend on it.
+        // Both colours list their moves in one order, since sums of floats depend on it.
         let mut moves = board.legal_moves();
         moves.sort_unstable_by_key(|chess_move| (chess_move.from(), chess_move.0));
         for of_piece in moves.chunk_by(|one, next| one.from() == next.from()) {

@@ -16,7 +16,7 @@ pub const GAIN_VALUES: [i32; GAINS] = [0, 100, 250, 400, 550, 900];
 
 pub struct Scene {
     pub board: Board,
-    /// White's and Black's.
+    /// White's attacks come before Black's.
     pub control: [AttackMap; 2],
     /// The bits of each piece's state: defended, attacked, and attacked by a cheaper one.
     states: [Bitboard; 3],

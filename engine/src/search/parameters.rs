@@ -46,7 +46,7 @@ tunable! {
     aspiration_growth_percent = 167, 25, 115..=300;
     /// A root move is expected to change by this share of what the moves before it did.
     aspiration_drift_percent = 50, 25, 0..=100;
-    /// And to go back by this share of its own last change.
+    /// It is also expected to go back by this share of its own last change.
     aspiration_rebound_percent = 37, 20, 0..=70;
 
     // Averaging.

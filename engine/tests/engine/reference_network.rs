@@ -165,7 +165,7 @@ fn with_psqt(weights: &Weights, boards: &[Board; 2], bucket: usize, output: i64)
     Some(value * i64::from(weights.scale) * 16 / 600)
 }
 
-/// In centipawns.
+/// Returns the value in centipawns.
 pub fn reference(weights: &Weights, position: &Chess) -> f64 {
     let bucket = ((position.board().occupied().count() - 1) / 4).min(7);
     let boards = [position.turn(), !position.turn()].map(|side| seen_by(position, side));

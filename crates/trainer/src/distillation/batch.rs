@@ -32,7 +32,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// `slots` has each row's.
+    /// `slots` has each row's slot.
     pub fn fill(&mut self, shards: Vec<Arc<Shard>>, slots: &[u32]) {
         // This is a counting sort, which leaves the start of each slot behind.
         let mut next = vec![0_u32; slots.len()];

@@ -111,7 +111,7 @@ pub struct Pass {
     pub neuron_squares: Vec<Vector>,
     /// The vectors or blocks of one accumulator.
     parts: usize,
-    /// White's and Black's for each sample of a walk, and then the biases.
+    /// Each sample of a walk has White's accumulator and Black's. The biases come last.
     accumulators: Box<[Block]>,
     accumulator_slopes: Pages<Vector>,
     products: Box<[Block]>,
@@ -259,7 +259,7 @@ impl Pass {
             slopes[row] = by_sums;
         }
         let half = parts / 2;
-        // Where a sample's accumulator starts, for the side to move and then for the other.
+        // This finds where a sample's accumulator starts, for the side to move and then for the other.
         let starts = |place: usize| {
             [walk[place].turn, !walk[place].turn].map(|side| (2 * place + side as usize) * parts)
         };

@@ -19,7 +19,7 @@ pub struct Sample {
     pub parent: Option<u8>,
     pub turn: Color,
     pub bucket: usize,
-    /// White's and Black's.
+    /// White's accumulator comes before Black's.
     pub accumulators: [Accumulator; 2],
 }
 

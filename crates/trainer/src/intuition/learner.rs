@@ -1,4 +1,4 @@
-//! One step for each choice, with a learning rate for each row of weights as in Adagrad.
+//! The backward pass of the network of intuition, which takes one step of Adagrad for each choice.
 
 use std::borrow::Borrow;
 
