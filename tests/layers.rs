@@ -126,6 +126,7 @@ impl Modules {
 fn no_modules_import_each_other() {
     let mut cycles = Vec::new();
     for folder in [
+        "crates/optimise",
         "metrics",
         "engine",
         "crates/knowledge",
