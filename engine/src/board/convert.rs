@@ -60,7 +60,8 @@ impl Board {
         )
     }
 
-    /// The position in shakmaty's terms, unless a side may castle.
+    /// Returns the position in shakmaty's terms, unless a side may castle.
+    #[cfg(feature = "syzygy")]
     pub(crate) fn without_castling(&self) -> Option<Chess> {
         let mut setup = shakmaty::Setup::empty();
         let side = |color| shakmaty::Color::from_white(color == Color::White);
