@@ -227,3 +227,13 @@ fn a_games_values_are_for_white_and_its_pgn_has_a_variation_only_for_an_error() 
     let pgn = run_on(game, &["analyze", "-", "-d6", "-fpgn"]).out;
     assert_eq!(pgn.matches("best]").count(), pgn.matches("mark=").count(), "{pgn}");
 }
+
+#[test]
+fn a_move_that_a_quiet_sacrifice_refutes_is_marked() {
+    let game = crate::command::read("examples/byrne-fischer.pgn");
+    let found = marks(&game, &["--plies=21-22"]);
+    assert!(
+        found[0][0].starts_with('?') && found[0][0] != "?!" && found[1][0] == "!!",
+        "{found:?}"
+    );
+}

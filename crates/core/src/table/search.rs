@@ -1,16 +1,17 @@
 //! Tables from plydepth's own search.
 
 use plydepth_engine::Root;
-use plydepth_engine::search::{AllMoves, Cell, Request};
+use plydepth_engine::search::{AllMoves, Cell, Precision, Request};
 use plydepth_input::prelude::*;
+use plydepth_metrics::mistakes::{MISTAKE, winning_chances};
 use shakmaty::Move;
 
 use super::options::SearchOptions;
 use super::source::{DepthSink, TableSource};
 use super::values::{EngineName, Table};
-use crate::Error;
 use crate::host::Observer;
 use crate::task::Task;
+use crate::{Centipawns, Depth, Error};
 
 /// This many plies show most tactics, and are few enough to keep for every move.
 const REPLIES: usize = 7;
@@ -36,6 +37,36 @@ impl OwnSearch {
     /// A review needs each move's replies, and the full value of the move played.
     pub fn for_review(self, is_for_review: bool) -> Self {
         Self { is_for_review, ..self }
+    }
+
+    /// Returns what a move is worth by a shallow table of the replies, if that is a mistake's worth less
+    /// than `value`. A table prunes least at its root, so it finds a reply that is a quiet sacrifice
+    /// several plies sooner than the search of the move does.
+    fn refuted_value(
+        &mut self,
+        task: &Task,
+        played: Move,
+        value: Centipawns,
+    ) -> Option<Centipawns> {
+        const SHALLOWER_BY: u32 = 5;
+        const DECIDED: i32 = 400;
+        let depth = Depth::new(self.options.last_depth().get().checked_sub(SHALLOWER_BY)?).ok();
+        let depth = depth.filter(|_| value.0.abs() < DECIDED)?;
+        let request = Request {
+            precision: Precision::Coarse,
+            most_nodes: self.options.most_nodes(),
+            ..Request::exact(depth)
+        };
+        let mut after_reply = None;
+        self.search.search(
+            &Root::after(task.position.after(&[played]).history()),
+            request,
+            |column, _| {
+                after_reply = column.first().map(|best| Centipawns(-best.value.0));
+            },
+        );
+        let chances = |value: Centipawns| winning_chances(value.0.into());
+        after_reply.filter(|&refuted| chances(value) - chances(refuted) >= MISTAKE)
     }
 
     /// Returns the line that the last search expects, starting with a move.
@@ -94,9 +125,13 @@ impl TableSource for OwnSearch {
                 table.played_value = self.search.value_in_full(&root, played);
             }
         }
+        let was_stopped = self.search.was_stopped();
+        if let Some((played, value)) = task.played.zip(table.played_value) {
+            table.played_value = self.refuted_value(task, played, value).or(Some(value));
+        }
         self.observer.check()?;
         self.options.check_tablebases(&self.observer)?;
-        if self.search.was_stopped() {
+        if was_stopped {
             let fen = task.position.fen();
             (self.observer.on_caveat)(format!(
                 "{fen}: the limit on nodes was reached after depth {}",

@@ -24,7 +24,8 @@ pub struct Table {
     /// There is a row for each legal move, and the best at the last depth comes first.
     pub rows: Vec<TableRow>,
     pub best_line: Vec<Move>,
-    /// The value of the move played when it is searched as deeply as the best, if it is to be reviewed.
+    /// The value of the move played when it is searched as deeply as the best, or less if a table
+    /// of the replies refutes it. It is there only for a review.
     /// Nothing else in a table depends on that move.
     pub played_value: Option<Centipawns>,
 }
