@@ -5,7 +5,7 @@ use crate::Tags;
 
 /// The lichess rating of people who play as those of each rating on chess.com do. The `scale` benchmark
 /// fits it.
-const CHESS_COM: Scale = Scale { at_zero: 750.0, slope: 0.62 };
+const CHESS_COM: Scale = Scale { at_zero: 725.0, slope: 0.64 };
 
 /// A straight line from one pool's ratings to another's.
 #[derive(Clone, Copy)]
