@@ -37,7 +37,7 @@ POSITIONS = [
     ("6k1/p4p2/4b1pp/8/7N/5PP1/P5KP/8 w - - 0 35", "a3"),
     ("8/r3kppp/5n2/3b2B1/8/8/1N3PPP/3R2K1 b - - 0 30", "h6"),
     ("8/7p/8/1P6/3k4/8/6KP/8 b - - 0 60", "Kd3"),
-    ("rn1q1rk1/p1pp1ppp/1b6/8/8/3B4/PPP1QPPP/RN3RK1 b - - 0 15", "d6"),
+    ("rn1q1rk1/p1pp1ppp/1b2p3/8/8/3B4/PPP1QPPP/RN3RK1 b - - 0 15", "d6"),
 ]
 OPENINGS = [
     "1. e4 e5 2. Nf3 Nf6 3. Nxe5 Nxe4 4. Qe2 Nf6",

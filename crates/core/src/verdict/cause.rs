@@ -180,9 +180,10 @@ fn victim(position: &Position, capture: Move) -> Option<Placed> {
 
 fn of_motif(start: &Position, line: &[Move], gain: Gain) -> Option<Cause> {
     let pawns = gain.pawns().abs();
-    let named = winning_motif(start, line, pawns).map(|motif| describe(&motif, start, line));
-    let (reason, words) =
-        named.or_else(|| Some((Reason::Fork, double_attack(start, line, pawns)?)))?;
+    if let Some(words) = double_attack(start, line, pawns) {
+        return Some(Cause::new(Reason::Fork, words));
+    }
+    let (reason, words) = describe(&winning_motif(start, line, pawns)?, start, line);
     Some(Cause::new(reason, words))
 }
 

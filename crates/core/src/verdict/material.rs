@@ -13,7 +13,7 @@ use crate::motif::worth;
 /// The far end of an engine's line is its least sure part.
 const FURTHEST_PLY: usize = 10;
 /// A pawn that falls after more is not what the line is about.
-const MOST_QUIET_PLIES: usize = 4;
+const MOST_QUIET_PLIES: usize = 3;
 
 /// A gain is complete once so many plies have passed without a capture.
 const SETTLING_PLIES: usize = 3;

@@ -34,12 +34,12 @@ pub fn for_white(mover: Color, value: Centipawns) -> Centipawns {
     Centipawns(mover.fold_wb(value.0, -value.0))
 }
 
-/// A value for `mover`, in pawns for White or as a mate in words.
-pub fn value_name(mover: Color, value: Centipawns) -> String {
+/// A value for `side`, in pawns for White or as a mate in words.
+pub fn value_name(side: Color, value: Centipawns) -> String {
     match value.mate_in_moves() {
-        Some(moves) if moves > 0 => format!("mate in {moves} for {}", side_name(mover)),
-        Some(moves) => format!("mate in {} for {}", -moves, side_name(!mover)),
-        None => for_white(mover, value).to_string(),
+        Some(moves) if moves > 0 => format!("mate in {moves} for {}", side_name(side)),
+        Some(moves) => format!("mate in {} for {}", -moves, side_name(!side)),
+        None => for_white(side, value).to_string(),
     }
 }
 
