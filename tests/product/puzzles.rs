@@ -152,3 +152,12 @@ fn puzzles_have_themes_and_can_be_chosen_by_them() {
     };
     assert_eq!(["fork", "mate", "skewer"].map(best), ["\"Nc7+\"", "\"Ra8#\"", ""]);
 }
+
+#[test]
+fn a_solution_does_not_underpromote_for_nothing() {
+    let game = "[FEN \"1n1r2k1/2P2ppp/2n5/8/8/8/5PPP/1R4K1 w - - 0 30\"] 30. h3 *";
+    for depth in ["-d4", "-d6", "-d7"] {
+        let rows = crate::command::csv_rows(&run_on(game, &["puzzles", "-", depth, "-fcsv"]).out);
+        assert!(rows[0]["best_san"].contains("=Q"), "{rows:?}");
+    }
+}

@@ -5,7 +5,7 @@ import { isWhiteToMove } from "plydepth/lines.js";
 import { rolesOf } from "plydepth/table.js";
 
 /** @import { Child } from "plydepth/dom.js" */
-/** @import { Row } from "plydepth/table.js" */
+/** @import { Picked, Row } from "plydepth/table.js" */
 /** @import { GameView } from "plydepth/views.js" */
 
 /** @typedef {(value: number) => number} Scale */
@@ -100,12 +100,13 @@ const squeezed = (centipawns) => Math.sign(centipawns) * Math.log1p(Math.min(Mat
  * @param {Scale} y
  * @param {number} bottom
  * @param {number} right
+ * @param {boolean} isWhite
  */
-function valueGrid(y, bottom, right) {
+function valueGrid(y, bottom, right, isWhite) {
   const lines = [];
   let highest = 6;
-  for (const tick of TICKS) {
-    const level = y(100 * Number(tick));
+  for (const tick of isWhite ? TICKS : TICKS.toReversed()) {
+    const level = y((isWhite ? 100 : -100) * Number(tick));
     if (level < highest || level > bottom) continue;
     lines.push(gridLine(level, tick, right));
     highest = level + 20;
@@ -116,16 +117,17 @@ function valueGrid(y, bottom, right) {
 /**
  * Draws each move's value by depth, and names the moves that matter.
  * @param {Row[]} rows
- * @param {string | null} played
- * @param {Row | null} tried
+ * @param {Picked} picked
+ * @param {boolean} isWhite Whether White is to move. Better moves are drawn higher, and the axis is for White.
  */
-export function drawDepths(rows, played, tried) {
+export function drawDepths(rows, picked, isWhite) {
+  const { played, best, tried } = picked;
   const element = byId("depths");
   const height = rows.length ? 220 : 0;
   const width = resize(element, height);
   if (!rows.length) return fill(element);
 
-  const main = rows.filter((row) => row.uci === played || row === rows[0] || row === tried);
+  const main = rows.filter((row) => row.uci === played || row.uci === best || row === tried);
   const named = [...main, ...rows.filter((row) => row.kind && !main.includes(row))].slice(0, MOST_NAMED);
   const shown = [...named, ...rows.slice(0, 3)].flatMap((row) => row.values.map(squeezed));
   const low = Math.min(...shown) - 0.12;
@@ -145,7 +147,7 @@ export function drawDepths(rows, played, tried) {
   const axis = rows[0].values.map((_, column) => column % every === 0 && axisLabel(x(column), height - 6, column + 1, "middle"));
   let level = -Infinity;
   const names = rows.filter((row) => named.includes(row)).map((row, place) => {
-    const roles = [...(row === tried ? ["tried"] : []), ...rolesOf(row, rows, played)];
+    const roles = [...(row === tried ? ["tried"] : []), ...rolesOf(row, picked)];
     const lowest = bottom - LINE_HEIGHT * (named.length - 1 - place);
     level = Math.min(Math.max(y(row.values[depths - 1]) + 4, level + LINE_HEIGHT), lowest);
     const [full, brief] = [2, 1].map((count) => `${row.san} ${roles.slice(0, count).join(", ")}`);
@@ -155,5 +157,5 @@ export function drawDepths(rows, played, tried) {
   const others = rows.filter((row) => !named.includes(row)).map((row) => trace(row, "other"));
   // The inner picture cuts off the lines that leave the scale.
   const clipped = svg("svg", { width, height: bottom }, others);
-  fill(element, valueGrid(y, bottom, right), axis, axisLabel(right + 14, height - 6, "depth", "start"), clipped, names);
+  fill(element, valueGrid(y, bottom, right, isWhite), axis, axisLabel(right + 14, height - 6, "depth", "start"), clipped, names);
 }

@@ -19,7 +19,13 @@ const titleOf = (game) =>
   isGame(game) || game.white !== null ? sideNames(game).join(" – ") : game.event ?? game.positions[0].fen;
 
 /** @param {Accuracy} counts */
-const accuracy = ({ moves, accurate }) => (moves ? `${percent(accurate / moves)} of ${moves}` : "–");
+const soundShare = ({ moves, accurate }) => (moves ? `${percent(accurate / moves)} of ${moves}` : "–");
+
+/** @param {Accuracy} counts */
+const accuracy = (counts) => (counts.percent === null ? "–" : percent(counts.percent / 100));
+
+/** @param {Accuracy} counts */
+const meanLoss = ({ moves, points_lost }) => (moves ? (points_lost / moves).toFixed(1) : "–");
 
 /** @param {GameView[]} games */
 export function showIndex(games) {
@@ -31,7 +37,7 @@ export function showIndex(games) {
     game.result,
     ...game.players.map((player) => accuracy(player.all)),
   ]));
-  fillTable("games", ["No.", "Game", "Event", "Date", "Result", "White accurate", "Black accurate"], rows);
+  fillTable("games", ["No.", "Game", "Event", "Date", "Result", "White’s accuracy", "Black’s accuracy"], rows);
 }
 
 /**
@@ -61,6 +67,7 @@ export function markCurrentMove(current, hasFocus) {
     button.tabIndex = button === stop ? 0 : -1;
     button.ariaCurrent = button === buttons[current] ? "step" : null;
   }
+  byId("moves").scrollTop = stop ? stop.offsetTop - stop.offsetHeight : 0;
   if (hasFocus) stop.focus({ preventScroll: true });
 }
 
@@ -69,7 +76,7 @@ function showHeader(game) {
   const ratings = game.ratings.some(Boolean) ? game.ratings.map((rating) => rating ?? "unrated").join(" – ") : null;
   document.title = `${titleOf(game)} · plydepth`;
   fill(byId("title"), titleOf(game));
-  fill(byId("facts"), [ratings, game.event, game.date, game.result].filter(Boolean).join(" · "));
+  fill(byId("facts"), [ratings, game.opening, game.event, game.date, game.result].filter(Boolean).join(" · "));
   fill(byId("caveats"), [
     game.partial && "This game was read only in part: it has a null move, or ends without its result.",
     isGame(game) && game.positions.length < game.plies && `Only ${game.positions.length} of its ${game.plies} plies were analysed.`,
@@ -107,13 +114,7 @@ function showMoves({ positions }, goTo) {
  * @param {(place: number) => void} goTo
  */
 function showMoments({ positions, moments }, goTo) {
-  const items = moments.map((place) => {
-    const click = () => {
-      goTo(place);
-      byId("board").scrollIntoView({ block: "nearest" });
-    };
-    return html("li", {}, html("button", { click }, positions[place].why));
-  });
+  const items = moments.map((place) => html("li", {}, html("button", { click: () => goTo(place) }, positions[place].why)));
   fill(byId("moments"), items.length ? items : html("li", {}, "No move lost 5 points or was a hard find."));
 }
 
@@ -121,12 +122,18 @@ function showMoments({ positions, moments }, goTo) {
 function showPlayers(game) {
   /** @type {(name: string, cell: (player: Summary) => string | number) => HTMLElement} */
   const row = (name, cell) => tableRow([name, ...game.players.map(cell)]);
+  /** @type {(name: string, cell: (counts: Accuracy) => string) => HTMLElement[]} */
+  const byPhase = (name, cell) => [
+    row(name, (player) => cell(player.all)),
+    ...["opening", "middlegame", "endgame"].map((phase, place) => row(`… in the ${phase}`, (player) => cell(player.phases[place]))),
+  ];
   const marks = ["Hard finds ! and !!", "Inaccuracies ?!", "Mistakes ?", "Blunders ??"];
   fillTable("players", ["", ...sideNames(game)], [
-    row("Accurate moves", (player) => accuracy(player.all)),
-    row("… in easy positions", (player) => accuracy(player.easy)),
-    row("… in hard positions", (player) => accuracy(player.hard)),
-    row("Points lost a move", ({ all }) => (all.moves ? (all.points_lost / all.moves).toFixed(1) : "–")),
+    ...byPhase("Accuracy", accuracy),
+    ...byPhase("Points lost a move", meanLoss),
+    row("Sound moves", (player) => soundShare(player.all)),
+    row("… in easy positions", (player) => soundShare(player.easy)),
+    row("… in hard positions", (player) => soundShare(player.hard)),
     ...marks.map((name, place) => row(name, (player) => player.marks[place])),
   ]);
 }

@@ -6,6 +6,7 @@ import { byId, fillTable, html, percent, tableRow } from "plydepth/dom.js";
 /** @import { MoveView } from "plydepth/views.js" */
 
 /** @typedef {MoveView & Option} Row */
+/** @typedef {{ played: string | null, best: string | null, tried: Row | null }} Picked The first two are in UCI notation. */
 
 const MOVE_WIDTH = 110;
 const COLUMN_WIDTH = 54;
@@ -13,20 +14,19 @@ const COLUMN_WIDTH = 54;
 /**
  * Returns what picks a move out, the most telling first.
  * @param {Row} row
- * @param {Row[]} rows
- * @param {string | null} played
+ * @param {Picked} picked
  */
-export function rolesOf(row, rows, played) {
-  return [row.uci === played ? "played" : null, row === rows[0] ? "best" : null, row.kind].filter((role) => role !== null);
+export function rolesOf(row, { played, best }) {
+  return [row.uci === played ? "played" : null, row.uci === best ? "best" : null, row.kind].filter((role) => role !== null);
 }
 
 /**
  * @param {Row[]} rows
- * @param {string | null} played
- * @param {Row | null} tried
+ * @param {Picked} picked
  * @param {(row: Row) => void} onTry
  */
-export function showTable(rows, played, tried, onTry) {
+export function showTable(rows, picked, onTry) {
+  const { played, tried } = picked;
   const last = rows[0]?.values.length ?? 0;
   const room = Math.floor((byId("rows").clientWidth - MOVE_WIDTH) / COLUMN_WIDTH);
   const hasSwing = room > 6;
@@ -34,7 +34,7 @@ export function showTable(rows, played, tried, onTry) {
   const depths = Array.from({ length: count }, (_, place) => last - Math.round((place * (last - 1)) / Math.max(count - 1, 1)));
   /** @param {Row} row */
   const element = (row) => {
-    const roles = rolesOf(row, rows, played);
+    const roles = rolesOf(row, picked);
     const badges = [...roles, ...(row.book ? ["book"] : [])].map((role) => html("span", { class: `badge ${role}` }, role));
     const values = depths.map((depth) => row.cells.split(" ")[depth - 1]);
     const cells = [[row.san, badges], row.lost.toFixed(1), percent(row.chance), ...values, ...(hasSwing ? [row.swing.toFixed(2)] : [])];

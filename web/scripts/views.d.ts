@@ -11,7 +11,11 @@ number: number | null, white: string | null, black: string | null,
 /**
  * White's rating and Black's.
  */
-ratings: [number | null, number | null], event: string | null, date: string | null, result: string | null, tags: Array<[string, string]>,
+ratings: [number | null, number | null], event: string | null,
+/**
+ * The opening's code and name, as far as the tags give them.
+ */
+opening: string | null, date: string | null, result: string | null, tags: Array<[string, string]>,
 /**
  * What the user wrote before the first move.
  */
@@ -58,13 +62,21 @@ export type Summary = {
 /**
  * These count the hard finds, the inaccuracies, the mistakes and the blunders.
  */
-marks: [number, number, number, number], all: Accuracy, easy: Accuracy, hard: Accuracy, };
+marks: [number, number, number, number], all: Accuracy, easy: Accuracy, hard: Accuracy,
+/**
+ * These are of the opening, the middlegame and the endgame.
+ */
+phases: [Accuracy, Accuracy, Accuracy], };
 
 export type Accuracy = {
 /**
  * Forced moves are not counted.
  */
-moves: number, accurate: number, points_lost: number, };
+moves: number, accurate: number, points_lost: number,
+/**
+ * The accuracy by lichess's formula, from 0 to 100, if there is a move.
+ */
+percent: number | null, };
 
 /**
  * One position of a game or of a list.
@@ -94,6 +106,10 @@ why: string | null,
  * If the move played is an error, this is the better move in UCI notation.
  */
 better: string | null,
+/**
+ * The best move by the deepest search, in UCI notation.
+ */
+best: string | null,
 /**
  * The lines that explain the verdict, each with its heading.
  */
@@ -146,11 +162,11 @@ mistake: number, };
  */
 export type MoveView = {
 /**
- * Its value in centipawns at each depth.
+ * Its value at each depth of the table, in centipawns for the side to move.
  */
 values: Array<number>,
 /**
- * The same values as people read them, parted by blanks. An estimate starts with `~`.
+ * The same values as people read them, for White and parted by blanks. An estimate starts with `~`.
  */
 cells: string,
 /**
@@ -158,7 +174,7 @@ cells: string,
  */
 kind: string | null,
 /**
- * The points of winning chances that it gives away.
+ * The points of winning chances that it gives away, by the deepest search of it.
  */
 lost: number, swing: number,
 /**
@@ -174,7 +190,7 @@ book: boolean,
  */
 line: LineView,
 /**
- * Its value as people read it.
+ * Its value for White, or a mate in words.
  */
 value: string,
 /**
@@ -195,7 +211,7 @@ export type OptionView = {
  */
 line: LineView,
 /**
- * Its value as people read it.
+ * Its value for White, or a mate in words.
  */
 value: string,
 /**
@@ -218,6 +234,10 @@ export type LineView = string;
  * What the user wrote after one move.
  */
 export type NoteView = { marks: string, comments: Array<string>,
+/**
+ * The arrows and circles of `[%cal]` and `[%csl]`: a colour's letter, and two squares or one.
+ */
+shapes: Array<string>,
 /**
  * The variations that stand in the move's place.
  */

@@ -19,4 +19,4 @@
 pub use plydepth_core::motif::Theme;
 pub use plydepth_core::record::{Confirmation, Practical, Variation};
 pub use plydepth_core::review::{Accuracy, GameReview, PositionReview, Summary, ValuedLine};
-pub use plydepth_core::verdict::{Fault, Grade, Reason, Verdict};
+pub use plydepth_core::verdict::{Appraisal, Fault, Grade, Reason, Verdict};

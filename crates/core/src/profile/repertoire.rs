@@ -9,12 +9,12 @@ use shakmaty::{Color, Move, Position as _};
 
 use super::played::PlayedGame;
 use super::tally::PlayerError;
-use super::topic::OPENING_MOVES;
 use crate::book::{BookMove, ExtendedBook, of_games};
 use crate::forecast::{Conditions, PlayerModel};
 use crate::host::{Observer, Parallel};
 use crate::measures::search_and_measure;
 use crate::record::{Practical, placement};
+use crate::review::OPENING_MOVES;
 use crate::table::{OwnSearch, SearchOptions};
 use crate::task::Task;
 use crate::{Depth, Error, Position};

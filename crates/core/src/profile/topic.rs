@@ -1,14 +1,9 @@
 use serde::{Serialize, Serializer};
-use shakmaty::Position as _;
 
 use crate::Position;
+use crate::review::Phase;
 use crate::verdict::Fault;
-use plydepth_input::prelude::*;
 
-/// The opening lasts to this move, unless few pieces are left.
-pub const OPENING_MOVES: u32 = 12;
-/// An endgame has so many pieces or fewer, besides kings and pawns.
-const ENDGAME_PIECES: usize = 6;
 /// The last depth of a point that takes no calculation, and of one that takes a little.
 const DEPTHS: [usize; 2] = [2, 5];
 
@@ -60,13 +55,10 @@ impl Topic {
     }
 
     pub fn phase(position: &Position) -> Self {
-        let board = position.chess().board();
-        if (board.occupied() & !board.pawns() & !board.kings()).count() <= ENDGAME_PIECES {
-            Self::Endgame
-        } else if position.chess().fullmoves().get() <= OPENING_MOVES {
-            Self::Opening
-        } else {
-            Self::Middlegame
+        match Phase::of(position) {
+            Phase::Opening => Self::Opening,
+            Phase::Middlegame => Self::Middlegame,
+            Phase::Endgame => Self::Endgame,
         }
     }
 

@@ -7,13 +7,13 @@ use shakmaty::Move;
 
 use super::candidate::{Candidate, Kind, has_clear_best};
 use super::rating::Rater;
-use super::solution::{MOST_ANSWERS, Step, playable, solve};
+use super::solution::{MOST_ANSWERS, Step, playable, prefer_queen, solve};
 use crate::analysis::Pipeline;
 use crate::forecast::{Conditions, Forecasting, PlayerModel};
 use crate::motif::{Theme, themes};
 use crate::record::{Record, placement};
 use crate::task::Task;
-use crate::verdict::is_sound;
+use crate::verdict::Appraisal;
 use crate::{Centipawns, Error};
 
 /// An error in a game that was already lost by so much teaches little.
@@ -106,13 +106,14 @@ impl Puzzle {
         let mut record =
             searches.first.analyse(&Task { played: None, ..candidate.task.clone() }, None)?;
         record.context.played = *played;
+        prefer_queen(&mut record);
         let Some(best) = record.moves.first() else { return Ok(None) };
         if candidate.verdict.is_none() {
             let is_unchanged = candidate.best.is_none_or(|expected| expected == best.chess_move);
             if !is_unchanged || !has_clear_best(&record) {
                 return Ok(None);
             }
-        } else if record.played_move().is_some_and(|row| is_sound(&record, row)) {
+        } else if record.played_move().is_some_and(|row| Appraisal::of(&record, row).is_sound) {
             return Ok(None);
         } else if playable(&record) > MOST_ANSWERS.min(record.moves.len() - 1)
             && best.value().mate_in_moves() != Some(1)

@@ -1,12 +1,12 @@
 //! A solution in which every move of the solver's has a table of its own.
 
 use plydepth_input::prelude::*;
-use shakmaty::Move;
+use shakmaty::{Move, Role};
 
 use crate::analysis::Pipeline;
 use crate::record::{MoveRecord, Record};
 use crate::task::Task;
-use crate::verdict::{Gain, Grade, is_sound, mate};
+use crate::verdict::{Appraisal, Gain, Grade, mate};
 use crate::{Error, Position};
 
 /// An answer is clear if no more moves than this escape being a mistake.
@@ -28,7 +28,7 @@ impl Step {
 
     /// Whether a move counts as an answer.
     pub fn accepts(&self, row: &MoveRecord) -> bool {
-        is_sound(&self.record, row)
+        Appraisal::of(&self.record, row).is_sound
     }
 }
 
@@ -41,6 +41,22 @@ pub fn playable(record: &Record) -> usize {
             .is_none_or(|grade| grade < Grade::Mistake && value.mate_in_moves().is_none())
     };
     record.moves.iter().filter(is_playable).count()
+}
+
+/// Puts the promotion to a queen first, if the best move promotes to less for no need. The two often
+/// lead to the same position, and then only noise parts their values.
+pub fn prefer_queen(record: &mut Record) {
+    let Some(best) = record.moves.first().map(|row| row.chess_move) else { return };
+    let is_twin = |row: &MoveRecord| {
+        let step = row.chess_move;
+        step.promotion() == Some(Role::Queen)
+            && (step.from(), step.to()) == (best.from(), best.to())
+            && Appraisal::of(record, row).is_sound
+    };
+    if let Some(place) = record.moves.iter().position(is_twin).filter(|&place| place > 0) {
+        record.moves[..=place].rotate_right(1);
+        record.best_line = record.moves[0].line();
+    }
 }
 
 /// The solver's steps, and both sides' moves.
@@ -64,7 +80,8 @@ pub fn solve(pipeline: &mut Pipeline, first: Step) -> Result<Option<Solution>, E
         };
         let so_far = [&moves[..], &[reply]].concat();
         let position = start.after(&so_far);
-        let record = pipeline.analyse(&Task::of(position.clone()), None)?;
+        let mut record = pipeline.analyse(&Task::of(position.clone()), None)?;
+        prefer_queen(&mut record);
         let Some(best) = record.moves.first() else { break };
         if promised.mate_in_moves().is_none()
             && Grade::of_error(promised, best.value()) == Some(Grade::Blunder)

@@ -29,11 +29,9 @@ impl<'a> GameReview<'a> {
     pub fn of(entries: &'a [Entry]) -> Self {
         let positions: Vec<_> =
             entries.iter().map(|entry| PositionReview::of(&entry.record)).collect();
-        let summary =
-            |side| Summary::of(positions.iter().filter(|review| review.record.mover() == side));
         Self {
             entries,
-            players: [Color::White, Color::Black].map(summary),
+            players: [Color::White, Color::Black].map(|side| Summary::of(&positions, side)),
             moments: moments(&positions),
             positions,
         }

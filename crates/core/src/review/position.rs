@@ -4,7 +4,7 @@ use shakmaty::Move;
 
 use crate::Centipawns;
 use crate::record::{MoveRecord, Record};
-use crate::verdict::{Contender, Contest, Verdict, is_sound, with_forecast};
+use crate::verdict::{Contender, Contest, Verdict, with_forecast};
 
 /// A position is hard from this hazard, which about a quarter of those in online games reach.
 const HARD: f64 = 0.15;
@@ -25,8 +25,6 @@ pub struct PositionReview<'a> {
     pub played: Option<ValuedLine>,
     /// The best of the other moves, by the same search.
     pub rival: Option<ValuedLine>,
-    /// Whether each of the record's moves is no error.
-    pub is_sound: Vec<bool>,
     /// Whether a natural move is likely to be a mistake.
     pub is_hard: bool,
     /// The most practical move in words, if it is worth telling of.
@@ -53,7 +51,6 @@ impl<'a> PositionReview<'a> {
             verdict: contest.as_ref().map(Verdict::of_contest),
             played: contest.as_ref().map(|contest| line(&contest.played)),
             rival: contest.as_ref().and_then(|contest| contest.rival.as_ref()).map(line),
-            is_sound: record.moves.iter().map(|row| is_sound(record, row)).collect(),
             is_hard: is_hard(record),
             practical: record.practical.as_ref().and_then(|practical| practical.sentence(record)),
         }

@@ -1,9 +1,13 @@
 //! How one player did in one game.
 
+use plydepth_metrics::mistakes::winning_chances;
 use serde::Serialize;
+use shakmaty::Color;
 
+use super::accuracy::{accuracy, weights};
+use super::phase::Phase;
 use super::position::PositionReview;
-use crate::verdict::Grade;
+use crate::verdict::{Grade, for_white};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -13,6 +17,8 @@ pub struct Summary {
     pub all: Accuracy,
     pub easy: Accuracy,
     pub hard: Accuracy,
+    /// These are of the opening, the middlegame and the endgame.
+    pub phases: [Accuracy; 3],
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -22,30 +28,59 @@ pub struct Accuracy {
     pub moves: u32,
     pub accurate: u32,
     pub points_lost: f64,
+    /// The accuracy by lichess's formula, from 0 to 100, if there is a move.
+    pub percent: Option<f64>,
 }
 
 impl Summary {
-    pub fn of<'a>(positions: impl Iterator<Item = &'a PositionReview<'a>>) -> Self {
-        let mut marks = [0; 4];
-        let [mut all, mut easy, mut hard] = <[Accuracy; 3]>::default();
-        for review in positions {
-            let Some(verdict) =
-                review.verdict.as_ref().filter(|verdict| verdict.grade != Grade::Forced)
-            else {
-                continue;
-            };
-            let counted = [Grade::Excellent, Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
-            if let Some(place) =
-                counted.iter().position(|&grade| grade == verdict.grade.max(Grade::Excellent))
-            {
-                marks[place] += 1;
+    /// Sums up one side's moves among the positions of a game.
+    pub fn of(positions: &[PositionReview], side: Color) -> Self {
+        let weights = weights(&chances_of_white(positions));
+        let played = positions.iter().filter_map(|review| Some((review, review.verdict.as_ref()?)));
+        let moves: Vec<_> = played
+            .zip(weights)
+            .filter(|((review, verdict), _)| {
+                review.record.mover() == side && verdict.grade != Grade::Forced
+            })
+            .collect();
+        let of = |is_counted: &dyn Fn(&PositionReview) -> bool| {
+            let counted = moves.iter().filter(|((review, _), _)| is_counted(review));
+            let verdicts = counted.clone().map(|((_, verdict), _)| verdict);
+            let losses: Vec<_> =
+                counted.map(|((_, verdict), weight)| (verdict.points_lost, *weight)).collect();
+            Accuracy {
+                moves: losses.len() as u32,
+                accurate: verdicts.clone().filter(|verdict| !verdict.grade.is_error()).count()
+                    as u32,
+                points_lost: verdicts.map(|verdict| verdict.points_lost).sum(),
+                percent: accuracy(&losses),
             }
-            for accuracy in [&mut all, if review.is_hard { &mut hard } else { &mut easy }] {
-                accuracy.moves += 1;
-                accuracy.accurate += u32::from(!verdict.grade.is_error());
-                accuracy.points_lost += verdict.points_lost;
-            }
+        };
+        let with_mark = |grade: Grade| {
+            moves
+                .iter()
+                .filter(|((_, verdict), _)| verdict.grade.max(Grade::Excellent) == grade)
+                .count()
+        };
+        Self {
+            marks: [Grade::Excellent, Grade::Inaccuracy, Grade::Mistake, Grade::Blunder]
+                .map(with_mark),
+            all: of(&|_| true),
+            easy: of(&|review| !review.is_hard),
+            hard: of(&|review| review.is_hard),
+            phases: Phase::ALL
+                .map(|phase| of(&|review| Phase::of(&review.record.position) == phase)),
         }
-        Self { marks, all, easy, hard }
     }
+}
+
+/// White's winning chances before the first move, and after each.
+fn chances_of_white(positions: &[PositionReview]) -> Vec<f64> {
+    let chances = |review: &PositionReview, value| {
+        winning_chances(for_white(review.record.mover(), value).0.into())
+    };
+    let before = positions.first().and_then(|first| Some(chances(first, first.value()?)));
+    let after =
+        positions.iter().filter_map(|review| Some(chances(review, review.played.as_ref()?.value)));
+    before.into_iter().chain(after).collect()
 }

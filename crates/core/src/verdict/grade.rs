@@ -9,7 +9,6 @@ use super::reason::Reason;
 use super::values::points_between;
 use crate::Centipawns;
 use crate::motif::Theme;
-use crate::record::{Confirmation, MoveRecord, Record};
 
 /// How good a move is. It displays in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -99,21 +98,4 @@ pub struct Verdict {
     pub chance: Option<(u16, f64)>,
     /// The verdict, in a few sentences.
     pub explanation: String,
-}
-
-/// Whether a move is no error, with what a deeper search found of it and of the best.
-pub fn is_sound(record: &Record, row: &MoveRecord) -> bool {
-    let Some(Confirmation { played, rival }) = &record.confirmation else {
-        return Grade::of_error(record.moves[0].value(), row.value()).is_none();
-    };
-    let best = played.value.max(rival.value);
-    match [played, rival]
-        .into_iter()
-        .find(|variation| variation.line.first() == Some(&row.chess_move))
-    {
-        Some(variation) => Grade::of_error(best, variation.value).is_none(),
-        None => Grade::of_error(best, rival.value)
-            .or(Grade::of_error(record.moves[0].value(), row.value()))
-            .is_none(),
-    }
 }

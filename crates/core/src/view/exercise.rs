@@ -4,6 +4,7 @@ use serde::Serialize;
 use super::line::OptionView;
 use crate::puzzles::Puzzle;
 use crate::puzzles::Step;
+use crate::verdict::Appraisal;
 
 /// A puzzle to solve on the board.
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +38,7 @@ impl ExerciseView {
             let reply = (2 * place)
                 .checked_sub(1)
                 .map(|ply| start.after(&puzzle.solution[..ply]).san(puzzle.solution[ply]));
-            let option = |row| OptionView::of(&step.position, row, step.accepts(row));
+            let option = |row| OptionView::of(&step.position, &Appraisal::of(&step.record, row));
             StepView {
                 fen: step.record.fen(),
                 previous: step.record.context.previous.map(|previous| previous.to_string()),

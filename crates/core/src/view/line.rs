@@ -3,7 +3,7 @@ use serde::Serialize;
 use shakmaty::{Move, Piece, Position as _, Square};
 
 use crate::Position;
-use crate::record::MoveRecord;
+use crate::verdict::{Appraisal, value_name};
 
 /// A line of moves, as three words for each: the move in UCI notation, in SAN, and what it changes on the
 /// board. The last word has each square that changes, followed by its new piece or by `-`, as in
@@ -39,7 +39,7 @@ impl LineView {
 pub struct OptionView {
     /// The move and the replies that the search expects.
     line: LineView,
-    /// Its value as people read it.
+    /// Its value for White, or a mate in words.
     value: String,
     /// Whether it is no error.
     sound: bool,
@@ -50,16 +50,17 @@ pub struct OptionView {
 }
 
 impl OptionView {
-    pub fn of(position: &Position, row: &MoveRecord, sound: bool) -> Self {
+    pub fn of(position: &Position, appraisal: &Appraisal) -> Self {
+        let chess_move = appraisal.line[0];
         let squares = |side: shakmaty::CastlingSide| {
-            [side.king_to(position.chess().turn()), row.chess_move.to()]
+            [side.king_to(position.chess().turn()), chess_move.to()]
                 .map(|square| square.to_string())
         };
         Self {
-            line: LineView::of(position, &row.line()),
-            value: row.value().to_string(),
-            sound,
-            castling: row.chess_move.castling_side().map(squares),
+            line: LineView::of(position, &appraisal.line),
+            value: value_name(position.chess().turn(), appraisal.value),
+            sound: appraisal.is_sound,
+            castling: chess_move.castling_side().map(squares),
         }
     }
 }

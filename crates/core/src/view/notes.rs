@@ -3,6 +3,7 @@
 use plydepth_input::prelude::*;
 use plydepth_input::{Annotation, Line};
 use serde::Serialize;
+use shakmaty::Square;
 
 use super::line::LineView;
 use crate::review::remove_our_notes;
@@ -14,6 +15,8 @@ use crate::{Game, Position};
 pub struct NoteView {
     marks: String,
     comments: Vec<String>,
+    /// The arrows and circles of `[%cal]` and `[%csl]`: a colour's letter, and two squares or one.
+    shapes: Vec<String>,
     /// The variations that stand in the move's place.
     variations: Vec<VariationView>,
 }
@@ -57,18 +60,30 @@ fn notes(start: &Position, line: &Line) -> Vec<Option<NoteView>> {
                 }
             }
         }
-        let is_bare = marks.is_empty() && comments.is_empty() && variations.is_empty();
-        (!is_bare).then(|| NoteView { marks: marks.join(" "), comments, variations })
+        let drawn = ["cal", "csl"].into_iter().filter_map(|name| line.command_after(played, name));
+        let shapes =
+            drawn.flat_map(|list| list.split(',')).map(str::trim).filter(|shape| is_shape(shape));
+        let shapes: Vec<_> = shapes.map(str::to_owned).collect();
+        let is_bare =
+            marks.is_empty() && shapes.is_empty() && comments.is_empty() && variations.is_empty();
+        (!is_bare).then(|| NoteView { marks: marks.join(" "), comments, shapes, variations })
     };
     (0..=line.moves.len()).map(after).collect()
 }
 
-/// Returns a comment without the commands for clocks, which the page shows in its own way.
+fn is_shape(text: &str) -> bool {
+    let is_square = |name: &[u8]| Square::from_ascii(name).is_ok();
+    text.strip_prefix(['R', 'G', 'B', 'Y']).is_some_and(|squares| {
+        matches!(squares.len(), 2 | 4) && squares.as_bytes().chunks(2).all(is_square)
+    })
+}
+
+/// Returns a comment without its commands, such as `[%eval 0.3]`, which are for programs.
 fn words(comment: &str) -> Option<String> {
     let mut parts = comment.split("[%");
     let mut text = parts.next()?.to_owned();
     for part in parts {
-        match part.split_once(']').filter(|_| part.starts_with("clk") || part.starts_with("emt")) {
+        match part.split_once(']') {
             Some((_, rest)) => text.push_str(rest),
             None => text.extend(["[%", part]),
         }

@@ -7,7 +7,7 @@ use super::line::{LineView, OptionView};
 use super::notes::NoteView;
 use crate::record::{Forecast, MoveRecord, Record};
 use crate::review::PositionReview;
-use crate::verdict::{Fault, Grade};
+use crate::verdict::{Appraisal, Fault, Grade, for_white};
 use crate::{Centipawns, Depth};
 
 /// One position of a game or of a list.
@@ -29,6 +29,8 @@ pub struct PositionView {
     why: Option<String>,
     /// If the move played is an error, this is the better move in UCI notation.
     better: Option<String>,
+    /// The best move by the deepest search, in UCI notation.
+    best: Option<String>,
     /// The lines that explain the verdict, each with its heading.
     lines: Vec<(&'static str, LineView)>,
     /// The most practical move, in words.
@@ -70,13 +72,13 @@ pub struct ForecastView {
 pub struct MoveView {
     #[serde(flatten)]
     option: OptionView,
-    /// Its value in centipawns at each depth.
+    /// Its value at each depth of the table, in centipawns for the side to move.
     values: Vec<i32>,
-    /// The same values as people read them, parted by blanks. An estimate starts with `~`.
+    /// The same values as people read them, for White and parted by blanks. An estimate starts with `~`.
     cells: String,
     /// "trap" or "late find", if it is either.
     kind: Option<String>,
-    /// The points of winning chances that it gives away.
+    /// The points of winning chances that it gives away, by the deepest search of it.
     lost: f64,
     swing: f64,
     /// The chance that a player of the forecast's rating plays it.
@@ -93,7 +95,6 @@ impl PositionView {
         let played = record.played_move();
         let fault =
             verdict.and_then(|verdict| verdict.fault).filter(|&fault| fault != Fault::Other);
-        let rows = record.moves.iter().zip(&review.is_sound);
         Self {
             fen: record.fen(),
             previous: context.previous.map(|previous| previous.to_string()),
@@ -105,6 +106,7 @@ impl PositionView {
             fault: fault.map(|fault| fault.to_string()),
             why: verdict.map(|verdict| verdict.explanation.clone()),
             better: review.better().map(|better| position.uci(better.moves[0])),
+            best: review.best().map(|best| position.uci(best.moves[0])),
             lines: lines(review),
             practical: review.practical.clone(),
             notes,
@@ -117,7 +119,7 @@ impl PositionView {
             difficulty: record.measures.map(|measures| rounded(measures.difficulty)),
             complexity: record.measures.map(|measures| rounded(measures.complexity)),
             forecast: record.forecast.as_ref().map(ForecastView::of),
-            moves: rows.map(|(row, &is_sound)| MoveView::of(record, row, is_sound)).collect(),
+            moves: record.moves.iter().map(|row| MoveView::of(record, row)).collect(),
         }
     }
 }
@@ -125,17 +127,11 @@ impl PositionView {
 fn lines(review: &PositionReview) -> Vec<(&'static str, LineView)> {
     let record = &review.record;
     let view = |moves| LineView::of(&record.position, moves);
-    let is_confirmed_best = review
-        .verdict
-        .as_ref()
-        .is_some_and(|verdict| verdict.is_confirmed && verdict.grade != Grade::Sound);
-    match (&review.played, review.better()) {
-        (Some(played), Some(better)) => {
-            vec![("The refutation", view(&played.moves)), ("Better", view(&better.moves))]
-        }
-        (Some(played), None) if is_confirmed_best => vec![("Best line", view(&played.moves))],
-        _ => vec![("Best line", view(&record.expected_moves()))],
+    if let Some((played, better)) = review.played.as_ref().zip(review.better()) {
+        return vec![("The refutation", view(&played.moves)), ("Better", view(&better.moves))];
     }
+    let confirmed = review.best().filter(|_| record.confirmation.is_some());
+    vec![("Best line", view(&confirmed.map_or_else(|| record.expected_moves(), |best| best.moves)))]
 }
 
 impl ForecastView {
@@ -151,17 +147,18 @@ impl ForecastView {
 }
 
 impl MoveView {
-    fn of(record: &Record, row: &MoveRecord, is_sound: bool) -> Self {
+    fn of(record: &Record, row: &MoveRecord) -> Self {
+        let appraisal = Appraisal::of(record, row);
         let cell = |(value, depth): (&Centipawns, u32)| {
             let sign = if row.coarse.contains(&Depth::clamped(depth)) { "~" } else { "" };
-            format!("{sign}{value}")
+            format!("{sign}{}", for_white(record.mover(), *value))
         };
         Self {
-            option: OptionView::of(&record.position, row, is_sound),
+            option: OptionView::of(&record.position, &appraisal),
             values: row.values.iter().map(|value| value.0).collect(),
             cells: row.values.iter().zip(1..).map(cell).collect::<Vec<_>>().join(" "),
             kind: record.swing_kind(row).map(|kind| kind.to_string()),
-            lost: rounded(row.points_lost),
+            lost: rounded(appraisal.points_lost),
             swing: rounded(row.swing),
             chance: row.chance.map(rounded),
             book: row.book.is_some(),
@@ -171,7 +168,7 @@ impl MoveView {
 
 /// Turns a value for the side to move into White's winning chances, from 0 to 1.
 pub fn chances_of_white(mover: Color, value: Centipawns) -> f64 {
-    rounded(winning_chances(mover.fold_wb(1.0, -1.0) * f64::from(value.0)) / 100.0)
+    rounded(winning_chances(for_white(mover, value).0.into()) / 100.0)
 }
 
 fn rounded(value: f64) -> f64 {

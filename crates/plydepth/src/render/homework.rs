@@ -11,7 +11,7 @@ use plydepth_input::prelude::*;
 pub fn homework_page(puzzles: &[Puzzle], is_sheet: bool) -> String {
     let body = html! {
         main #homework .printed[is_sheet] {
-            h1 { "Exercises" }
+            h1 { "Exercises" @if let Some(pupil) = pupil(puzzles) { " for " bdi { (pupil) } } }
             p.quiet {
                 @if puzzles.is_empty() { "These games give none. " } @else { (puzzles.len()) " positions from the games. " }
                 button #print .action { "Print the sheet" }
@@ -21,7 +21,7 @@ pub fn homework_page(puzzles: &[Puzzle], is_sheet: bool) -> String {
                     svg #board viewBox="0 0 360 360" role="img" {}
                     nav { input #typed aria-label="Type a move, and press Enter" placeholder="Move…" autocomplete="off" autocapitalize="off"; }
                 }
-                section { h2 #heading {} p #prompt aria-live="polite" {} div #verdict aria-live="polite" {} }
+                section { h2 #heading {} p #prompt aria-live="polite" {} div #verdict aria-live="polite" {} p #list role="group" aria-label="All exercises" {} }
             }
             div #sheet {
                 div #diagrams { @for (puzzle, number) in puzzles.iter().zip(1..) {
@@ -43,6 +43,17 @@ pub fn homework_page(puzzles: &[Puzzle], is_sheet: bool) -> String {
     page::head("Exercises", plydepth_web::HOMEWORK_STYLE)
         + &body.into_string()
         + &page::end("homework.js")
+}
+
+/// The player whom all the puzzles are about, if there is one.
+fn pupil(puzzles: &[Puzzle]) -> Option<&str> {
+    let mut players = puzzles.iter().map(|puzzle| {
+        let solver = puzzle.record.mover();
+        let is_punishing = puzzle.candidate.punished.is_some();
+        puzzle.record.context.tags.player(if is_punishing { !solver } else { solver })
+    });
+    let first = players.next()??;
+    players.all(|player| player == Some(first)).then_some(first)
 }
 
 fn exercise(puzzle: &Puzzle) -> ExerciseView {

@@ -31,8 +31,13 @@ pub fn task(puzzle: &Puzzle) -> String {
     }
 }
 
+/// Names the other answers that are accepted, at every move of the solution.
 pub fn also_sound(puzzle: &Puzzle) -> String {
-    let others: Vec<&str> = puzzle.steps[0].answers().skip(1).map(|row| &*row.san).collect();
+    let of_steps = puzzle
+        .steps
+        .iter()
+        .flat_map(|step| step.answers().skip(1).map(|row| step.position.numbered(&row.san, true)));
+    let others: Vec<_> = of_steps.collect();
     if others.is_empty() { String::new() } else { format!("Also sound: {}. ", others.join(", ")) }
 }
 
