@@ -8,7 +8,7 @@ macro_rules! modules {
 }
 
 /// Each script, by the name under which others import it.
-pub const MODULES: [(&str, &str); 12] = modules![
+pub const MODULES: [(&str, &str); 13] = modules![
     "board.js",
     "charts.js",
     "dom.js",
@@ -19,6 +19,7 @@ pub const MODULES: [(&str, &str); 12] = modules![
     "panels.js",
     "position.js",
     "profile.js",
+    "progress.js",
     "report.js",
     "table.js"
 ];

@@ -7,6 +7,8 @@ from pathlib import Path
 import chess
 from browsers import DESKTOP, MARKUP, PHONE, PLYDEPTH, Chromium, Firefox
 from selenium.webdriver import ActionChains
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
@@ -39,6 +41,16 @@ class Pages:
             ActionChains(self.browser, 0).move_to_element_with_offset(
                 *self.square(name)
             ).click().perform()
+
+    def touch(self, *gestures):
+        """Each gesture is the squares that one finger goes over before it is lifted."""
+        for squares in gestures:
+            finger = ActionBuilder(self.browser, PointerInput("touch", "finger"), duration=30)
+            finger.pointer_action.move_to(*self.square(squares[0])).pointer_down()
+            for name in squares[1:]:
+                finger.pointer_action.move_to(*self.square(name))
+            finger.pointer_action.pointer_up()
+            finger.perform()
 
     def type(self, move):
         self.find("#typed").send_keys(move, Keys.ENTER)
@@ -116,11 +128,73 @@ class Pages:
         self.find("#rows").send_keys(Keys.DOWN * 30)
         self.assertGreater(self.find("#rows").get_property("scrollTop"), 0)
 
-    def test_a_phone_shows_board_and_verdict_after_each_step(self):
-        self.open(self.page, "#2/33", PHONE)
-        for selector in ("#forward", "#moves button:nth-child(22)", "#moments button"):
-            self.find(selector).click()
-            self.assertTrue(self.is_in_view("#board") and self.is_in_view("#verdict p"), selector)
+    def test_every_screen_shows_board_moves_and_verdict_after_each_step(self):
+        steps = ["#forward", "#moves button:nth-child(22)", "#moments button", "#table tbody tr"]
+        for size in (PHONE, PHONE[::-1], DESKTOP):
+            self.open(self.page, "#2/33", size)
+            for selector in steps:
+                self.browser.execute_script("arguments[0].scrollIntoView()", self.find(selector))
+                self.browser.execute_script("arguments[0].click()", self.find(selector))
+                for part in ("#board", "#moves", "#verdict p"):
+                    self.assertTrue(self.is_in_view(part), (size, selector, part))
+
+    def test_a_finger_moves_by_a_drag_or_by_two_taps_and_presses_nothing_else(self):
+        for gestures in ([["d7", "d6", "d5"]], [["d7"], ["d5"]]):
+            self.open(self.scholar, "#1/2", PHONE)
+            self.touch(*gestures)
+            self.assertEqual(self.placement(), "rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR")
+            self.assertIn("played 1...e5", self.find("#heading").text)
+
+    def test_a_typed_move_may_be_long_or_ambiguous(self):
+        page = self.make("knights.html", "4k3/1P6/8/8/8/3N1N2/8/4K3 w - - 0 1", "analyze", "-d2")
+        for typed in ("Nf3-e5", "Nfe5", "1. nfe5!", "f3e5"):
+            self.open(page)
+            self.type(typed)
+            self.assertEqual(self.placement(), "4k3/1P6/8/4N3/8/3N4/8/4K3", typed)
+        for typed, choices in [("Ne5", "Nde5Nfe5"), ("b8", "b8=Bb8=Nb8=Q+b8=R+")]:
+            self.type(typed)
+            prompt = self.find("#prompt").get_attribute("textContent")
+            self.assertEqual(prompt, f"Which move? {choices}")
+
+    def test_a_tried_move_has_the_numbers_of_its_word(self):
+        self.open(self.page, "#2/1")
+        script = """const games = [...document.querySelectorAll("script.game")].map((block) => JSON.parse(block.text));
+            return games.flatMap((game) => game.positions)
+              .filter(({ moves }) => moves.every(({ value }) => !value.includes("mate")))
+              .flatMap(({ moves, best }) => moves.map(({ sound, lost, line }) => [sound, lost, line.startsWith(`${best} `)]));"""
+        moves = self.browser.execute_script(script)
+        self.assertGreater(len(moves), 500)
+        for is_sound, lost, is_best in moves:
+            self.assertTrue(lost <= 5 if is_sound else lost >= 5)
+            self.assertTrue(lost == 0 or not is_best)
+
+    def test_commands_in_comments_are_drawn_or_hidden(self):
+        game = '[ECO "D00"] 1. d4 {[%eval 0.2][%timestamp 1] Mine [%cal Gc2c4,<b>][%csl Rd5]} d5 *'
+        page = self.make("commands.html", game, "analyze", "-d2")
+        self.open(page)
+        self.assertEqual(self.find(".notes").text, "Mine")
+        self.assertIn("D00", self.find("#facts").text)
+        self.find("#forward").click()
+        drawn = self.browser.find_elements(By.CSS_SELECTOR, ".arrow.drawn-G, .ring.drawn-R")
+        self.assertEqual(len(drawn), 2)
+
+    def test_homework_keeps_its_place_and_its_real_score(self):
+        mates = ["6k1/5ppp/8/8/8/8/5PPP/R5K1", "6k1/5ppp/8/8/8/8/5PPP/1R4K1"]
+        games = "\n\n".join(f'[White "Ann"][FEN "{fen} w - - 0 1"] 1. h3 *' for fen in mates)
+        page = self.make("two.html", games, "puzzles", "-d4", "--in-game-order")
+        self.open(page)
+        self.assertEqual(self.find("h1").text, "Exercises for Ann")
+        self.type("g3")
+        self.press("Try again")
+        self.press("Skip")
+        self.type("Rb8")
+        self.open(page)
+        self.assertEqual(self.find("#heading").text, "Exercise 2 of 2")
+        self.assertEqual(self.find("#list").get_attribute("textContent"), "1 ✗2 ✓")
+        self.press("Back")
+        self.type("Ra8")
+        self.press("See the score")
+        self.assertIn("1 of 2 at the first try, and 1 at a later one", self.find("#verdict").text)
 
     def test_a_held_key_changes_the_address_seldom(self):
         self.open(self.page, "#2/1")

@@ -11,11 +11,11 @@ import { piecesOf } from "plydepth/lines.js";
  * @property {boolean} isFlipped
  * @property {string | null} [previous] The move that led here, in UCI notation.
  * @property {Arrow[]} [arrows]
+ * @property {string[]} [shapes] The user's arrows and circles: a colour's letter, and two squares or one.
  */
 /**
  * What a board shows of a move that is being entered.
  * @typedef {object} Selection
- * @property {Set<string>} [movable] The squares whose pieces can be picked up.
  * @property {string | null} [chosen] The square of the piece that is picked up.
  * @property {string[]} [targets] The squares that it can go to.
  */
@@ -37,7 +37,7 @@ const PIECES = {
  * @param {Element} element
  * @param {Scene & Selection} scene
  */
-export function drawBoard(element, { fen, previous, arrows = [], isFlipped, movable = new Set(), chosen, targets = [] }) {
+export function drawBoard(element, { fen, previous, arrows = [], shapes = [], isFlipped, chosen, targets = [] }) {
   /** @type {(file: number, rank: number) => Point} */
   const corner = (file, rank) => [SQUARE * (isFlipped ? 7 - file : file), SQUARE * (isFlipped ? rank : 7 - rank)];
   /** @param {string} name */
@@ -57,8 +57,12 @@ export function drawBoard(element, { fen, previous, arrows = [], isFlipped, mova
     parts.push(svg("text", { x: x + SQUARE - 1, y: 8 * SQUARE - 2, "text-anchor": "end", class: "coordinate" }, "abcdefgh"[line]));
     parts.push(svg("text", { x: 1, y, dy: "1em", class: "coordinate" }, line + 1));
   }
-  for (const [name, letter] of piecesOf(fen)) parts.push(piece(letter, name, cornerOf(name), movable.has(name)));
+  for (const [name, letter] of piecesOf(fen)) parts.push(piece(letter, name, cornerOf(name)));
   element.setAttribute("aria-label", fen);
+  for (const shape of shapes) {
+    const kind = `drawn-${shape[0]}`;
+    parts.push(shape.length > 3 ? arrow(ends(shape.slice(1)), kind) : ring(cornerOf(shape.slice(1)), kind));
+  }
   fill(element, parts, targets.map(cornerOf).map(dot), arrows.map(([uci, kind]) => (uci ? arrow(ends(uci), kind) : null)));
 }
 
@@ -73,6 +77,9 @@ export function drawDiagrams() {
 /** @type {(corner: Point, kind: string) => SVGElement} */
 const square = ([x, y], kind) => svg("rect", { x, y, width: SQUARE, height: SQUARE, class: kind });
 
+/** @type {(corner: Point, kind: string) => SVGElement} */
+const ring = ([x, y], kind) => svg("circle", { cx: x + SQUARE / 2, cy: y + SQUARE / 2, r: SQUARE / 2 - 2, class: `ring ${kind}` });
+
 /** @param {Point} corner */
 const dot = ([x, y]) => svg("circle", { cx: x + SQUARE / 2, cy: y + SQUARE / 2, r: 8, class: "chosen" });
 
@@ -80,11 +87,10 @@ const dot = ([x, y]) => svg("circle", { cx: x + SQUARE / 2, cy: y + SQUARE / 2, 
  * @param {string} letter
  * @param {string} name The name of its square.
  * @param {Point} corner
- * @param {boolean} isMovable
  */
-function piece(letter, name, [x, y], isMovable) {
+function piece(letter, name, [x, y]) {
   const [outline, detail] = PIECES[letter.toLowerCase()];
-  const kind = `piece ${letter in PIECES ? "black" : "white"}${isMovable ? " movable" : ""}`;
+  const kind = `piece ${letter in PIECES ? "black" : "white"}`;
   return svg("g", { class: kind, "data-square": name, transform: `translate(${x} ${y})` },
     svg("path", { d: outline + FOOT }),
     detail !== "" && svg("path", { d: detail, class: "detail" }));

@@ -3,22 +3,33 @@
 import { actionButton, byId, fill, focusWithin, html } from "plydepth/dom.js";
 import { bringIntoView, showBoard } from "plydepth/input.js";
 import { isWhiteToMove, numbered, placementAfter, readOption, sideToMove } from "plydepth/lines.js";
+import { freshProgress } from "plydepth/progress.js";
 
 /** @import { Child } from "plydepth/dom.js" */
 /** @import { Move, Option } from "plydepth/lines.js" */
+/** @import { Progress } from "plydepth/progress.js" */
 /** @import { ExerciseView } from "plydepth/views.js" */
 
 const MOST_OTHER_ANSWERS = 4;
 
+/** The second tap of a double tap comes within so many milliseconds. */
+const DOUBLE_TAP = 500;
+
+addEventListener("keydown", ({ key, target }) => {
+  const shown = document.querySelector("#verdict .drilled [aria-current]");
+  const next = key === "ArrowRight" ? shown?.nextElementSibling : key === "ArrowLeft" && shown?.previousElementSibling;
+  if (next instanceof HTMLElement && target !== byId("typed")) next.click();
+});
+
 /**
  * @param {ExerciseView[]} exercises
- * @param {[text: string, action: () => void]} [leave] A further button, such as one that goes back to a game.
+ * @param {object} setting
+ * @param {[text: string, action: () => void]} [setting.leave] A further button, such as one that goes back to a game.
+ * @param {Progress} [setting.progress] Where to go on from.
+ * @param {(progress: Progress, goTo: (exercise: number) => void) => void} [setting.onChange]
  */
-export function startDrill(exercises, leave) {
-  /** @type {Set<number>} */
-  const solved = new Set();
-  /** @type {Set<number>} */
-  const failed = new Set();
+export function startDrill(exercises, { leave, progress = freshProgress(exercises), onChange }) {
+  const { missed, solved } = progress;
   /** The exercise that is shown, and the step of it. */
   let current = 0;
   let step = 0;
@@ -29,15 +40,19 @@ export function startDrill(exercises, leave) {
   /**
    * @param {{ fen: string, previous: string | null }} scene
    * @param {Child} words
-   * @param {HTMLElement} button
+   * @param {Child} button
    * @param {Option[]} options
    */
   function show(scene, words, button, options = []) {
     const isFlipped = !isWhiteToMove(exercises[current].steps[0].fen);
+    const hadFocus = document.activeElement?.closest("#verdict, #prompt, #list");
     showBoard({ ...scene, isFlipped }, options, (option) => judge(option, options));
     fill(byId("heading"), `Exercise ${current + 1} of ${exercises.length}`);
     fill(byId("verdict"), words, html("p", {}, button, leaveButton()));
+    onChange?.({ current, missed, solved }, pose);
     if (!options.length) focusWithin("verdict", ".action");
+    // A phone would open its keyboard for the text field, so the task itself takes the focus.
+    else if (hadFocus) focusWithin("verdict", "[tabindex]");
     bringIntoView();
   }
 
@@ -56,7 +71,7 @@ export function startDrill(exercises, leave) {
       "aria-current": place + 1 === played.length && "step",
       click: () => showLine(line, place + 1, words, button),
     }, text));
-    show({ fen: placementAfter(fen, played), previous: played[played.length - 1].uci }, [words, html("p", {}, moves)], button);
+    show({ fen: placementAfter(fen, played), previous: played[played.length - 1].uci }, [words, html("p", { class: "drilled" }, moves)], button);
   }
 
   /**
@@ -69,12 +84,16 @@ export function startDrill(exercises, leave) {
     step = at;
     const { fen, previous } = currentStep();
     const options = currentStep().options.map(readOption);
-    const words = html("p", {}, said ?? `${sideToMove(fen)} to move. ${exercises[current].task}`);
+    const words = html("p", { tabindex: -1 }, said ?? `${sideToMove(fen)} to move. ${exercises[current].task}`);
+    const posedAt = performance.now();
     const giveUp = actionButton("Show the answer", () => {
-      failed.add(current);
+      // This button may have just taken the place of "Try again".
+      if (performance.now() - posedAt < DOUBLE_TAP) return;
+      missed[current] = true;
       finish(options[0], options, html("span", {}, `The answer is ${options[0].san}.`));
     });
-    show({ fen, previous }, words, giveUp, options);
+    const back = current > 0 && actionButton("Back", () => pose(current - 1));
+    show({ fen, previous }, words, [giveUp, back, actionButton("Skip", () => goOn(current + 1))], options);
   }
 
   /**
@@ -83,15 +102,15 @@ export function startDrill(exercises, leave) {
    */
   function judge(option, options) {
     if (!option.sound) {
-      failed.add(current);
+      missed[current] = true;
       const reply = option.moves[1] ? ` The reply is ${option.moves[1].san}, and it` : " It";
-      const words = html("p", {}, html("span", { class: "wrong" }, `${option.san} is not it.`), `${reply} leaves ${option.value}.`);
+      const words = html("p", {}, html("span", { class: "wrong" }, `${option.san} is not it.`), `${reply} leads to ${option.value}.`);
       return showLine(option.moves, 2, words, actionButton("Try again", () => pose(current, step)));
     }
     const praise = html("span", { class: "right" }, `${option.san} is right.`);
     const next = exercises[current].steps[step + 1];
     if (option === options[0] && next) return pose(current, step + 1, [praise, ` The reply is ${next.reply}. Go on.`]);
-    if (!failed.has(current)) solved.add(current);
+    solved[current] = true;
     finish(option, options, praise);
   }
 
@@ -106,24 +125,36 @@ export function startDrill(exercises, leave) {
     const unnamed = others.length - MOST_OTHER_ANSWERS;
     const more = others.slice(0, MOST_OTHER_ANSWERS).join(", ") + (unnamed > 0 ? ` and ${unnamed} more` : "");
     const words = [
-      html("p", {}, said, ` It is worth ${option.value}.`, others.length > 0 && ` Also sound: ${more}.`),
+      html("p", {}, said, ` It leads to ${option.value}.`, others.length > 0 && ` Also sound: ${more}.`),
       why !== "" && html("p", { class: "quiet" }, why),
     ];
-    const isLast = current + 1 === exercises.length;
-    showLine(option.moves, 1, words, isLast ? actionButton("See the score", score) : actionButton("Next", () => pose(current + 1)));
+    const isLast = !solved.includes(false, current + 1);
+    showLine(option.moves, 1, words, actionButton(isLast ? "See the score" : "Next", () => goOn(current + 1)));
+  }
+
+  /**
+   * Goes to the first exercise from a place on that is not solved yet, or else to the score.
+   * @param {number} from
+   */
+  function goOn(from) {
+    const next = solved.indexOf(false, from);
+    if (next < 0) score();
+    else pose(next);
   }
 
   function score() {
-    const left = exercises.filter((_, place) => !solved.has(place));
+    const atOnce = solved.filter((isSolved, place) => isSolved && !missed[place]).length;
+    const left = solved.filter((isSolved) => !isSolved).length;
+    const later = exercises.length - atOnce - left;
     fill(byId("heading"), "Your score");
     fill(byId("verdict"),
-      html("p", {}, `You solved ${solved.size} of ${exercises.length} at the first try.`),
+      html("p", {}, `You solved ${atOnce} of ${exercises.length} at the first try${later ? `, and ${later} at a later one` : ""}.`),
       html("p", {},
-        left.length > 0 && actionButton(`Try the other ${left.length} again`, () => startDrill(left, leave)),
-        actionButton("Start again", () => startDrill(exercises, leave)),
+        left > 0 && actionButton(`Try the other ${left} again`, () => goOn(0)),
+        actionButton("Start again", () => startDrill(exercises, { leave, onChange })),
         leaveButton()));
     focusWithin("verdict", ".action");
   }
 
-  pose(0);
+  pose(progress.current);
 }

@@ -1,7 +1,7 @@
 // Lets the reader try a move on #board by click or drag, or by typing it in #typed.
 
 import { SQUARE, drawBoard } from "plydepth/board.js";
-import { actionButton, byId, control, fill } from "plydepth/dom.js";
+import { actionButton, byId, control, fill, focusWithin } from "plydepth/dom.js";
 import { typedOptions } from "plydepth/lines.js";
 
 /** @import { Scene } from "plydepth/board.js" */
@@ -34,9 +34,13 @@ export function showBoard(scene, options = [], onTry = () => {}, typeable = opti
   redraw();
 }
 
-/** On a phone the verdict is under the board, and both must be seen. */
+/** Scrolls to the board, unless it and the first words on it can be seen already. */
 export function bringIntoView() {
-  if (matchMedia("(max-width: 50rem)").matches) byId("viewer").scrollIntoView({ block: "start" });
+  const isSeen = [byId("board"), byId("heading"), byId("verdict").firstElementChild].every((element) => {
+    const box = element?.getBoundingClientRect();
+    return !box || (box.top >= -1 && box.bottom <= innerHeight);
+  });
+  if (!isSeen) byId("viewer").closest(".columns")?.scrollIntoView({ block: "start" });
 }
 
 /** Starts listening to the board and the text field. */
@@ -46,7 +50,8 @@ export function listenForMoves() {
   board.addEventListener("pointermove", drag);
   board.addEventListener("pointerup", drop);
   board.addEventListener("pointercancel", drop);
-  // A finger on a piece drags it, and elsewhere scrolls the page.
+  // A finger on a piece drags it, and elsewhere scrolls the page. A tap that moves must not also become a
+  // click, which would press whatever the move has brought under the finger.
   board.addEventListener("touchstart", (event) => attempt.from && event.preventDefault(), { passive: false });
   byId("typed").addEventListener("keydown", type);
 }
@@ -58,8 +63,8 @@ const targetOf = ({ uci }) => uci.slice(2, 4);
 const optionsFrom = (square) => attempt.options.filter(({ uci }) => uci.slice(0, 2) === square);
 
 function redraw() {
-  const movable = new Set(attempt.options.map(({ uci }) => uci.slice(0, 2)));
-  drawBoard(byId("board"), { ...attempt.scene, movable, chosen: attempt.from, targets: optionsFrom(attempt.from).map(targetOf) });
+  byId("board").classList.toggle("playable", attempt.options.length > 0);
+  drawBoard(byId("board"), { ...attempt.scene, chosen: attempt.from, targets: optionsFrom(attempt.from).map(targetOf) });
 }
 
 /**
@@ -68,20 +73,21 @@ function redraw() {
  */
 function offer(options) {
   if (options.length === 1) return attempt.onTry(options[0]);
-  const choices = options.map((option) => actionButton(option.san, () => attempt.onTry(option)));
+  // The options come best first, which would give the answer away.
+  const inOrder = options.toSorted((one, other) => one.uci.localeCompare(other.uci));
+  const choices = inOrder.map((option) => actionButton(option.san, () => attempt.onTry(option)));
   fill(byId("prompt"), options.length ? ["Which move? ", choices] : "That is no legal move here.");
+  focusWithin("prompt", "button");
 }
 
 /**
- * Moves the piece that is picked up to a square, and says whether it can go there.
+ * Returns the moves that take the piece that is picked up to a square.
  * @param {string} square
  */
-function tryTo(square) {
+function optionsTo(square) {
   const options = optionsFrom(attempt.from);
   const plain = options.filter((option) => targetOf(option) === square);
-  const fitting = plain.length ? plain : options.filter(({ castling }) => castling?.includes(square));
-  if (fitting.length) offer(fitting);
-  return fitting.length > 0;
+  return plain.length ? plain : options.filter(({ castling }) => castling?.includes(square));
 }
 
 /** @param {PointerEvent} event */
@@ -96,7 +102,8 @@ function pointOf({ clientX, clientY }) {
 /** @param {PointerEvent} event */
 function pickUp(event) {
   const { square } = pointOf(event);
-  if (event.button !== 0 || tryTo(square)) return;
+  // A press on a target moves only when it ends.
+  if (event.button !== 0 || optionsTo(square).length) return;
   attempt.from = optionsFrom(square).length ? square : null;
   redraw();
   attempt.dragged = byId("board").querySelector(`[data-square="${attempt.from}"]`);
@@ -114,11 +121,13 @@ function drag(event) {
 
 /** @param {PointerEvent} event */
 function drop(event) {
-  if (!attempt.dragged) return;
   const { square } = pointOf(event);
-  attempt.dragged = null;
-  redraw();
-  if (event.type === "pointerup" && square !== attempt.from) tryTo(square);
+  const options = event.type === "pointerup" && event.button === 0 && square !== attempt.from ? optionsTo(square) : [];
+  if (attempt.dragged) {
+    attempt.dragged = null;
+    redraw();
+  }
+  if (options.length) offer(options);
 }
 
 /** @param {KeyboardEvent} event */

@@ -77,15 +77,27 @@ export function numbered(fen, moves, skipped = 0) {
 }
 
 /**
- * Returns the options that typed text may mean, in SAN or UCI notation, with or without signs.
+ * Returns the options that typed text may mean: in SAN, long algebraic or UCI notation, with or without signs.
  * @param {string} text
  * @param {Option[]} options
  */
 export function typedOptions(text, options) {
   /** @param {string} move */
-  const bare = (move) => move.replace(/^\d+\.+/, "").replace(/[0o]/g, "O").replace(/[-x+#=!?\s]/g, "");
-  /** @param {(move: string) => string} fold */
-  const fitting = (fold) => options.filter(({ uci, san }) => [uci, san].some((name) => fold(bare(name)) === fold(bare(text))));
-  const exact = fitting((move) => move);
-  return exact.length ? exact : fitting((move) => move.toLowerCase());
+  const bare = (move) => move.trim().replace(/^\d+\.+/, "").replace(/e\.p\.$|[-–x:+#=!?()\s]/g, "").replace(/[0o]/g, "O");
+  const typed = bare(text);
+  if (typed.startsWith("O")) return options.filter(({ san }) => bare(san) === typed);
+  /** @param {RegExp} pattern */
+  const fitting = (pattern) => {
+    const [, letter, file = "", rank = "", target, promotion = ""] = pattern.exec(typed) ?? [];
+    if (!target) return [];
+    return options.filter(({ uci, san }) => {
+      const piece = /^[KQRBN]/.exec(san)?.[0] ?? (san.startsWith("O") ? "K" : "P");
+      const isPiece = letter ? piece === letter.toUpperCase() : piece === "P" || Boolean(file && rank);
+      return isPiece && uci.startsWith(file.toLowerCase()) && uci[1].startsWith(rank) &&
+        uci.slice(2).startsWith((target + promotion).toLowerCase());
+    });
+  };
+  // A small b is a file if that makes a move, and only otherwise a bishop.
+  const exact = fitting(/^([KQRBNP])?([a-h])?([1-8])?([a-h][1-8])([QRBNqrbn])?$/);
+  return exact.length ? exact : fitting(/^([KQRBNP])?([a-h])?([1-8])?([a-h][1-8])([QRBN])?$/i);
 }

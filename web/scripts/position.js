@@ -46,14 +46,15 @@ export function showPosition(game, { current, rows, line, tried }, follow) {
   const notes = usersNotes(game, current, buttons);
   const remarks = [position.practical, measures(position), times(position)].filter(Boolean);
 
-  const hadFocus = byId("verdict").contains(document.activeElement);
+  // A choice among moves takes the focus with it when it goes.
+  const hadFocus = byId("verdict").contains(document.activeElement) || (tried !== null && document.activeElement === document.body);
   fill(byId("verdict"),
     html("p", {}, tried ? ofTry(tried, position) : summary(position, rows)),
     tried ? html("p", { class: "line" }, buttons([], tried.moves, tried)) : lines,
     line && actionButton("Back to the game", () => follow([], 0, null)),
     notes.length > 0 && html("p", { class: "notes" }, notes),
     remarks.map((text) => html("p", { class: "quiet" }, text)));
-  if (hadFocus) focusWithin("verdict", "[aria-current], button");
+  if (hadFocus) focusWithin("verdict", line ? "[aria-current]" : "button");
 }
 
 /** @param {PositionView} position */

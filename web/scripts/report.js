@@ -1,10 +1,10 @@
 // Runs the review of games. The address keeps the game and the position, as #game/position.
 
 import { drawCourse, drawDepths } from "plydepth/charts.js";
-import { blocks, byId, control, fill } from "plydepth/dom.js";
+import { blocks, byId, control, fill, focusWithin } from "plydepth/dom.js";
 import { startDrill } from "plydepth/drill.js";
 import { bringIntoView, listenForMoves, showBoard } from "plydepth/input.js";
-import { placementAfter, readLine, readOption } from "plydepth/lines.js";
+import { isWhiteToMove, placementAfter, readLine, readOption } from "plydepth/lines.js";
 import { isGame, markCurrentMove, showGame, showIndex } from "plydepth/panels.js";
 import { showPosition } from "plydepth/position.js";
 import { showTable } from "plydepth/table.js";
@@ -63,34 +63,39 @@ const inView = (action) => (...given) => {
 function draw() {
   const { game, current, rows, line, tried, isDrill } = state;
   if (isIndexShown() || isDrill) return;
-  const played = game.positions[current]?.played ?? null;
+  const position = game.positions[current];
+  const played = position?.played ?? null;
   const isFocusInMoves = document.activeElement?.parentElement === byId("moves");
   showParts(true);
   drawScene();
   showPosition(game, state, inView(follow));
-  drawDepths(rows, played, tried);
-  showTable(rows, played, tried, tryMove);
+  const picked = { played, best: position?.best ?? null, tried };
+  drawDepths(rows, picked, !position || isWhiteToMove(position.fen));
+  showTable(rows, picked, inView(tryMove));
   if (isGame(game)) drawCourse({ game, current, goTo: inView(goTo) });
   markCurrentMove(current, isFocusInMoves);
+  const focused = document.activeElement;
   control("first").disabled = control("back").disabled = current === 0 && !line;
   control("forward").disabled = line ? line.plies === line.moves.length : current === lastPlace();
   control("last").disabled = current === lastPlace() && !line;
+  // A button that has just been disabled would drop the focus.
+  if (focused instanceof HTMLButtonElement && focused.disabled) focusWithin("viewer", "button:enabled");
 }
 
 function drawScene() {
   const { game, current, rows, line, isFlipped } = state;
   const position = game.positions[current];
+  const shapes = (current ? game.positions[current - 1].notes : game.preface)?.shapes;
   if (!position) {
-    if (game.end) showBoard({ ...game.end, isFlipped });
+    if (game.end) showBoard({ ...game.end, shapes, isFlipped });
   } else if (line) {
     const fen = placementAfter(position.fen, line.moves.slice(0, line.plies));
     const previous = line.moves[line.plies - 1].uci;
     // A typed move is always one from the game's position.
     showBoard({ fen, previous, arrows: [[line.moves[line.plies]?.uci, "best"]], isFlipped }, [], tryMove, rows);
   } else {
-    const { fen, previous, played, better, grade } = position;
-    const best = better ?? (grade === "sound" || grade === null ? rows[0]?.uci : null);
-    showBoard({ fen, previous, arrows: [[best, "best"], [played, "played"]], isFlipped }, rows, inView(tryMove));
+    const { fen, previous, played, best } = position;
+    showBoard({ fen, previous, arrows: [[best === played ? null : best, "best"], [played, "played"]], shapes, isFlipped }, rows, inView(tryMove));
   }
 }
 
@@ -100,7 +105,7 @@ function drawScene() {
  */
 function showParts(isShown) {
   byId("details").hidden = byId("retries").hidden = !isShown;
-  byId("course").hidden = byId("review").hidden = !isShown || !isGame(state.game);
+  byId("moves").hidden = byId("course").hidden = byId("review").hidden = !isShown || !isGame(state.game);
   for (const id of Object.keys(BUTTONS)) control(id).disabled = !isShown;
 }
 
@@ -114,7 +119,7 @@ function retry(errors) {
   });
   state.isDrill = true;
   showParts(false);
-  startDrill(exercises, ["Back to the game", inView(() => goTo(state.current))]);
+  startDrill(exercises, { leave: ["Back to the game", inView(() => goTo(state.current))] });
 }
 
 function followAddress() {
@@ -183,7 +188,7 @@ byId("rows").addEventListener("keydown", (event) => {
   if (!distance || !rows.length) return;
   event.preventDefault();
   const place = rows.findIndex((row) => row === tried) + distance;
-  tryMove(rows[Math.max(0, Math.min(place, rows.length - 1))]);
+  inView(tryMove)(rows[Math.max(0, Math.min(place, rows.length - 1))]);
 });
 
 addEventListener("hashchange", followAddress);
