@@ -158,6 +158,8 @@ fn a_solution_does_not_underpromote_for_nothing() {
     let game = "[FEN \"1n1r2k1/2P2ppp/2n5/8/8/8/5PPP/1R4K1 w - - 0 30\"] 30. h3 *";
     for depth in ["-d4", "-d6", "-d7"] {
         let rows = crate::command::csv_rows(&run_on(game, &["puzzles", "-", depth, "-fcsv"]).out);
-        assert!(rows[0]["best_san"].contains("=Q"), "{rows:?}");
+        let promotions = rows[0]["solution"].split(' ').filter_map(|step| step.chars().nth(4));
+        assert_eq!(promotions.collect::<String>(), "q", "{rows:?}");
+        assert_eq!(rows[0]["best_san"], "cxd8=Q+");
     }
 }

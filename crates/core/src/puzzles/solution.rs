@@ -1,5 +1,7 @@
 //! A solution in which every move of the solver's has a table of its own.
 
+use std::collections::HashSet;
+
 use plydepth_input::prelude::*;
 use shakmaty::{Move, Role};
 
@@ -40,7 +42,9 @@ pub fn playable(record: &Record) -> usize {
         Grade::of_error(best, value)
             .is_none_or(|grade| grade < Grade::Mistake && value.mate_in_moves().is_none())
     };
-    record.moves.iter().filter(is_playable).count()
+    // Promotions on one square are one idea.
+    let squares = |row: &MoveRecord| (row.chess_move.from(), row.chess_move.to());
+    record.moves.iter().filter(is_playable).map(squares).collect::<HashSet<_>>().len()
 }
 
 /// Puts the promotion to a queen first, if the best move promotes to less for no need. The two often
@@ -57,6 +61,16 @@ pub fn prefer_queen(record: &mut Record) {
         record.moves[..=place].rotate_right(1);
         record.best_line = record.moves[0].line();
     }
+}
+
+/// Makes a promotion one to a queen, if the new piece is captured at once.
+fn with_queen(mut reply: Move, next: Option<&Move>) -> Move {
+    if let Move::Normal { to, promotion: Some(role), .. } = &mut reply
+        && next.is_some_and(|next| next.to() == *to)
+    {
+        *role = Role::Queen;
+    }
+    reply
 }
 
 /// The solver's steps, and both sides' moves.
@@ -78,6 +92,7 @@ pub fn solve(pipeline: &mut Pipeline, first: Step) -> Result<Option<Solution>, E
         else {
             break;
         };
+        let reply = with_queen(reply, line.get(2));
         let so_far = [&moves[..], &[reply]].concat();
         let position = start.after(&so_far);
         let mut record = pipeline.analyse(&Task::of(position.clone()), None)?;
