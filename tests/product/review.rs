@@ -237,3 +237,12 @@ fn a_move_that_a_quiet_sacrifice_refutes_is_marked() {
         "{found:?}"
     );
 }
+
+#[test]
+fn a_pawn_that_falls_to_a_sacrifice_was_not_hanging() {
+    let text = said(&crate::command::read(OPERA), &["--plies=18"]);
+    assert!(
+        text.contains("9...b5?") && text.contains("10.Nxb5") && !text.contains("hangs"),
+        "{text}"
+    );
+}

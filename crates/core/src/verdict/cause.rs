@@ -124,8 +124,9 @@ fn allowed(position: &Position, played: &Contender, rival: &Contender) -> Option
 /// shows that it cannot be answered there.
 fn takes_at_once(start: &Position, line: &[Move], least: i32) -> bool {
     let is_unanswered = line.get(1).is_none_or(|reply| reply.to() != line[0].to());
-    wins_at_least(start.chess(), line[0], least)
-        || is_unanswered && 100 * taken_by(line[0]) >= least
+    // A sacrifice that is declined has not taken a hanging piece.
+    let needed = if is_unanswered && 100 * taken_by(line[0]) >= least { 0 } else { least };
+    wins_at_least(start.chess(), line[0], needed)
 }
 
 fn left_hanging(position: &Position, error: Move, capture: Move) -> Option<Cause> {
