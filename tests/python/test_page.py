@@ -178,6 +178,12 @@ class Pages:
         drawn = self.browser.find_elements(By.CSS_SELECTOR, ".arrow.drawn-G, .ring.drawn-R")
         self.assertEqual(len(drawn), 2)
 
+    def test_a_slower_mate_is_told_that_there_is_a_faster_one(self):
+        game = '[FEN "7k/8/6K1/8/8/8/8/1Q6 w - - 0 1"] 1. Qb7 *'
+        self.open(self.make("slower.html", game, "puzzles", "-d4"))
+        self.type("Qb7")
+        self.assertIn("there is a faster mate", self.find("#verdict").text)
+
     def test_homework_keeps_its_place_and_its_real_score(self):
         mates = ["6k1/5ppp/8/8/8/8/5PPP/R5K1", "6k1/5ppp/8/8/8/8/5PPP/1R4K1"]
         games = "\n\n".join(f'[White "Ann"][FEN "{fen} w - - 0 1"] 1. h3 *' for fen in mates)

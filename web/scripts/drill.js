@@ -101,6 +101,9 @@ export function startDrill(exercises, { leave, progress = freshProgress(exercise
    * @param {Option[]} options
    */
   function judge(option, options) {
+    if (!option.sound && option.value.endsWith(`for ${sideToMove(currentStep().fen)}`)) {
+      return pose(current, step, `${option.san} mates too, but there is a faster mate. Find it.`);
+    }
     if (!option.sound) {
       missed[current] = true;
       const reply = option.moves[1] ? ` The reply is ${option.moves[1].san}, and it` : " It";
