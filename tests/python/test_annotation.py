@@ -82,7 +82,7 @@ class Annotation(unittest.TestCase):
                 lost = chances(best) - chances(played)
                 mark = {4} if lost >= 15 else {2} if lost >= 10 else {6} if lost >= 5 else set()
                 self.assertEqual(node.nags & {2, 4, 6}, mark)
-            if best > played:
+            if node.nags & {2, 4, 6}:
                 self.assertIn(better, [other.move.uci() for other in node.parent.variations])
             seen |= node.nags
         self.assertLessEqual({3, 4, 6}, seen)

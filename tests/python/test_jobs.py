@@ -37,6 +37,8 @@ class Jobs(unittest.TestCase):
             for name, value in row.items():
                 if value is None or isinstance(value, str):
                     self.assertEqual(value or "", cells[name], name)
+                elif isinstance(value, list):
+                    self.assertEqual(value, cells[name].split(), name)
                 else:
                     self.assertEqual(value, json.loads(cells[name]), name)
 
