@@ -85,7 +85,7 @@ class Annotation(unittest.TestCase):
             if node.nags & {2, 4, 6}:
                 self.assertIn(better, [other.move.uci() for other in node.parent.variations])
             seen |= node.nags
-        self.assertLessEqual({3, 4, 6}, seen)
+        self.assertLessEqual({2, 3, 4}, seen)
 
     def test_annotating_again_replaces_the_notes(self):
         once = run(GAME, "analyze", "-d6", "-fpgn")
