@@ -17,8 +17,7 @@ pub fn lengths(line: &Line) -> impl Iterator<Item = Theme> {
 
 /// The king, if this move mates it.
 fn mated_king(line: &Line, ply: usize) -> Option<Placed> {
-    let board = line.after(ply);
-    Placed::on(board, board.king_of(!line.attacker)?).filter(|_| line.mates(ply))
+    Placed::king(line.after(ply), !line.attacker).filter(|_| line.mates(ply))
 }
 
 pub fn back_rank_mate(line: &Line, ply: usize) -> Option<Motif> {

@@ -13,12 +13,8 @@ fn pinner(board: &Board, piece: Placed, shielded: Placed) -> Option<Placed> {
     Placed::all(board, behind).find(|by| between(by.square, shielded.square).contains(piece.square))
 }
 
-fn king_of(board: &Board, piece: Placed) -> Option<Placed> {
-    Placed::on(board, board.king_of(piece.color)?)
-}
-
 pub fn pin_to_king(board: &Board, piece: Placed) -> Option<Placed> {
-    pinner(board, piece, king_of(board, piece)?)
+    pinner(board, piece, Placed::king(board, piece.color)?)
 }
 
 /// A pin counts if it keeps a piece from a capture that it would gain by, or from fleeing.
@@ -36,7 +32,7 @@ pub fn pin(line: &Line, ply: usize) -> Option<Motif> {
             || !pinned.is_defended(board)
                 && !by.attackers(board).contains(pinned.square)
                 && flights.any();
-        let targets = vec![pinned, king_of(board, pinned)?];
+        let targets = vec![pinned, Placed::king(board, pinned.color)?];
         (is_held_fast || pinned.targets(board).any(is_spared)).then_some(Motif {
             theme: Theme::Pin,
             ply,
@@ -92,7 +88,7 @@ pub fn discovered_attack(line: &Line, ply: usize) -> Option<Motif> {
     let checkers = line.positions[ply + 1].checkers();
     let of_check = || {
         let by = Placed::on(board, checkers.single_square().filter(|&from| from != mover.square)?)?;
-        Some((by, Placed::on(board, board.king_of(!by.color)?)?))
+        Some((by, Placed::king(board, !by.color)?))
     };
     let of_capture = || {
         let [opening, reply, capture] = line.three_from(ply)?;
@@ -109,6 +105,6 @@ pub fn discovered_attack(line: &Line, ply: usize) -> Option<Motif> {
 pub fn double_check(line: &Line, ply: usize) -> Option<Motif> {
     let board = line.after(ply);
     let by = line.mover(ply).filter(|_| line.positions[ply + 1].checkers().more_than_one())?;
-    let king = Placed::on(board, board.king_of(!by.color)?)?;
+    let king = Placed::king(board, !by.color)?;
     Some(Motif { theme: Theme::DoubleCheck, ply, by, targets: vec![king] })
 }

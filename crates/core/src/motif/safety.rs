@@ -32,6 +32,10 @@ impl Placed {
         board.piece_at(square).map(|piece| Self { role: piece.role, color: piece.color, square })
     }
 
+    pub(super) fn king(board: &Board, color: Color) -> Option<Self> {
+        Self::on(board, board.king_of(color)?)
+    }
+
     pub(super) fn all(board: &Board, squares: Bitboard) -> impl Iterator<Item = Self> {
         squares.into_iter().filter_map(|square| Self::on(board, square))
     }

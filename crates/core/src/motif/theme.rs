@@ -14,7 +14,6 @@ use serde::{Deserialize, Serialize};
     Deserialize,
     strum::Display,
     strum::EnumString,
-    strum::VariantArray,
     strum::VariantNames,
     strum::IntoStaticStr,
 )]

@@ -2,7 +2,7 @@
 
 use plydepth_input::prelude::*;
 use plydepth_input::{Annotation, Line};
-use shakmaty::{Color, Position as _};
+use shakmaty::Position as _;
 
 use crate::{Centipawns, Error, Game, Position, Record};
 use plydepth_core::record::{
@@ -11,6 +11,7 @@ use plydepth_core::record::{
 use plydepth_core::review::{
     BEST_LINE, END, GameReview, PositionReview, SIGNATURE, remove_our_notes,
 };
+use plydepth_core::verdict::for_white;
 
 const BEST_LINE_PLIES: usize = 8;
 
@@ -107,13 +108,13 @@ fn eval(record: &Record, position: &Position) -> Option<String> {
     let confirmed = record.confirmation.as_ref().map(|deeper| deeper.played.value);
     let value = confirmed
         .or(record.played_move().or(record.moves.first()).map(crate::MoveRecord::value))?;
-    let for_white = if position.chess().turn() == Color::White { value.0 } else { -value.0 };
+    let of_white = for_white(position.chess().turn(), value).0;
     let plies_left =
         Centipawns::MATE.0 - value.0.abs() - i32::from(record.context.played.is_some());
     Some(match value.mate_in_moves() {
         Some(_) if plies_left == 0 => return None,
-        Some(_) => format!("#{}", (plies_left + 1) / 2 * for_white.signum()),
-        None => format!("{:.2}", f64::from(for_white) / 100.0),
+        Some(_) => format!("#{}", (plies_left + 1) / 2 * of_white.signum()),
+        None => format!("{:.2}", f64::from(of_white) / 100.0),
     })
 }
 
