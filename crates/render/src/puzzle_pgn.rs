@@ -12,6 +12,7 @@ use plydepth_input::{Annotation, Glyph, Line};
 use shakmaty::Move;
 
 use crate::puzzle_text::{side, task, trap, value_of, why};
+use crate::text::theme_names;
 
 const MOST_VARIATIONS: usize = 8;
 
@@ -24,10 +25,7 @@ pub fn puzzle_pgn(puzzle: &Puzzle) -> String {
     tags.set("PuzzleKind", &puzzle.kind().to_string());
     let themes = puzzle.themes();
     if !themes.is_empty() {
-        tags.set(
-            "PuzzleThemes",
-            &themes.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
-        );
+        tags.set("PuzzleThemes", &theme_names(&themes));
     }
     tags.set("PuzzleHazard", &format!("{:.2}", puzzle.hazard));
     tags.set("PuzzleDifficulty", &format!("{:.2}", puzzle.difficulty));

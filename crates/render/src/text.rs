@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::json::json_line;
+use plydepth_core::motif::Theme;
 use plydepth_core::{Game, Tags};
 
 /// Text for people is at most so many columns wide.
@@ -22,6 +23,11 @@ pub fn game_json(game: &Game) -> String {
 /// A user's text without the characters that would command a terminal, or that XML forbids.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}")
+}
+
+/// Returns the names of the themes, with spaces between them.
+pub fn theme_names(themes: &[Theme]) -> String {
+    themes.iter().map(<&str>::from).collect::<Vec<_>>().join(" ")
 }
 
 /// Two decimals, and a dash for none.

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use plydepth_render::spreadsheet::spreadsheet_text;
+use plydepth_render::text::theme_names;
 use serde::{Serialize, Serializer};
 
 use crate::review::Theme;
@@ -79,8 +80,4 @@ pub fn csv_lines<'a>(
         csv.write_record(None::<&str>).expect("every row has the same columns");
     }
     String::from_utf8(csv.into_inner().expect(IN_MEMORY)).expect("the cells are text")
-}
-
-pub fn theme_names(themes: &[Theme]) -> String {
-    themes.iter().map(<&str>::from).collect::<Vec<_>>().join(" ")
 }
