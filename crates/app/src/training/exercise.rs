@@ -1,10 +1,10 @@
 //! Makes an exercise of an error, from the tables that its game already has.
 
-use plydepth_core::Centipawns;
-use plydepth_core::puzzles::Candidate;
-use plydepth_core::record::{Entry, MoveRecord, Record, placement};
+use plydepth_core::forecast::PlayerModel;
+use plydepth_core::puzzles::{Candidate, WORST_ANSWER};
+use plydepth_core::record::{Entry, MoveRecord, Pool, Record, placement};
 use plydepth_core::review::{GameReview, Summary};
-use plydepth_core::verdict::{Appraisal, Verdict, with_forecast};
+use plydepth_core::verdict::{Appraisal, USUAL_RATING, Verdict};
 use plydepth_core::view::ExerciseView;
 use plydepth_input::prelude::*;
 use shakmaty::Color;
@@ -14,8 +14,6 @@ use crate::pipelines::search_of;
 
 /// With more sound moves than this, nearly any move would do.
 const MOST_ANSWERS: usize = 4;
-/// An answer that leaves the game as lost as this teaches little.
-const WORST_ANSWER: Centipawns = Centipawns(-400);
 
 pub struct Exercise<'a> {
     /// The position in which the error was made.
@@ -55,16 +53,10 @@ impl<'a> Exercise<'a> {
     fn mistake(&self, place: usize) -> Mistake {
         let played = self.erred.played_move().map_or("", |row| &row.uci);
         // The solver is the player who erred, whichever side is to move.
+        let tags = &self.erred.context.tags;
+        let rating = tags.rating(self.erred.mover()).unwrap_or(USUAL_RATING);
         let mut posed = self.posed.clone();
-        posed.forecast = None;
-        for tag in ["WhiteElo", "BlackElo"] {
-            let rating = self.erred.context.tags.rating(self.erred.mover());
-            posed
-                .context
-                .tags
-                .set(tag, &rating.map(|rating| rating.to_string()).unwrap_or_default());
-        }
-        let posed = with_forecast(&posed);
+        PlayerModel::built_in(Pool::of(tags)).forecast(&mut posed, rating);
         let found: f64 = answers(&posed).filter_map(|row| row.chance).sum();
         Mistake {
             exercise: Id::of(&format!("{} {played}", placement(&self.erred.position))),

@@ -18,7 +18,7 @@ use crate::verdict::Appraisal;
 use crate::{Centipawns, Depth, Error};
 
 /// An error in a game that was already lost by so much teaches little.
-const WORST_ANSWER: Centipawns = Centipawns(-400);
+pub const WORST_ANSWER: Centipawns = Centipawns(-400);
 /// The confirming search is so much deeper than the first, unless its depth is given.
 const EXTRA_DEPTH: u32 = 4;
 

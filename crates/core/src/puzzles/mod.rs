@@ -12,7 +12,7 @@ mod step;
 mod step_features;
 
 pub use candidate::{Candidate, Kind};
-pub use confirmation::{Puzzle, Searches, Seen};
+pub use confirmation::{Puzzle, Searches, Seen, WORST_ANSWER};
 pub use features::features;
 pub use level::{is_near_level, pupil_side};
 pub use rating::Rater;

@@ -19,7 +19,7 @@ pub const FEW: [f64; 2] = [0.4, 0.08];
 /// A move that only loses more slowly earns no praise.
 const WORST_PRAISED: Centipawns = Centipawns(-200);
 /// Whom an unrated player is measured against.
-const USUAL_RATING: u16 = 1800;
+pub const USUAL_RATING: u16 = 1800;
 
 /// The move played, and the best of the others.
 pub struct Contest<'a> {

@@ -30,7 +30,7 @@ pub use appraisal::Appraisal;
 pub(crate) use cause::Cause;
 pub use confirmation::Confirmer;
 pub use contender::Contender;
-pub use contest::{Contest, with_forecast};
+pub use contest::{Contest, USUAL_RATING, with_forecast};
 pub use fault::{Fault, decisive_mate, depth_of_the_point, spoils_a_win};
 pub use grade::{Grade, Verdict};
 pub use material::{Gain, is_recapture, sacrificed, taken_by};
