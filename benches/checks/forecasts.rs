@@ -1,23 +1,26 @@
 //! Forecasts beside what people did, on saved analysis of held-out games.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use plydepth::{Forecast, Model, Monitor, Record, Settings, Source, Speed, analysis};
+use plydepth::{Depth, Forecast, Model, Monitor, Record, Settings, Source, Speed, analysis};
 use plydepth_benches::from_root;
+use plydepth_core::forecast::{Conditions, Forecasting};
+use plydepth_core::measures::measure_again;
 use plydepth_input::prelude::*;
+use plydepth_metrics::Parameters;
 use plydepth_metrics::choice::log_loss;
 use plydepth_metrics::mistakes::{BLUNDER, INACCURACY, MISTAKE};
 use plydepth_metrics::scoring::{
     PairedRanks, Ranking, Trial, bootstrap_clusters, clusters, ratio, weighted_mean,
 };
 use plydepth_metrics::statistics::Estimate;
+use rayon::prelude::*;
 use shakmaty::Color;
 
 use crate::reliability::{self, Panel};
 
-const BAND: u16 = 200;
 const FEWEST_MOVES: usize = 300;
 
 #[derive(clap::Args)]
@@ -31,6 +34,12 @@ pub struct Arguments {
     /// Leave out the moves of this player
     #[arg(long)]
     without: Option<String>,
+    /// The ratings at which the bands start
+    #[arg(long, value_delimiter = ',', default_value = "300,900,1400,1800,2200")]
+    bands: Vec<u16>,
+    /// Use only the start of deeper tables
+    #[arg(long)]
+    cut_to_depth: Option<Depth>,
     /// Draw mistakes made against mistakes foreseen, as SVG
     #[arg(long, value_parser = from_root)]
     plot: Option<PathBuf>,
@@ -44,6 +53,8 @@ pub struct Case {
     pub lost: Option<f64>,
     chance: f64,
     is_matched: bool,
+    /// The points that the table says were to be expected to be lost, and were lost.
+    by_table: [f64; 2],
     /// Hazard, steady difficulty and the paper's difficulty.
     measures: [f64; 3],
     seconds: Option<f64>,
@@ -55,7 +66,8 @@ impl Case {
     fn of(record: Record, without: Option<&str>) -> Option<Self> {
         let mover = Color::from_white(record.fen().contains(" w "));
         let tags = &record.context.tags;
-        let chance = record.played_move()?.chance?;
+        let chance = record.played_move().filter(|_| record.moves.len() > 1)?.chance?;
+        let foreseen = record.moves.iter().filter_map(|row| Some(row.chance? * row.points_lost));
         let score =
             |winner: Option<Color>| winner.map_or(50.0, |side| 100.0 * f64::from(side == mover));
         (tags.is_held_out() && (without.is_none() || tags.player(mover) != without)).then_some(
@@ -68,6 +80,7 @@ impl Case {
                 chance,
                 is_matched: record.moves.iter().filter(|row| row.chance >= Some(chance)).count()
                     == 1,
+                by_table: [foreseen.sum(), record.played_move()?.points_lost],
                 measures: [record.hazard?, record.steady_difficulty?, record.measures?.difficulty],
                 seconds: record.context.thinking_time,
                 score: tags.result().map(|result| score(result.winner())),
@@ -77,24 +90,41 @@ impl Case {
     }
 }
 
+fn read(file: &Path, arguments: &Arguments, forecasting: &Forecasting) -> Result<Vec<Case>> {
+    let mut records = Vec::new();
+    analysis::analyze(
+        &Source::open([file])?,
+        &Settings::default(),
+        &Monitor::default(),
+        |entry| {
+            records.push(entry.record);
+            Ok(())
+        },
+    )?;
+    let case = |mut record: Record| {
+        measure_again(&mut record, &Parameters::default(), arguments.cut_to_depth).ok()?;
+        forecasting.apply(&mut record, &Conditions::default());
+        Case::of(record, arguments.without.as_deref())
+    };
+    Ok(records.into_par_iter().filter_map(case).collect())
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
     let model = arguments.model.as_ref().map(Model::open).transpose()?;
-    let settings = Settings::default().forecast_own_rating(model);
+    let forecasting = Forecasting { model: model.as_deref().cloned(), rating: None };
     let mut cases = Vec::new();
     for file in &arguments.files {
-        analysis::analyze(&Source::open([file])?, &settings, &Monitor::default(), |entry| {
-            cases.extend(Case::of(entry.record, arguments.without.as_deref()));
-            Ok(())
-        })?;
+        cases.extend(read(file, arguments, &forecasting)?);
     }
     ensure!(!cases.is_empty(), "there is no rated move of a held-out game");
     let mut groups = BTreeMap::<(String, Option<Speed>, Option<u16>), Vec<&Case>>::new();
     for case in &cases {
         let Forecast { pool, speed, rating, .. } = case.forecast;
-        for (speed, band) in [(None, None), (speed, None), (speed, Some(rating / BAND * BAND))] {
+        let band = arguments.bands.iter().copied().filter(|&start| start <= rating).max();
+        for (speed, band) in [(None, None), (None, band), (speed, None)] {
             let key = (pool.unwrap_or_default().to_string(), speed, band);
             let members = groups.entry(key).or_default();
-            // A model of format 1 has no speeds, so two of the keys are one.
+            // A move may have no band, or no speed, and then two of the keys are one.
             if !members.last().is_some_and(|&last| std::ptr::eq(last, case)) {
                 members.push(case);
             }
@@ -105,8 +135,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for ((pool, speed, band), members) in &groups {
         let is_one_speed = members.iter().all(|case| case.forecast.speed == *speed);
         let speed = speed.map_or("all speeds".to_owned(), |speed| speed.to_string());
-        let name =
-            band.map_or(speed.clone(), |low| format!("{speed}, {low} to {}", low + BAND - 1));
+        let name = band.map_or(speed, |start| format!("from {start}"));
         println!("{pool}, {name}");
         of_choices(members);
         of_mistakes(members);
@@ -147,9 +176,12 @@ fn mean(
 fn of_choices(cases: &[&Case]) {
     let (_, games) = games(cases);
     let losses: Vec<f64> = cases.iter().map(|case| log_loss(case.chance)).collect();
-    show(cases, &["matched", "log-loss"], |weights| {
+    show(cases, &["matched", "log-loss", "loss foreseen over made"], |weights| {
         let log_loss = weighted_mean(games.iter().copied().zip(losses.iter().copied()), weights);
-        vec![mean(cases, &games, weights, |case| case.is_matched.into()), log_loss]
+        let [foreseen, made] =
+            [0, 1].map(|part| mean(cases, &games, weights, |case| case.by_table[part]));
+        let loss = foreseen.zip(made).and_then(|(foreseen, made)| ratio(foreseen, made));
+        vec![mean(cases, &games, weights, |case| case.is_matched.into()), log_loss, loss]
     });
 }
 

@@ -7,7 +7,6 @@ mod forecasts;
 mod marks;
 mod praise;
 mod reliability;
-mod scale;
 mod sparring;
 mod streaming;
 mod tactics;
@@ -30,8 +29,6 @@ enum Check {
     Streaming(streaming::Arguments),
     /// Forecasts of moves, mistakes, times and results beside what people did
     Forecasts(forecasts::Arguments),
-    /// The line from chess.com's ratings to those of the online model
-    Scale(scale::Arguments),
     /// The sparring partner's errors beside those of people, in the same positions
     Sparring(sparring::Arguments),
     /// Our ? and ?? beside what the peer finds
@@ -61,7 +58,6 @@ fn main() -> Result<()> {
         Some(Check::Calibration(arguments)) => calibration::run(&arguments)?,
         Some(Check::Streaming(arguments)) => streaming::run(&arguments)?,
         Some(Check::Forecasts(arguments)) => forecasts::run(&arguments)?,
-        Some(Check::Scale(arguments)) => scale::run(&arguments)?,
         Some(Check::Sparring(arguments)) => sparring::run(&arguments)?,
         Some(Check::Marks(arguments)) => marks::run(&arguments)?,
         Some(Check::Praise(arguments)) => praise::agreement(&arguments)?,

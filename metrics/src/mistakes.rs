@@ -18,7 +18,7 @@ const SHARPNESS: f64 = 4.0;
 /// A deeper engine may differ from a table by about so many points.
 const DOUBT: f64 = 4.0;
 /// The higher this power, the more such an engine agrees with the table on a loss's size.
-const AGREEMENT: f64 = 5.0;
+const AGREEMENT: f64 = 6.0;
 
 /// Returns the winning chances, from 0 to 100, of a value in centipawns.
 pub fn winning_chances(value: f64) -> f64 {

@@ -179,6 +179,6 @@ let chances = vec![1.0 / rows.len() as f64; rows.len()];
 fn doubt_is_greatest_at_the_threshold_and_absent_where_nothing_can_be_lost() {
     let taking_the_second = |lost| chance_of_losing(10.0, &[0.0, 1.0], &[0.0, lost]);
     assert!((taking_the_second(10.0) - 0.5).abs() < 1e-12);
-    assert!((taking_the_second(24.0) - 32.0 / 33.0).abs() < 1e-12);
+    assert!((taking_the_second(24.0) - 64.0 / 65.0).abs() < 1e-12);
     assert!(taking_the_second(0.0) < f64::MIN_POSITIVE);
 }

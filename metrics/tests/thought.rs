@@ -31,8 +31,12 @@ fn simulate(count: usize, seed: u64) -> Vec<(Decision, f64, usize)> {
             lot < 0.0
         });
         let conditions = if is_hurried { HURRIED } else { AT_EASE };
-        let decision =
-            Decision::new(&rows, DEPTHS, |option| Appeal::new(appeals[option], 0.0), &conditions);
+        let decision = Decision::new(
+            &rows,
+            DEPTHS,
+            |option| Appeal::through(|_| appeals[option]),
+            &conditions,
+        );
         (decision, rating, choice.unwrap_or(0))
     };
     (0..count).map(response).collect()
@@ -109,4 +113,18 @@ fn a_model_comes_back_from_its_json_and_a_fit_can_be_cancelled() {
         ThoughtModel::fit(&[(&shown[0].0, 1500.0, 0)], Evidence::Everything, &|| true),
         None
     );
+}
+
+#[test]
+fn a_deeper_table_is_read_from_its_first_column_to_its_last() {
+    let model = fit(&simulate(300, 1), Evidence::Everything);
+    let chances = |second_row: Vec<f64>| {
+        let rows = [vec![0.0; second_row.len()], second_row];
+        let decision = Decision::new(&rows, DEPTHS, |_| Appeal::default(), &AT_EASE);
+        (&model, decision).chances(1900.0, None)
+    };
+    let deep: Vec<f64> = (1..=11).map(|depth| -20.0 * f64::from(depth)).collect();
+    let every_second = deep.iter().copied().step_by(2).collect();
+    assert_eq!(chances(deep.clone()), chances(every_second));
+    assert_ne!(chances(deep.clone()), chances(deep[..DEPTHS].to_vec()));
 }

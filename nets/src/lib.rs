@@ -13,5 +13,7 @@ pub static INTUITION: &[u8] = include_bytes!("../intuition.bin");
 pub const OVER_THE_BOARD_MODEL: &str = include_str!("../over-the-board.json");
 /// The model of players with online ratings.
 pub const ONLINE_MODEL: &str = include_str!("../online.json");
+/// The model of players with the ratings of chess.com.
+pub const CHESS_COM_MODEL: &str = include_str!("../chess-com.json");
 /// The regression that rates puzzles.
 pub const PUZZLE_RATING: &str = include_str!("../puzzle-rating.json");

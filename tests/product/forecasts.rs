@@ -30,7 +30,7 @@ fn the_chances_of_errors_are_those_of_the_moves_and_fall_with_the_rating() {
         let [of_weak, of_strong] =
             [&weak, &strong].map(|record| number(&record["forecast"][format!("chance_of_{name}")]));
         let rows = weak["moves"].as_array().unwrap().iter();
-        let weight = |lost: f64| 1.0 / (1.0 + ((least + 4.0) / (lost + 4.0)).powi(5));
+        let weight = |lost: f64| 1.0 / (1.0 + ((least + 4.0) / (lost + 4.0)).powi(6));
         let sum: f64 =
             rows.map(|row| number(&row["chance"]) * weight(number(&row["points_lost"]))).sum();
         assert!(

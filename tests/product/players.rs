@@ -20,7 +20,11 @@ fn position(fen: &str, flags: &[&str]) -> Value {
 
 #[test]
 fn the_embedded_models_suit_the_defaults_and_add_up() {
-    for (pool, ratings) in [("over-the-board", ["1700", "2700"]), ("online", ["1300", "1900"])] {
+    for (pool, ratings) in [
+        ("over-the-board", ["1700", "2700"]),
+        ("online", ["900", "1900"]),
+        ("chess.com", ["300", "1500"]),
+    ] {
         let [weak, strong] =
             ratings.map(|rating| position(BAIT, &["--rating", rating, "--pool", pool]));
         let moves = weak["moves"].as_array().unwrap();
@@ -40,19 +44,27 @@ fn the_embedded_models_suit_the_defaults_and_add_up() {
         text.contains("Players rated 2000 (over-the-board, classical) find the best move"),
         "{text}"
     );
+    let text = run(&["position", BAIT, "--rating=400", "--pool=chess.com"]).clean();
+    let curve = text.lines().find(|line| line.starts_with("rating ")).unwrap();
+    assert!(curve.len() <= 100 && curve.contains(" 400 ") && curve.contains(" 3000 "), "{curve}");
 }
 
 #[test]
 fn a_model_warns_of_other_tables_and_ratings() {
     run(&["position", "startpos", "-d4", "--rating=900"])
         .complains(0, &["fitted with", "depth 10", "depth 4", "not to 900"]);
+    run(&["position", "startpos", "--rating=1900", "-d8"]).clean();
+    run(&["position", "startpos", "--rating=1900", "-d11"]).clean();
+    run(&["position", "startpos", "--rating=1900", "-d7"]).complains(0, &["depth 7"]);
+    run(&["position", "startpos", "--rating=1900", "--net=tests/formats/network-2.nnue"])
+        .complains(0, &["fitted with"]);
     run(&["position", "startpos", "--pool=online"]).complains(2, &["--rating"]);
     run(&["position", "startpos", "--rating=2000", "--model", OPERA])
         .complains(1, &[OPERA, "not a whole model"]);
     let folder = tempfile::tempdir().unwrap();
     let model = fs::read_to_string(Path::new(ROOT).join("tests/formats/model-1.json")).unwrap();
     let changes = [
-        ("_version\": 1", "_version\": 3", "newer"),
+        ("_version\": 1", "_version\": 4", "newer"),
         ("\"depths\": 12", "\"depths\": 0", "out of range"),
         ("castling", "cat", "\"cat\""),
     ];
@@ -174,6 +186,13 @@ fn a_fit_goes_on_from_a_prior_of_the_same_pool() {
     let moved: Value = serde_json::from_str(&read(&second)).unwrap();
     assert!(moved["choices"].as_u64() < Some(200) && moved["choice"]["depths"] == 2, "{moved}");
     run(&["position", "startpos", "-d2", "--rating=2500", "--model", &second]).clean();
+
+    // An embedded model is one pool's view of a shared model, and so is what goes on from it.
+    let embedded = "nets/over-the-board.json";
+    assert_eq!(with(&game, "-d2", embedded).code, 0);
+    let [old, new] =
+        [embedded, &second].map(|file| serde_json::from_str::<Value>(&read(file)).unwrap());
+    assert!(new["format_version"] == 3 && new["scales"] == old["scales"], "{new}");
 }
 
 /// Option b looks best until the depth that is the item's number modulo 4. Person p thinks to depth p modulo 4.

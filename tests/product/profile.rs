@@ -123,7 +123,7 @@ fn each_mistake_is_of_the_kind_that_a_player_would_name() {
 fn a_trap_that_two_orders_of_moves_reach_is_told_once() {
     let game = |rival: usize| {
         let middle = ["Nf6 3. Nc3 Nc6", "Nc6 3. Nc3 Nf6"][rival % 2];
-        let tags = format!("[White \"Anna Muller\"][Black \"{rival}\"][WhiteElo \"1300\"]");
+        let tags = format!("[White \"Anna Muller\"][Black \"{rival}\"][WhiteElo \"1100\"]");
         format!("{tags} 1. e4 e5 2. Bc4 {middle} 4. Nf3 1-0\n")
     };
     let found = profile(&(0..6).map(game).collect::<String>(), &[]);

@@ -66,6 +66,7 @@ fn analysis_names_it_and_is_the_same_at_any_thread_count() {
     assert_eq!(records, with_threads("--threads=1"));
     assert_eq!(records[0]["net"], "1a298aa575a0");
     assert_eq!(records[30]["best"], "b3b8");
+    run(&["position", "startpos", "--rating=1800", "--net", NETWORK]).clean();
 }
 
 #[test]

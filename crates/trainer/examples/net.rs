@@ -16,7 +16,7 @@ use plydepth_metrics::regression::Regression;
 use plydepth_trainer::distillation::{self, Distillation, Recipe};
 use plydepth_trainer::games::SplitGames;
 use plydepth_trainer::puzzle_rating::Examples;
-use plydepth_trainer::{Error, intuition, policy, write_file};
+use plydepth_trainer::{Error, intuition, players, policy, write_file};
 
 const BATCHES_PER_CHECKPOINT: usize = 2500;
 const SHARDS_FOR_PACKING: usize = 1000;
@@ -38,8 +38,26 @@ enum Command {
     Policy(Imitate),
     /// Train the network of intuition on rated games; goes on from its checkpoint if there is one
     Intuition(Intuit),
+    /// Search games and fit the models of players, on all cores; goes on from the tables that it has saved
+    Players(FitPlayers),
     /// Fit the rating of puzzles to lichess's, on all cores
     Puzzles(RatePuzzles),
+}
+
+#[derive(Args)]
+struct FitPlayers {
+    /// The PGN files that intuition was trained on
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// How many moves to take from each band of ratings in each file
+    #[arg(long, default_value_t = 1500)]
+    moves: usize,
+    /// The folder that keeps the tables
+    #[arg(long, default_value = "target/tables")]
+    tables: PathBuf,
+    /// The folder to write the models to
+    #[arg(short, long)]
+    output: PathBuf,
 }
 
 #[derive(Args)]
@@ -248,6 +266,22 @@ fn intuit(args: &Intuit) -> Result<()> {
     Ok(())
 }
 
+fn fit_players(args: &FitPlayers) -> Result<()> {
+    let mut sample = players::Sample::default();
+    for games in &args.games {
+        for file in players::tables::search(games, args.moves, &Settings::default(), &args.tables)?
+        {
+            sample.read(&file)?;
+            eprintln!("{} is done", file.display());
+        }
+    }
+    for model in sample.fit()? {
+        let name = model.pool().to_string().replace('.', "-");
+        write_file(&args.output.join(name + ".json"), model.to_json().as_bytes())?;
+    }
+    Ok(())
+}
+
 fn rate_puzzles(args: &RatePuzzles) -> Result<()> {
     let mut selection = Selection::default();
     let mut examples = Examples::default();
@@ -275,6 +309,7 @@ fn main() -> Result<()> {
         Command::Unpack(args) => unpack(&args),
         Command::Policy(args) => imitate(&args),
         Command::Intuition(args) => intuit(&args),
+        Command::Players(args) => fit_players(&args),
         Command::Puzzles(args) => rate_puzzles(&args),
     }
 }

@@ -14,6 +14,7 @@ pub mod games;
 pub mod imitation;
 pub mod intuition;
 pub mod key;
+pub mod players;
 pub mod policy;
 pub mod puzzle_rating;
 pub mod quality;

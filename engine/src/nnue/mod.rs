@@ -16,7 +16,7 @@ mod weights;
 
 pub use accumulators::sum_rows;
 pub use evaluator::Evaluator;
-pub use format::{NetworkError, RowBits};
+pub use format::{NetworkError, RowBits, STOCKFISH_NETWORK_FILE};
 pub use kernel::ACTIVATION_ONE;
 pub use network::Network;
 pub use response::OutputSlopes;

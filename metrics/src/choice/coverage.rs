@@ -6,6 +6,8 @@ use plydepth_optimise::softmax;
 
 /// A model reaches this part of its range of ratings beyond either end.
 const REACH: f64 = 0.25;
+/// No model reaches beyond the ratings that people have, unless it was fitted to such.
+const REAL_RATINGS: [f64; 2] = [100.0, 3400.0];
 /// This share of the responses at either end is outside the stated range of ratings.
 const OUTLIERS: f64 = 0.005;
 /// A curve has about so many points.
@@ -47,6 +49,12 @@ impl Coverage {
         Some(Self { ratings: [*ratings.get(tail)?, ratings[ratings.len() - 1 - tail]], depths })
     }
 
+    /// Returns the coverage of the same depths over another range of ratings.
+    #[must_use]
+    pub fn with_ratings(self, ratings: [f64; 2]) -> Self {
+        Self { ratings, ..self }
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         self.ratings.iter().all(|rating| rating.abs() < 1e9)
             && self.ratings[0] <= self.ratings[1]
@@ -56,7 +64,9 @@ impl Coverage {
     /// Ratings beyond these count as these.
     pub fn reach(&self) -> [f64; 2] {
         let [low, high] = self.ratings;
-        [low - REACH * (high - low), high + REACH * (high - low)]
+        let [least, most] = REAL_RATINGS;
+        let beyond = REACH * (high - low);
+        [(low - beyond).max(low.min(least)), (high + beyond).min(high.max(most))]
     }
 
     /// Maps the range of ratings to −1 to 1, and goes on to the model's reach.

@@ -1,5 +1,5 @@
-use super::Standing;
 use super::item::{Alternative, Item};
+use super::{RatingScale, Standing};
 use crate::Parameters;
 use plydepth_optimise::softmax;
 
@@ -8,22 +8,29 @@ pub(super) const LOSS_STEPS: f32 = 60.0;
 /// How many things an option may be at a glance.
 pub const TRAITS: usize = 6;
 
-/// An option's log-odds before any thought, as a straight line in the rating.
+/// An option's log-odds before any thought, as a parabola in the rating.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Appeal {
-    at_zero: f32,
+    middle: f32,
     rise: f32,
+    bend: f32,
 }
 
 impl Appeal {
-    /// Returns the line with this value at a rating of 0, and this rise for each point.
-    pub fn new(at_zero: f32, rise: f32) -> Self {
-        Self { at_zero, rise }
+    const MIDDLE_RATING: f32 = 1500.0;
+    const RATING_STEP: f32 = 1000.0;
+
+    /// Returns the parabola that agrees with `log_odds` at the ratings 500, 1500 and 2500.
+    pub fn through(log_odds: impl Fn(f32) -> f32) -> Self {
+        let [low, middle, high] =
+            [-1.0, 0.0, 1.0].map(|step| log_odds(Self::MIDDLE_RATING + step * Self::RATING_STEP));
+        Self { middle, rise: (high - low) / 2.0, bend: high.midpoint(low) - middle }
     }
 
     /// Returns the log-odds at a rating.
     pub fn at(self, rating: f64) -> f64 {
-        f64::from(self.at_zero) + f64::from(self.rise) * rating
+        let steps = (rating - f64::from(Self::MIDDLE_RATING)) / f64::from(Self::RATING_STEP);
+        f64::from(self.middle) + steps * (f64::from(self.rise) + steps * f64::from(self.bend))
     }
 }
 
@@ -33,10 +40,12 @@ pub struct Decision {
     pub(super) options: Box<[OptionTerms]>,
     /// ln(1 + δ/0.1) at each of the model's depths, one option after another.
     pub(super) columns: Box<[u8]>,
-    /// The best value at the model's last depth, scaled as losses are.
+    /// The best value at the last depth, scaled as losses are.
     pub(super) value: f32,
     pub(super) phase: f32,
     pub(super) conditions: Box<[f32]>,
+    /// This turns the person's rating into the model's. Appeals take the rating as it is.
+    pub scale: RatingScale,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,15 +59,17 @@ pub(super) struct OptionTerms {
 }
 
 impl Decision {
-    /// `rows` and `depths` are as for [`Item::new`]. `conditions` are what else sets how deeply and how
-    /// carefully people think, such as their time; each is of about the size of 1.
+    /// `rows` have equally many values, one at least. The model sees `depths` of them, evenly spread from the
+    /// first to the last; if they are fewer, the last stands for the rest. `conditions` are what else sets how
+    /// deeply and how carefully people think, such as their time; each is of about the size of 1.
     pub fn new(
         rows: &[Vec<f64>],
         depths: usize,
         appeal: impl Fn(usize) -> Appeal,
         conditions: &[f32],
     ) -> Self {
-        let Item { options } = Item::new(rows, depths, |_| Vec::new());
+        let all_depths = rows.first().map_or(0, Vec::len).max(depths);
+        let Item { options } = Item::new(rows, all_depths, |_| Vec::new());
         let entry = |(place, option): (usize, &Alternative)| OptionTerms {
             appeal: appeal(place),
             loss: option.loss as f32,
@@ -66,15 +77,21 @@ impl Decision {
             traits: 0,
         };
         let step = |&loss: &f64| (loss as f32 * LOSS_STEPS).round() as u8;
-        let last = rows.iter().filter_map(|row| row.get(depths - 1).or(row.last()).copied());
+        let last = rows.iter().filter_map(|row| row.last().copied());
         let mut columns = Vec::with_capacity(options.len() * depths);
-        columns.extend(options.iter().flat_map(|option| &option.log_scaled).map(step));
+        // People avoid some of the errors that only a deeper table shows, so its later columns must count.
+        let stride = (all_depths - 1) as f64 / (depths - 1).max(1) as f64;
+        for option in &options {
+            let seen = |depth: usize| &option.log_scaled[(depth as f64 * stride).round() as usize];
+            columns.extend((0..depths).map(seen).map(step));
+        }
         Self {
             options: options.iter().enumerate().map(entry).collect(),
             columns: columns.into(),
             value: Parameters::default().scaled(last.fold(f64::MIN, f64::max)) as f32,
             phase: 0.0,
             conditions: conditions.into(),
+            scale: RatingScale::default(),
         }
     }
 

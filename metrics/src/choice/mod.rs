@@ -11,6 +11,7 @@ mod item;
 mod model;
 mod person;
 mod reading;
+mod scale;
 mod thought;
 
 pub use baseline::Baseline;
@@ -21,6 +22,7 @@ pub use forecast::ChoiceForecast;
 pub use item::{Item, Response};
 pub use model::{ByRating, ChoiceModel};
 pub use person::{Person, RatingLosses, RatingPrior};
+pub use scale::RatingScale;
 pub use thought::ThoughtModel;
 
 /// Chances are held above this, so that one response cannot dominate a mean log-loss.

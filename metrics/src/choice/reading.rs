@@ -56,8 +56,8 @@ impl<'a> Reading<'a> {
         rating: f64,
         tilt: Option<f64>,
     ) -> Self {
-        let [least, most] = coverage.reach();
-        let terms = terms(coverage.level(rating), &decision.conditions);
+        let [least, most] = coverage.reach().map(|limit| decision.scale.undo(limit));
+        let terms = terms(coverage.level(decision.scale.apply(rating)), &decision.conditions);
         let [usual_tilt, care] = lines(weights, &terms);
         let tilt = tilt.unwrap_or(usual_tilt);
         let natural = match (evidence, decision.options.len()) {

@@ -34,7 +34,10 @@ impl ThoughtModel {
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<Self> {
         let depths = responses.first()?.0.depths();
-        let coverage = Coverage::of(responses.iter().map(|&(_, rating, _)| rating), depths)?;
+        let coverage = Coverage::of(
+            responses.iter().map(|&(decision, rating, _)| decision.scale.apply(rating)),
+            depths,
+        )?;
         Self::fit_within((coverage, evidence), responses, None, is_cancelled)
     }
 
@@ -84,11 +87,6 @@ impl ThoughtModel {
         Some(Self { coverage, evidence, weights })
     }
 
-    /// Returns the same model for ratings on another scale, on which its least and greatest are these.
-    pub fn with_ratings(self, ratings: [f64; 2]) -> Self {
-        Self { coverage: Coverage { ratings, ..self.coverage }, ..self }
-    }
-
     /// Returns the range of ratings and the depths that it was fitted on.
     pub fn coverage(&self) -> Coverage {
         self.coverage
@@ -99,7 +97,7 @@ impl ThoughtModel {
         self.coverage.is_sound() && self.weights.is_sound(1 + 2 * (2 + conditions), INPUTS)
     }
 
-    /// Returns the mean depth of what people of this rating see.
+    /// Returns the mean depth of what people see, at a rating on the model's own scale.
     pub fn depth_of_thinking(&self, rating: f64, conditions: &[f32]) -> f64 {
         let [tilt, _] = lines(&self.weights, &terms(self.coverage.level(rating), conditions));
         self.coverage.mean_depth(tilt)

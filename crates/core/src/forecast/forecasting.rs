@@ -37,8 +37,7 @@ impl PlayerModel {
                 pressure,
             });
         };
-        let moment =
-            Moment::of(record, self.pool(), &Conditions::default(), self.coverage().depths)?;
+        let moment = thought.moment(record, self.pool(), &Conditions::default())?;
         let [least, most] = self.coverage().reach();
         let chances = (&thought.choice, &moment.decision).chances(rating.into(), None);
         let within_reach = f64::from(rating).clamp(least, most);
@@ -61,7 +60,7 @@ impl PlayerModel {
         conditions: &Conditions,
     ) -> Option<(&ThoughtModel, Decision)> {
         let thought = self.formula().thought()?;
-        let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths)?;
+        let moment = thought.moment(record, self.pool(), conditions)?;
         Some((&thought.choice, moment.decision))
     }
 
@@ -74,7 +73,7 @@ impl PlayerModel {
     pub fn forecast_under(&self, record: &mut Record, rating: u16, conditions: &Conditions) {
         let name = |option: usize| record.moves[option].uci.clone();
         let found = if let Some(thought) = self.formula().thought() {
-            let moment = Moment::of(record, self.pool(), conditions, self.coverage().depths);
+            let moment = thought.moment(record, self.pool(), conditions);
             let opponent = conditions.opponent_rating.unwrap_or(rating);
             moment.map(|moment| self.forecast_moment(thought, &moment, [rating, opponent], name))
         } else {
@@ -105,9 +104,10 @@ impl PlayerModel {
             speed,
             extrapolated: self.caveat_at(rating, speed).is_some(),
             difficulty_rating: even_chance(&plain.curve).or(plain.difficulty_rating),
-            depth_of_thinking: Some(
-                thought.choice.depth_of_thinking(within_reach, moment.decision.conditions()),
-            ),
+            depth_of_thinking: Some(thought.choice.depth_of_thinking(
+                moment.decision.scale.apply(within_reach),
+                moment.decision.conditions(),
+            )),
             expected_thinking_time: thought
                 .thinking_time
                 .as_ref()

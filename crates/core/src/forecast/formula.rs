@@ -46,7 +46,7 @@ impl ModelKind {
     pub fn coverage(&self) -> Coverage {
         match self {
             Self::DepthMixture(mixture) => mixture.choice.coverage(),
-            Self::Thought(thought) => thought.choice.coverage(),
+            Self::Thought(thought) => thought.coverage(),
         }
     }
 

@@ -1,10 +1,11 @@
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use plydepth_metrics::choice::Coverage;
 
 use super::formula::{ModelKind, Origin};
 use super::intuition::INTUITION_CHECKSUM;
 use super::model_format;
+use super::suitability::are_alike;
 use crate::Speed;
 use crate::record::{Pool, Record};
 
@@ -31,19 +32,13 @@ impl PartialEq for PlayerModel {
 impl PlayerModel {
     /// Returns the model that comes with plydepth, which is fitted to its default settings.
     pub fn built_in(pool: Pool) -> &'static Self {
-        static ALL: LazyLock<[PlayerModel; 3]> = LazyLock::new(|| {
-            let texts = [plydepth_nets::OVER_THE_BOARD_MODEL, plydepth_nets::ONLINE_MODEL];
-            let [over_the_board, online] =
-                texts.map(|text| PlayerModel::parse(text).expect("the embedded models are whole"));
-            let thought = online.formula().thought().expect("the embedded models are of thought");
-            let origin = Origin { pool: Some(Pool::ChessCom), ..online.origin().clone() };
-            let chess_com = PlayerModel::new(
-                origin,
-                ModelKind::Thought(thought.in_pool(Pool::ChessCom).into()),
-            );
-            [over_the_board, online, chess_com]
-        });
-        &ALL[pool as usize]
+        static ALL: [OnceLock<PlayerModel>; 3] = [const { OnceLock::new() }; 3];
+        let text = match pool {
+            Pool::OverTheBoard => plydepth_nets::OVER_THE_BOARD_MODEL,
+            Pool::Online => plydepth_nets::ONLINE_MODEL,
+            Pool::ChessCom => plydepth_nets::CHESS_COM_MODEL,
+        };
+        ALL[pool as usize].get_or_init(|| Self::parse(text).expect("the embedded models are whole"))
     }
 
     /// Returns the model's pool, if it is one that comes with plydepth.
@@ -93,15 +88,12 @@ impl PlayerModel {
 
     pub fn caveat_for(&self, tables: &str) -> Option<String> {
         let fitted_with = &self.origin().tables;
-        let is_other = self
-            .formula()
-            .thought()
-            .is_some_and(|thought| thought.intuition != *INTUITION_CHECKSUM);
-        let of_tables = (fitted_with != tables)
-            .then(|| format!("the model was fitted with {fitted_with}, not with {tables}"));
-        of_tables.or_else(|| {
-            is_other.then(|| "the model was fitted with another network of intuition".to_owned())
-        })
+        let thought = self.formula().thought();
+        if fitted_with != tables && (thought.is_none() || !are_alike(fitted_with, tables)) {
+            return Some(format!("the model was fitted with {fitted_with}, not with {tables}"));
+        }
+        (thought?.intuition != *INTUITION_CHECKSUM)
+            .then(|| "the model was fitted with another network of intuition".to_owned())
     }
 
     /// Returns each way in which choices of that origin are not of the kind that it was fitted to.

@@ -1,4 +1,5 @@
 //! A model's file, which is JSON. Format 1 holds a mixture over depths, and format 2 a model of thought.
+//! Format 3 adds scales, which a release that knew only format 2 would pass over.
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,8 @@ pub fn write(origin: &Origin, formula: &ModelKind) -> String {
             StoredModel { format_version: 1, origin, mixture: Some(mixture), thought: None }
         }
         ModelKind::Thought(thought) => {
-            StoredModel { format_version: 2, origin, mixture: None, thought: Some(thought) }
+            let format_version = if thought.scales.is_some() { 3 } else { 2 };
+            StoredModel { format_version, origin, mixture: None, thought: Some(thought) }
         }
     };
     serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n"
@@ -34,8 +36,8 @@ pub fn read(text: &str) -> Result<(Origin, ModelKind), String> {
     let refusal = |cause| format!("not a whole model from `plydepth fit`: {cause}");
     let fields: serde_json::Value = serde_json::from_str(text).map_err(refusal)?;
     let formula = match fields["format_version"].as_u64() {
-        Some(2) => Deserialize::deserialize(&fields).map(ModelKind::Thought),
-        Some(version @ 3..) => {
+        Some(2 | 3) => Deserialize::deserialize(&fields).map(ModelKind::Thought),
+        Some(version @ 4..) => {
             return Err(format!("format version {version} is newer than this release"));
         }
         Some(_) => Deserialize::deserialize(&fields).map(ModelKind::DepthMixture),

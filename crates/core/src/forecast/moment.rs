@@ -7,6 +7,7 @@ use shakmaty::Position as _;
 use super::conditions::Conditions;
 use super::facts::traits_of_moves;
 use super::intuition::appeals;
+use super::scales::Scales;
 use crate::record::{Pool, Record};
 use crate::{Centipawns, Speed, Tags};
 
@@ -24,6 +25,8 @@ pub struct Moment {
     pub decision: Decision,
     pub pool: Pool,
     pub speed: Speed,
+    /// Whether the game is of the pool's early era.
+    pub is_early: bool,
     /// The seconds that the player has left.
     pub clock: Option<f64>,
     pub increment: f64,
@@ -55,6 +58,7 @@ impl Moment {
                 .described(phase, |option| traits[option]),
             pool,
             speed,
+            is_early: pool.is_early(&record.context.tags),
             clock,
             increment: record.context.tags.increment(),
             value: record.moves[0].value(),
@@ -63,6 +67,11 @@ impl Moment {
             pieces,
             legal_moves: rows.len() as u8,
         })
+    }
+
+    /// Lets a model that several pools share read the moment.
+    pub fn rescale(&mut self, scales: &Scales) {
+        self.decision.scale = scales.line(self.speed, self.is_early);
     }
 }
 

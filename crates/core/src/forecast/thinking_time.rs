@@ -42,7 +42,7 @@ fn inputs(moment: &Moment, rating: f64, chances: &[f64]) -> Option<([f64; INPUTS
         moment.pieces.into(),
         pressure(moment.speed, moment.clock),
         moment.increment / allowance,
-        moment.pool.scale().apply(rating),
+        moment.decision.scale.apply(rating),
     ];
     Some((inputs, allowance))
 }

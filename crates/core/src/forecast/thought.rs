@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use plydepth_metrics::choice::{Appeal, Decision, Predictor, ThoughtModel};
+use plydepth_metrics::choice::{Appeal, Coverage, Decision, Predictor, RatingScale, ThoughtModel};
 use serde::{Deserialize, Serialize};
 
 use super::conditions::Conditions;
 use super::moment::{CONDITIONS, Moment, usual_terms};
 use super::result_model::ResultModel;
+use super::scales::Scales;
 use super::thinking_time::ThinkingTime;
 use crate::Speed;
 use crate::record::{Pool, Record};
@@ -19,6 +20,9 @@ pub struct Thought {
     pub intuition: String,
     #[serde(with = "crate::stored_names::keys")]
     pub ratings_by_speed: BTreeMap<Speed, [f64; 2]>,
+    /// These are there if `choice` was fitted to several pools, and so has a scale of ratings that they share.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scales: Option<Scales>,
     pub choice: ThoughtModel,
     /// This and the next are missing if the games had too few clocks, or were too few.
     pub thinking_time: Option<ThinkingTime>,
@@ -26,20 +30,35 @@ pub struct Thought {
 }
 
 impl Thought {
-    /// Returns the model of the same people, as they are rated in a pool that has a scale of its own.
-    pub fn in_pool(&self, pool: Pool) -> Self {
-        let moved = |ratings: [f64; 2]| ratings.map(|rating| pool.scale().undo(rating).round());
-        let by_speed = self.ratings_by_speed.iter().map(|(&speed, &range)| (speed, moved(range)));
-        Self {
-            choice: self.choice.clone().with_ratings(moved(self.choice.coverage().ratings)),
-            ratings_by_speed: by_speed.collect(),
-            ..self.clone()
+    /// Returns the pool's range of ratings, and the depths that are read.
+    pub fn coverage(&self) -> Coverage {
+        let shared = self.choice.coverage();
+        self.scales.map_or(shared, |scales| shared.with_ratings(scales.ratings))
+    }
+
+    /// Returns the line from the pool's ratings to those of `choice`.
+    pub fn scale(&self, speed: Speed, is_early: bool) -> RatingScale {
+        self.scales.map(|scales| scales.line(speed, is_early)).unwrap_or_default()
+    }
+
+    /// Reads a record, unless there is no move.
+    pub(super) fn moment(
+        &self,
+        record: &Record,
+        pool: Pool,
+        conditions: &Conditions,
+    ) -> Option<Moment> {
+        let mut moment = Moment::of(record, pool, conditions, self.coverage().depths)?;
+        if let Some(scales) = &self.scales {
+            moment.rescale(scales);
         }
+        Some(moment)
     }
 
     pub(super) fn is_sound(&self) -> bool {
         // A model may lack the last condition, which then counts for nothing.
         (self.choice.is_sound(CONDITIONS) || self.choice.is_sound(CONDITIONS - 1))
+            && self.scales.iter().all(Scales::is_sound)
             && self.thinking_time.iter().all(ThinkingTime::is_sound)
             && self.outcome.iter().all(ResultModel::is_sound)
     }
@@ -49,9 +68,7 @@ impl Thought {
         record: &Record,
         pool: Pool,
     ) -> Option<impl Predictor + use<'_>> {
-        let moment =
-            Moment::of(record, pool, &Conditions::default(), self.choice.coverage().depths)?;
-        Some((&self.choice, moment.decision))
+        Some((&self.choice, self.moment(record, pool, &Conditions::default())?.decision))
     }
 
     pub(super) fn table_predictor(&self, rows: &[Vec<f64>]) -> impl Predictor + use<'_> {

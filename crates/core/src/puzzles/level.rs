@@ -21,7 +21,7 @@ pub fn pupil_side(puzzle: &Puzzle) -> Color {
 pub fn is_near_level(puzzle: &Puzzle) -> bool {
     let tags = &puzzle.record.context.tags;
     tags.rating(pupil_side(puzzle)).is_none_or(|rating| {
-        let level = Pool::of(tags).scale().apply(rating.into());
+        let level: f64 = Pool::of(tags).usual_rating(rating.into()).into();
         ((level - REACH).min(NEVER_TOO_EASY)..=level + REACH).contains(&puzzle.puzzle_rating)
     })
 }

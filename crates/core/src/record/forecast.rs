@@ -61,7 +61,7 @@ impl Forecast {
             self.curve.iter().map(part).sum::<f64>() / self.curve.len() as f64
         };
         let on_line = mean(|point| point.0) - 100.0 * mean(|point| logit(point.1)) / self.slope;
-        !(first.0..=last.0).contains(&rating) && (on_line - rating).abs() > ROUNDING
+        (rating <= first.0 || last.0 <= rating) && (on_line - rating).abs() > ROUNDING
     }
 
     /// Sets what follows from each option's chance, its scaled loss and its last value.

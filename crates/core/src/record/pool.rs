@@ -3,27 +3,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Tags;
 
-/// The lichess rating of people who play as those of each rating on chess.com do. The `scale` benchmark
-/// fits it.
-const CHESS_COM: Scale = Scale { at_zero: 725.0, slope: 0.64 };
-
-/// A straight line from one pool's ratings to another's.
-#[derive(Clone, Copy)]
-pub struct Scale {
-    at_zero: f64,
-    pub slope: f64,
-}
-
-impl Scale {
-    pub fn apply(self, rating: f64) -> f64 {
-        self.at_zero + self.slope * rating
-    }
-
-    pub fn undo(self, rating: f64) -> f64 {
-        (rating - self.at_zero) / self.slope
-    }
-}
-
 /// Ratings of different pools cannot be compared. It parses from, and displays as, "over-the-board",
 /// "online" or "chess.com".
 #[derive(
@@ -71,6 +50,23 @@ impl Pool {
         self != Self::OverTheBoard
     }
 
+    /// Whether a game is of the pool's early era: before engines changed how people prepare, or while the
+    /// site was young. A game without a date is of today.
+    pub fn is_early(self, tags: &Tags) -> bool {
+        let first_recent_year = match self {
+            Self::OverTheBoard => 2000,
+            Self::Online => 2016,
+            Self::ChessCom => return false,
+        };
+        tags.date().is_some_and(|date| date.earliest()[0] < first_recent_year)
+    }
+
+    /// Returns a rating as intuition and puzzles take it. Neither knows chess.com, so a rating from there
+    /// becomes about that of the same player on lichess.
+    pub fn usual_rating(self, rating: f32) -> f32 {
+        if self == Self::ChessCom { 725.0 + 0.64 * rating } else { rating }
+    }
+
     /// Returns the words that follow "rated 1500".
     pub fn place(self) -> &'static str {
         match self {
@@ -78,11 +74,5 @@ impl Pool {
             Self::Online => "online",
             Self::ChessCom => "on chess.com",
         }
-    }
-
-    /// Returns the line that turns its ratings into those that the embedded networks and models were fitted
-    /// to.
-    pub fn scale(self) -> Scale {
-        if self == Self::ChessCom { CHESS_COM } else { Scale { at_zero: 0.0, slope: 1.0 } }
     }
 }

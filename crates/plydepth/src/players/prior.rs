@@ -5,7 +5,7 @@ use std::path::Path;
 use plydepth_metrics::choice::Decision;
 
 use crate::{Error, Model, Monitor};
-use plydepth_core::forecast::{Origin, Thought};
+use plydepth_core::forecast::{Origin, Scales, Thought};
 
 pub struct Prior<'a> {
     file: &'a Path,
@@ -40,9 +40,14 @@ impl<'a> Prior<'a> {
         })
     }
 
-    /// Whether the model was fitted to tables like those of the new choices.
+    /// Returns the scales that the new choices must be put on, if the model has any.
+    pub fn scales(&self) -> Option<Scales> {
+        self.thought.scales
+    }
+
+    /// Whether the model was fitted with the same search and intuition as the new choices.
     pub fn suits(&self, new: &Origin) -> bool {
-        self.model.caveat_for(&new.tables).is_none()
+        self.model.origin().tables == new.tables && self.model.caveat_for(&new.tables).is_none()
     }
 
     /// Updates only the model of choice, in which this one counts as `earlier` choices. It gives none once

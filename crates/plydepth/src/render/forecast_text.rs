@@ -4,6 +4,9 @@ use super::text::{paragraph, percent};
 use crate::review::Appraisal;
 use crate::{Forecast, Record, ResultForecast};
 
+/// No more points of a curve fit into a line.
+const MOST_POINTS: usize = 18;
+
 pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
     let share = |chance: f64| percent(Some(chance));
     let kind =
@@ -50,6 +53,7 @@ pub fn forecast_text(record: &Record, forecast: &Forecast) -> String {
     let (ratings, chances): (String, String) = forecast
         .curve
         .iter()
+        .step_by(forecast.curve.len().div_ceil(MOST_POINTS).max(1))
         .map(|&(rating, chance)| (format!("{rating:>5}"), format!("{:>5}", share(chance))))
         .unzip();
     format!("{text}\nrating{ratings}\nfinds {chances}\n")

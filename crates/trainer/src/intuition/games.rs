@@ -6,7 +6,7 @@ use fastrand::Rng;
 use plydepth_engine::intuition::{RECENT_MOVES, Setting, Situation};
 use plydepth_engine::{Board, Move};
 use plydepth_input::prelude::*;
-use plydepth_input::{Game, Item, Reader, Selection, Warning};
+use plydepth_input::{Game, Item, Reader, Selection, Split, Warning};
 use shakmaty::Color;
 
 use crate::Error;
@@ -18,9 +18,14 @@ const OPENING_EVERY: u32 = 3;
 /// many is shown with fewer than all.
 const FORGETFUL_EVERY: u32 = 8;
 
-/// The games that `--sample` draws from a file at this share are left to the models of players, which
-/// would trust intuition too much if they were fitted to moves that it had seen.
-const RESERVED: f64 = 0.08;
+/// Returns the games of a file that are left to the models of players, which would trust intuition too much
+/// if they were fitted to moves that it had seen.
+pub fn reserved_games() -> Selection {
+    let mut reserved = Selection::default();
+    reserved.split = Some(Split::Training);
+    reserved.sample = Some(0.08);
+    reserved
+}
 
 /// A game that begins at the standard starting position.
 pub struct RatedGame {
@@ -48,8 +53,7 @@ impl RatedGames {
     /// If a file cannot be read.
     pub fn read(files: &[PathBuf], warn: impl Fn(&Warning)) -> Result<Self, Error> {
         let mut games = Self::default();
-        let mut reserved = Selection::default();
-        reserved.sample = Some(RESERVED);
+        let reserved = reserved_games();
         for file in files {
             let mut test = Vec::new();
             for item in Reader::open([file]) {

@@ -8,7 +8,7 @@ use plydepth_engine::intuition::Intuition;
 use plydepth_metrics::choice::log_loss;
 use plydepth_optimise::softmax;
 
-pub use self::games::{RatedGame, RatedGames};
+pub use self::games::{RatedGame, RatedGames, reserved_games};
 use self::learner::IntuitionLearner;
 use crate::imitation::{MoveMatching, RoundSchedule, SEED};
 

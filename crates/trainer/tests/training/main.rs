@@ -2,4 +2,5 @@
 
 mod distillation;
 mod imitation;
+mod players;
 mod random_games;

@@ -6,6 +6,7 @@ mod packed;
 mod stockfish;
 
 pub use self::packed::RowBits;
+pub use self::stockfish::FILE_NAME as STOCKFISH_NETWORK_FILE;
 use super::Weights;
 use super::head::Head;
 
