@@ -73,12 +73,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn commands(game: &Game, ply: usize, rating: u16, seed: u64) -> String {
     let start = game.start();
     let is_online = game.tags().is_online();
+    let site = if game.tags().is_chess_com() { "chess.com" } else { "lichess" };
+    let game_speed = game.tags().speed().played_like();
     let moves: Vec<String> =
         game.decisions().take(ply).map(|(at, played)| at.uci(played)).collect();
     format!(
         "setoption name UCI_LimitStrength value true\n\
          setoption name UCI_Elo value {rating}\n\
          setoption name OnlineRating value {is_online}\n\
+         setoption name OnlineSite value {site}\n\
+         setoption name SparringSpeed value {game_speed}\n\
          setoption name SparringSeed value {seed}\n\
          position fen {} moves {}\n\
          go movetime 60000\n",

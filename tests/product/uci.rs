@@ -3,7 +3,7 @@ use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crate::command::{command, path, run, run_on};
+use crate::command::{command, json_lines, path, run, run_on};
 
 /// Only a hang takes this long.
 const HANG: Duration = Duration::from_mins(2);
@@ -272,6 +272,41 @@ fn a_sparring_partner_draws_its_moves_by_their_chances_and_its_seed() {
 }
 
 #[test]
+fn a_sparring_partner_has_the_chances_of_the_chosen_site_and_speed() {
+    const LINE: &str = "e2e4 e7e5 d1h5";
+    let mut chances = Vec::new();
+    for (site, pool, speed) in
+        [("Chess.com", "chess.com", "rapid"), ("lichess", "online", "bullet")]
+    {
+        let options = [
+            ("UCI_LimitStrength", "true"),
+            ("UCI_Elo", "400"),
+            ("OnlineRating", "true"),
+            ("OnlineSite", site),
+            ("SparringSpeed", speed),
+        ];
+        let options = options.map(|(name, value)| format!("setoption name {name} value {value}\n"));
+        let go = format!("position startpos moves {LINE}\ngo movetime 60000 searchmoves b8c6 a7a6");
+        let said = Gui::start().ask(&(options.concat() + &go), "bestmove");
+        let flags = ["position", LINE, "--rating=400", "--pool", pool, "--speed", speed, "-fjson"];
+        let record = json_lines(&run(&flags).out).remove(0);
+        let drawn = said.split("bestmove ").nth(1).unwrap();
+        let rows = record["moves"].as_array().unwrap();
+        let row = rows.iter().find(|row| drawn.starts_with(row["uci"].as_str().unwrap())).unwrap();
+        let percent = 100.0 * row["chance"].as_f64().unwrap();
+        assert!(
+            said.contains(&format!(": {percent:.0}% of players rated 400")),
+            "{said} {percent}"
+        );
+        chances.push(rows[0]["chance"].clone());
+        assert_eq!(said.contains("not to 400"), pool == "online", "{said}");
+    }
+    assert_ne!(chances[0], chances[1]);
+    let refusal = answer("setoption name OnlineSite value fics\n");
+    assert!(refusal.contains("one of lichess, chess.com"), "{refusal}");
+}
+
+#[test]
 fn the_tail_of_an_overlong_line_is_no_command() {
     let line = format!("position startpos {}uci\ngo depth 1\n", " ".repeat(1 << 20));
     let answer = run_on(&line, &["uci"]).clean();
@@ -297,8 +332,8 @@ fn bare_kings_are_a_certain_draw_and_limits_count_as_a_gui_expects() {
     );
 
     let weakest = gui.ask(
-        "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 300\ngo nodes 2000",
+        "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 100\ngo nodes 2000",
         "bestmove",
     );
-    assert!(weakest.contains("players rated 800"), "{weakest}");
+    assert!(weakest.contains("players rated 300"), "{weakest}");
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::sparring::Sparring;
 use crate::book::{AUTOMATIC_BONUS, Books, OpeningBook};
-use crate::{Book, BookError, Pool, Settings};
+use crate::{Book, BookError, Conditions, Pool, Settings};
 
 /// Name, default, minimum and maximum.
 const NUMBERS: [(&str, usize, usize, usize); 8] = [
@@ -13,7 +13,7 @@ const NUMBERS: [(&str, usize, usize, usize); 8] = [
     ("Threads", 1, 1, 256),
     ("MultiPV", 1, 1, 256),
     ("Move Overhead", 10, 0, 5000),
-    ("UCI_Elo", 1800, 800, 2900),
+    ("UCI_Elo", 1800, 300, 2900),
     ("SparringSeed", 0, 0, i32::MAX as usize),
     ("AutomaticBonus", AUTOMATIC_BONUS as usize, 1, 51),
     ("BookSeed", 0, 0, i32::MAX as usize),
@@ -26,6 +26,11 @@ const SWITCHES: [(&str, bool); 6] = [
     ("OnlineRating", false),
     ("Ponder", false),
     ("OwnBook", true),
+];
+/// Each is a name and its choices, of which the first is the default.
+const CHOICES: [(&str, &[&str]); 2] = [
+    ("OnlineSite", &["lichess", "chess.com"]),
+    ("SparringSpeed", &["usual", "classical", "rapid", "blitz", "bullet"]),
 ];
 const FILES: [&str; 4] = ["BookFile", "ExtendedBook", "EvalFile", "SyzygyPath"];
 const CLEAR_HASH: &str = "Clear Hash";
@@ -40,6 +45,7 @@ pub enum Effect {
 pub struct Options {
     numbers: [usize; NUMBERS.len()],
     switches: [bool; SWITCHES.len()],
+    choices: [&'static str; CHOICES.len()],
     books: Books,
     /// The opening book, while `OwnBook` is off.
     shelved: Option<OpeningBook>,
@@ -52,6 +58,7 @@ impl Default for Options {
         Self {
             numbers: NUMBERS.map(|(_, default, ..)| default),
             switches: SWITCHES.map(|(_, default)| default),
+            choices: CHOICES.map(|(_, choices)| choices[0]),
             books: Books::default(),
             shelved: None,
             network: None,
@@ -66,12 +73,17 @@ impl Options {
             format!("option name {name} type spin default {default} min {min} max {max}")
         };
         let switch = |(name, default)| format!("option name {name} type check default {default}");
+        let choice = |(name, choices): (_, &[&str])| {
+            let default = choices[0];
+            format!("option name {name} type combo default {default} var {}", choices.join(" var "))
+        };
         let file = |name| format!("option name {name} type string default {NO_FILE}");
         let button = format!("option name {CLEAR_HASH} type button");
         NUMBERS
             .map(number)
             .into_iter()
             .chain(SWITCHES.map(switch))
+            .chain(CHOICES.map(choice))
             .chain(FILES.map(file))
             .chain([button])
     }
@@ -99,6 +111,11 @@ impl Options {
             let switch = value.to_lowercase().parse();
             self.switches[index] =
                 switch.map_err(|_| format!("{name} is true or false, not {value:?}"))?;
+        } else if let Some(index) = CHOICES.iter().position(|(option, _)| is_named(option)) {
+            let (_, choices) = CHOICES[index];
+            let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
+            self.choices[index] = choice
+                .ok_or_else(|| format!("{name} is one of {}, not {value:?}", choices.join(", ")))?;
         } else if let Some(option) = FILES.into_iter().find(|option| is_named(option)) {
             let path = (!["", NO_FILE].contains(&value)).then(|| Path::new(value));
             self.load(option, path).map_err(|error| error.to_string())?;
@@ -147,9 +164,15 @@ impl Options {
     pub fn sparring(&self, settings: Settings) -> Option<Sparring> {
         let [.., rating, seed, _, _] = self.numbers;
         let [_, _, is_limited, is_online, ..] = self.switches;
+        let [site, chosen_speed] = self.choices;
+        let pool =
+            if is_online { site.parse().unwrap_or(Pool::Online) } else { Pool::OverTheBoard };
+        let mut conditions = Conditions::default();
+        conditions.speed = chosen_speed.parse().ok();
         is_limited.then(|| Sparring {
             rating: rating as u16,
-            pool: if is_online { Pool::Online } else { Pool::OverTheBoard },
+            pool,
+            conditions,
             seed: if seed > 0 { seed as u64 } else { fastrand::u64(..) },
             settings,
         })

@@ -7,7 +7,7 @@ use plydepth_engine::Board;
 use plydepth_engine::search::{Limits, Signals};
 use plydepth_input::prelude::*;
 
-use crate::{Analyzer, Monitor, MoveRecord, PlayerModel, Pool, Position, Settings};
+use crate::{Analyzer, Conditions, Monitor, MoveRecord, PlayerModel, Pool, Position, Settings};
 
 /// This is well under what any recent core searches, so that a table ends within its share of the clock.
 const NODES_A_SECOND: f64 = 300_000.0;
@@ -15,6 +15,7 @@ const NODES_A_SECOND: f64 = 300_000.0;
 pub struct Sparring {
     pub rating: u16,
     pub pool: Pool,
+    pub conditions: Conditions,
     pub seed: u64,
     pub settings: Settings,
 }
@@ -22,7 +23,7 @@ pub struct Sparring {
 impl Sparring {
     /// Why it will not play like people of its rating, if so.
     pub fn caveat(&self) -> Option<String> {
-        PlayerModel::built_in(self.pool).caveat_at(self.rating, None)
+        PlayerModel::built_in(self.pool).caveat_at(self.rating, self.conditions.speed)
     }
 
     /// Draws one of the moves that `limits` allow, and returns it with its chance. A table that is cut
@@ -46,7 +47,7 @@ impl Sparring {
         let mut analyzer = Analyzer::with_monitor(settings, &monitor).ok()?;
         let _ = analyzer.position_by_depth(position, |so_far| last = Some(so_far.clone()));
         let mut record = last?;
-        PlayerModel::built_in(self.pool).forecast(&mut record, self.rating);
+        PlayerModel::built_in(self.pool).forecast_under(&mut record, self.rating, &self.conditions);
 
         let board = Board::from(position.chess());
         let is_allowed = |row: &MoveRecord| {
