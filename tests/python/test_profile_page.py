@@ -19,7 +19,7 @@ AS_BLACK = [BLUNDER] * 3 + ["e4 e5 Nf3 Nc6 Bc4 Nh6 d4 Bb4+ c3 a6 cxb4", "d4 d5 c
 AS_WHITE = ["e4 e5 Bc4 Nc6 Qh5 Nf6 a3 Nxh5"] + ["e4 e5 Bc4 Nf6 Nc3 Nc6 Nf3"] * 2
 PUPIL = f"Pupil {MARKUP}"
 GAMES = "".join(
-    f'[{ours} "{PUPIL}"][{theirs} "Rival {rival}"][{ours}Elo "1300"] {moves} *\n'
+    f'[{ours} "{PUPIL}"][{theirs} "Rival {rival}"][{ours}Elo "1100"] {moves} *\n'
     for ours, theirs, lines in [("Black", "White", AS_BLACK), ("White", "Black", AS_WHITE)]
     for rival, moves in enumerate(lines)
 )
