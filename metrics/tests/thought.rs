@@ -1,7 +1,9 @@
 //! Simulated people who choose by intuition and by one column of the table.
 
 use fastrand::Rng;
-use plydepth_metrics::choice::{Appeal, Decision, Evidence, Predictor, ThoughtModel, log_loss};
+use plydepth_metrics::choice::{
+    Appeal, Coverage, Decision, Evidence, Predictor, ThoughtModel, log_loss,
+};
 use plydepth_metrics::statistics::mean;
 use plydepth_optimise::softmax;
 
@@ -127,4 +129,16 @@ fn a_deeper_table_is_read_from_its_first_column_to_its_last() {
     let every_second = deep.iter().copied().step_by(2).collect();
     assert_eq!(chances(deep.clone()), chances(every_second));
     assert_ne!(chances(deep.clone()), chances(deep[..DEPTHS].to_vec()));
+}
+
+#[test]
+fn a_model_reaches_no_further_than_real_ratings_unless_its_scale_is_another() {
+    let reach = |ratings: [f64; 2]| Coverage::of(ratings.into_iter(), 1).unwrap().reach();
+    for (ratings, expected) in [
+        ([1200.0, 2000.0], [1000.0, 2200.0]),
+        ([200.0, 3200.0], [100.0, 3400.0]),
+        ([-2.0, 2.0], [-3.0, 3.0]),
+    ] {
+        assert_eq!(reach(ratings).map(f64::to_bits), expected.map(f64::to_bits), "{ratings:?}");
+    }
 }

@@ -6,7 +6,7 @@ use plydepth_optimise::softmax;
 
 /// A model reaches this part of its range of ratings beyond either end.
 const REACH: f64 = 0.25;
-/// No model reaches beyond the ratings that people have, unless it was fitted to such.
+/// No model reaches beyond the ratings that players have, unless it was fitted on another scale.
 const REAL_RATINGS: [f64; 2] = [100.0, 3400.0];
 /// This share of the responses at either end is outside the stated range of ratings.
 const OUTLIERS: f64 = 0.005;
@@ -66,7 +66,9 @@ impl Coverage {
         let [low, high] = self.ratings;
         let [least, most] = REAL_RATINGS;
         let beyond = REACH * (high - low);
-        [(low - beyond).max(low.min(least)), (high + beyond).min(high.max(most))]
+        let reach = [low - beyond, high + beyond];
+        let is_within = least <= low && high <= most;
+        if is_within { reach.map(|limit| limit.clamp(least, most)) } else { reach }
     }
 
     /// Maps the range of ratings to −1 to 1, and goes on to the model's reach.
