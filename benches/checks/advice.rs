@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use plydepth::{Monitor, Settings, Source, analysis};
 use plydepth_benches::{bootstrap, from_root, share_by_game};
 use plydepth_core::profile::{
     Comparison, Confidence, GameTally, MistakeKind, PlayedGame, Profile, Tally, Topic,
@@ -13,6 +12,7 @@ use plydepth_core::record::Record;
 use plydepth_input::prelude::*;
 use plydepth_metrics::scoring::ratio;
 use plydepth_metrics::statistics;
+use plydepth_trainer::read_records;
 
 const ADVISED: usize = 3;
 
@@ -51,16 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// Returns the profiles of a player's earlier games and of the later ones.
 fn halves(file: &Path) -> Result<[Profile; 2]> {
-    let mut records: Vec<Record> = Vec::new();
-    analysis::analyze(
-        &Source::open([file])?,
-        &Settings::default(),
-        &Monitor::default(),
-        |entry| {
-            records.push(entry.record);
-            Ok(())
-        },
-    )?;
+    let records = read_records(file)?;
     let name = |record: &Record| record.context.tags.player(record.mover()).map(str::to_owned);
     let player = records.first().and_then(name).context("a file names no player")?;
     ensure!(

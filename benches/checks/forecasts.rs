@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use plydepth::{Depth, Forecast, Model, Monitor, Record, Settings, Source, Speed, analysis};
+use plydepth::{Depth, Forecast, Model, Record, Speed};
 use plydepth_benches::from_root;
 use plydepth_core::forecast::{Conditions, Forecasting};
 use plydepth_core::measures::measure_again;
@@ -16,6 +16,7 @@ use plydepth_metrics::scoring::{
     PairedRanks, Ranking, Trial, bootstrap_clusters, clusters, ratio, weighted_mean,
 };
 use plydepth_metrics::statistics::Estimate;
+use plydepth_trainer::read_records;
 use rayon::prelude::*;
 use shakmaty::Color;
 
@@ -91,16 +92,7 @@ impl Case {
 }
 
 fn read(file: &Path, arguments: &Arguments, forecasting: &Forecasting) -> Result<Vec<Case>> {
-    let mut records = Vec::new();
-    analysis::analyze(
-        &Source::open([file])?,
-        &Settings::default(),
-        &Monitor::default(),
-        |entry| {
-            records.push(entry.record);
-            Ok(())
-        },
-    )?;
+    let records = read_records(file)?;
     let case = |mut record: Record| {
         measure_again(&mut record, &Parameters::default(), arguments.cut_to_depth).ok()?;
         forecasting.apply(&mut record, &Conditions::default());

@@ -16,7 +16,7 @@ use plydepth_metrics::regression::Regression;
 use plydepth_trainer::distillation::{self, Distillation, Recipe};
 use plydepth_trainer::games::SplitGames;
 use plydepth_trainer::puzzle_rating::Examples;
-use plydepth_trainer::{Error, intuition, players, policy, write_file};
+use plydepth_trainer::{Error, intuition, players, policy, read_records, write_file};
 
 const BATCHES_PER_CHECKPOINT: usize = 2500;
 const SHARDS_FOR_PACKING: usize = 1000;
@@ -271,7 +271,7 @@ fn fit_players(args: &FitPlayers) -> Result<()> {
     for games in &args.games {
         for file in players::tables::search(games, args.moves, &Settings::default(), &args.tables)?
         {
-            sample.read(&file)?;
+            sample.add(&read_records(&file)?);
             eprintln!("{} is done", file.display());
         }
     }

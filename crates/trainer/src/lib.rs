@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plydepth::Monitor;
 use plydepth::run::Output;
+use plydepth::{Monitor, Record, Settings, Source, analysis};
 use plydepth_engine::nnue::MAX_WIDTH;
 
 pub mod distillation;
@@ -57,4 +57,22 @@ impl Error {
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Ok(Output::create(path, &[], &Monitor::default())?
         .finish_binary(|file| file.write_all(bytes))?)
+}
+
+/// Returns all the records of saved analysis.
+///
+/// # Errors
+/// If the file cannot be read.
+pub fn read_records(file: &Path) -> Result<Vec<Record>, Error> {
+    let mut records = Vec::new();
+    analysis::analyze(
+        &Source::open([file])?,
+        &Settings::default(),
+        &Monitor::default(),
+        |entry| {
+            records.push(entry.record);
+            Ok(())
+        },
+    )?;
+    Ok(records)
 }

@@ -4,9 +4,8 @@ mod scales;
 pub mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use plydepth::{Monitor, PlayerModel, Pool, Record, Settings, Source, analysis};
+use plydepth::{PlayerModel, Pool, Record};
 use plydepth_core::forecast::{ModelKind, MoveMade, Origin, Thought};
 use plydepth_input::prelude::*;
 use plydepth_metrics::choice::{Evidence, ThoughtModel};
@@ -69,25 +68,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Adds the moves of saved analysis.
-    ///
-    /// # Errors
-    /// If the file cannot be read.
-    pub fn read(&mut self, file: &Path) -> Result<(), Error> {
-        let mut records = Vec::new();
-        analysis::analyze(
-            &Source::open([file])?,
-            &Settings::default(),
-            &Monitor::default(),
-            |entry| {
-                records.push(entry.record);
-                Ok(())
-            },
-        )?;
-        self.add(&records);
-        Ok(())
-    }
-
+    /// Adds the moves that rated players chose in these records.
     pub fn add(&mut self, records: &[Record]) {
         if let Some(record) = records.first() {
             self.method = record.search_method();
