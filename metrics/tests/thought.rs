@@ -33,12 +33,8 @@ fn simulate(count: usize, seed: u64) -> Vec<(Decision, f64, usize)> {
             lot < 0.0
         });
         let conditions = if is_hurried { HURRIED } else { AT_EASE };
-        let decision = Decision::new(
-            &rows,
-            DEPTHS,
-            |option| Appeal::through(|_| appeals[option]),
-            &conditions,
-        );
+        let decision =
+            Decision::new(&rows, DEPTHS, |option| Appeal::new(appeals[option], 0.0), &conditions);
         (decision, rating, choice.unwrap_or(0))
     };
     (0..count).map(response).collect()

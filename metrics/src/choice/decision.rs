@@ -8,29 +8,22 @@ pub(super) const LOSS_STEPS: f32 = 60.0;
 /// How many things an option may be at a glance.
 pub const TRAITS: usize = 6;
 
-/// An option's log-odds before any thought, as a parabola in the rating.
+/// An option's log-odds before any thought, as a straight line in the rating.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Appeal {
-    middle: f32,
+    at_zero: f32,
     rise: f32,
-    bend: f32,
 }
 
 impl Appeal {
-    const MIDDLE_RATING: f32 = 1500.0;
-    const RATING_STEP: f32 = 1000.0;
-
-    /// Returns the parabola that agrees with `log_odds` at the ratings 500, 1500 and 2500.
-    pub fn through(log_odds: impl Fn(f32) -> f32) -> Self {
-        let [low, middle, high] =
-            [-1.0, 0.0, 1.0].map(|step| log_odds(Self::MIDDLE_RATING + step * Self::RATING_STEP));
-        Self { middle, rise: (high - low) / 2.0, bend: high.midpoint(low) - middle }
+    /// Returns the line with this value at a rating of 0, and this rise for each point.
+    pub fn new(at_zero: f32, rise: f32) -> Self {
+        Self { at_zero, rise }
     }
 
     /// Returns the log-odds at a rating.
     pub fn at(self, rating: f64) -> f64 {
-        let steps = (rating - f64::from(Self::MIDDLE_RATING)) / f64::from(Self::RATING_STEP);
-        f64::from(self.middle) + steps * (f64::from(self.rise) + steps * f64::from(self.bend))
+        f64::from(self.at_zero) + f64::from(self.rise) * rating
     }
 }
 

@@ -33,11 +33,12 @@ pub fn appeals(record: &Record, pool: Pool, speed: Speed) -> Option<Vec<Appeal>>
     };
     let logits =
         Intuition::new(plydepth_nets::INTUITION, InstructionSet::best())?.logits(&situation);
-    let level = |rating| situation.setting.level(pool.usual_rating(rating));
+    let [at_zero, at_thousand] =
+        [0.0, 1000.0].map(|rating| situation.setting.level(pool.usual_rating(rating)));
     let appeal = |chess_move| {
         let wanted = situation.board.import(chess_move)?;
         let (_, logit) = logits.iter().find(|&&(legal, _)| legal == wanted)?;
-        Some(Appeal::through(|rating| logit.at(level(rating))))
+        Some(Appeal::new(logit.at(at_zero), logit.rise * (at_thousand - at_zero) / 1000.0))
     };
     record.moves.iter().map(|row| appeal(row.chess_move)).collect()
 }
