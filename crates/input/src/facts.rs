@@ -207,6 +207,13 @@ pub impl Tags {
             && !site.ends_with(" int")
     }
 
+    /// Returns a checksum of the tags' values, which two games hardly ever share.
+    fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        self.iter().for_each(|(_, value)| hasher.update(value.as_bytes()));
+        hasher.finalize()
+    }
+
     /// Whether the game is among the fifth that nothing is trained on: those whose White and Black
     /// tags, joined, have a CRC-32 divisible by 5.
     fn is_held_out(&self) -> bool {

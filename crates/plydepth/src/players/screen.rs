@@ -141,10 +141,8 @@ pub struct GameNumbers(HashMap<(Option<u64>, u32), usize>);
 
 impl GameNumbers {
     pub fn index(&mut self, record: &Record) -> usize {
-        let mut tags = crc32fast::Hasher::new();
-        record.context.tags.iter().for_each(|(_, value)| tags.update(value.as_bytes()));
         let next = self.0.len();
-        *self.0.entry((record.context.game, tags.finalize())).or_insert(next)
+        *self.0.entry((record.context.game, record.context.tags.checksum())).or_insert(next)
     }
 
     pub fn count(&self) -> usize {

@@ -18,7 +18,7 @@ use crate::Error;
 const ROUNDS: usize = 3;
 const STEPS_PER_ROUND: usize = 2;
 
-pub struct RatedMove {
+struct RatedMove {
     made: MoveMade,
     rating: f64,
     /// The place of the move played.
@@ -29,14 +29,12 @@ pub struct RatedMove {
 
 impl RatedMove {
     /// Returns none unless a rated player had a choice.
-    pub fn of(record: &Record) -> Option<Self> {
+    fn of(record: &Record) -> Option<Self> {
         let tags = &record.context.tags;
-        let mut game = crc32fast::Hasher::new();
-        tags.iter().for_each(|(_, value)| game.update(value.as_bytes()));
         Some(Self {
             rating: tags.rating(record.mover())?.into(),
             taken: record.played_index().filter(|_| record.moves.len() > 1)?,
-            game: game.finalize() as usize,
+            game: tags.checksum() as usize,
             made: MoveMade::of(record)?,
         })
     }

@@ -32,7 +32,7 @@ impl Default for ScaleWeights {
 
 impl ScaleWeights {
     /// Returns the pool's lines, unless it has no move.
-    pub fn scales(&self, moves: &[RatedMove]) -> Option<Scales> {
+    pub(super) fn scales(&self, moves: &[RatedMove]) -> Option<Scales> {
         let ratings = Coverage::of(moves.iter().map(|one| one.rating), 1)?.ratings;
         let [shift, turn] = [self.0[GROUPS], self.0[GROUPS + 1]];
         let at_zero = std::array::from_fn(|era| {
@@ -44,7 +44,7 @@ impl ScaleWeights {
 
     /// Takes one of Newton's steps towards the weights that make the moves likeliest. Their decisions must
     /// have the scales of the present weights.
-    pub fn improve(&mut self, model: &ThoughtModel, moves: &[RatedMove]) {
+    pub(super) fn improve(&mut self, model: &ThoughtModel, moves: &[RatedMove]) {
         let parabolas: Vec<_> = moves.iter().map(|one| parabola(model, one)).collect();
         let deviations =
             [[GROUP_DEVIATION; GROUPS].as_slice(), &[SHIFT_DEVIATION, SLOPE_DEVIATION]];
