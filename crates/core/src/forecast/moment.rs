@@ -7,7 +7,6 @@ use shakmaty::Position as _;
 use super::conditions::Conditions;
 use super::facts::traits_of_moves;
 use super::intuition::appeals;
-use super::scales::Scales;
 use crate::record::{Pool, Record};
 use crate::{Centipawns, Speed, Tags};
 
@@ -67,11 +66,6 @@ impl Moment {
             pieces,
             legal_moves: rows.len() as u8,
         })
-    }
-
-    /// Lets a model that several pools share read the moment.
-    pub fn rescale(&mut self, scales: &Scales) {
-        self.decision.scale = scales.line(self.speed, self.is_early);
     }
 }
 

@@ -49,10 +49,13 @@ impl Thought {
         conditions: &Conditions,
     ) -> Option<Moment> {
         let mut moment = Moment::of(record, pool, conditions, self.coverage().depths)?;
-        if let Some(scales) = &self.scales {
-            moment.rescale(scales);
-        }
+        self.rescale(&mut moment);
         Some(moment)
+    }
+
+    /// Puts the rating of a moment's player on the scale of `choice`.
+    pub fn rescale(&self, moment: &mut Moment) {
+        moment.decision.scale = self.scale(moment.speed, moment.is_early);
     }
 
     pub(super) fn is_sound(&self) -> bool {

@@ -16,11 +16,10 @@ const EVIDENCE: [Evidence; 4] =
 
 pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<Fit, Error> {
     let prior = options.prior.as_deref().map(Prior::open).transpose()?;
-    let scales = prior.as_ref().and_then(Prior::scales);
     let read = |record: &Record| {
         let mut made = MoveMade::of(record)?;
-        if let Some(scales) = &scales {
-            made.moment.rescale(scales);
+        if let Some(prior) = &prior {
+            prior.thought.rescale(&mut made.moment);
         }
         Some(made)
     };

@@ -5,12 +5,12 @@ use std::path::Path;
 use plydepth_metrics::choice::Decision;
 
 use crate::{Error, Model, Monitor};
-use plydepth_core::forecast::{Origin, Scales, Thought};
+use plydepth_core::forecast::{Origin, Thought};
 
 pub struct Prior<'a> {
     file: &'a Path,
     model: Model,
-    thought: Thought,
+    pub thought: Thought,
 }
 
 impl<'a> Prior<'a> {
@@ -38,11 +38,6 @@ impl<'a> Prior<'a> {
             tables: new.tables.clone(),
             ..earlier.clone()
         })
-    }
-
-    /// Returns the scales that the new choices must be put on, if the model has any.
-    pub fn scales(&self) -> Option<Scales> {
-        self.thought.scales
     }
 
     /// Whether the model was fitted with the same search and intuition as the new choices.

@@ -51,7 +51,9 @@ impl PoolMoves {
         for _ in 0..STEPS_PER_ROUND {
             self.weights.improve(model, &self.moves);
             if let Some(scales) = self.weights.scales(&self.moves) {
-                self.moves.iter_mut().for_each(|one| one.made.moment.rescale(&scales));
+                for moment in self.moves.iter_mut().map(|one| &mut one.made.moment) {
+                    moment.decision.scale = scales.line(moment.speed, moment.is_early);
+                }
             }
         }
     }
