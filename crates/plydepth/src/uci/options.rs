@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::sparring::Sparring;
 use crate::book::{AUTOMATIC_BONUS, Books, OpeningBook};
-use crate::{Book, BookError, Conditions, Pool, Settings};
+use crate::{Book, BookError, Conditions, Pool, Settings, Speed};
 
 /// Name, default, minimum and maximum.
 const NUMBERS: [(&str, usize, usize, usize); 8] = [
@@ -27,14 +27,52 @@ const SWITCHES: [(&str, bool); 6] = [
     ("Ponder", false),
     ("OwnBook", true),
 ];
-/// Each is a name and its choices, of which the first is the default.
-const CHOICES: [(&str, &[&str]); 2] = [
-    ("OnlineSite", &["lichess", "chess.com"]),
-    ("SparringSpeed", &["usual", "classical", "rapid", "blitz", "bullet"]),
-];
+const SITE: Combo<Pool> = Combo {
+    name: "OnlineSite",
+    choices: &[("lichess", Pool::Online), ("chess.com", Pool::ChessCom)],
+};
+const SPEED: Combo<Option<Speed>> = Combo {
+    name: "SparringSpeed",
+    choices: &[
+        ("usual", None),
+        ("classical", Some(Speed::Classical)),
+        ("rapid", Some(Speed::Rapid)),
+        ("blitz", Some(Speed::Blitz)),
+        ("bullet", Some(Speed::Bullet)),
+    ],
+};
 const FILES: [&str; 4] = ["BookFile", "ExtendedBook", "EvalFile", "SyzygyPath"];
 const CLEAR_HASH: &str = "Clear Hash";
 const NO_FILE: &str = "<empty>";
+
+/// An option with a list of named choices, of which the first is the default.
+struct Combo<T: 'static> {
+    name: &'static str,
+    choices: &'static [(&'static str, T)],
+}
+
+impl<T: Copy> Combo<T> {
+    fn default_value(&self) -> T {
+        self.choices[0].1
+    }
+
+    fn labels(&self) -> Vec<&str> {
+        self.choices.iter().map(|&(label, _)| label).collect()
+    }
+
+    fn declaration(&self) -> String {
+        let name = self.name;
+        let labels = self.labels();
+        format!("option name {name} type combo default {} var {}", labels[0], labels.join(" var "))
+    }
+
+    fn parse(&self, text: &str) -> Result<T, String> {
+        let found = self.choices.iter().find(|(label, _)| label.eq_ignore_ascii_case(text));
+        let refusal =
+            || format!("{} is one of {}, not {text:?}", self.name, self.labels().join(", "));
+        found.map(|&(_, value)| value).ok_or_else(refusal)
+    }
+}
 
 #[derive(PartialEq)]
 pub enum Effect {
@@ -45,7 +83,8 @@ pub enum Effect {
 pub struct Options {
     numbers: [usize; NUMBERS.len()],
     switches: [bool; SWITCHES.len()],
-    choices: [&'static str; CHOICES.len()],
+    site: Pool,
+    speed: Option<Speed>,
     books: Books,
     /// The opening book, while `OwnBook` is off.
     shelved: Option<OpeningBook>,
@@ -58,7 +97,8 @@ impl Default for Options {
         Self {
             numbers: NUMBERS.map(|(_, default, ..)| default),
             switches: SWITCHES.map(|(_, default)| default),
-            choices: CHOICES.map(|(_, choices)| choices[0]),
+            site: SITE.default_value(),
+            speed: SPEED.default_value(),
             books: Books::default(),
             shelved: None,
             network: None,
@@ -73,17 +113,13 @@ impl Options {
             format!("option name {name} type spin default {default} min {min} max {max}")
         };
         let switch = |(name, default)| format!("option name {name} type check default {default}");
-        let choice = |(name, choices): (_, &[&str])| {
-            let default = choices[0];
-            format!("option name {name} type combo default {default} var {}", choices.join(" var "))
-        };
         let file = |name| format!("option name {name} type string default {NO_FILE}");
         let button = format!("option name {CLEAR_HASH} type button");
         NUMBERS
             .map(number)
             .into_iter()
             .chain(SWITCHES.map(switch))
-            .chain(CHOICES.map(choice))
+            .chain([SITE.declaration(), SPEED.declaration()])
             .chain(FILES.map(file))
             .chain([button])
     }
@@ -111,11 +147,10 @@ impl Options {
             let switch = value.to_lowercase().parse();
             self.switches[index] =
                 switch.map_err(|_| format!("{name} is true or false, not {value:?}"))?;
-        } else if let Some(index) = CHOICES.iter().position(|(option, _)| is_named(option)) {
-            let (_, choices) = CHOICES[index];
-            let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
-            self.choices[index] = choice
-                .ok_or_else(|| format!("{name} is one of {}, not {value:?}", choices.join(", ")))?;
+        } else if is_named(SITE.name) {
+            self.site = SITE.parse(value)?;
+        } else if is_named(SPEED.name) {
+            self.speed = SPEED.parse(value)?;
         } else if let Some(option) = FILES.into_iter().find(|option| is_named(option)) {
             let path = (!["", NO_FILE].contains(&value)).then(|| Path::new(value));
             self.load(option, path).map_err(|error| error.to_string())?;
@@ -164,11 +199,9 @@ impl Options {
     pub fn sparring(&self, settings: Settings) -> Option<Sparring> {
         let [.., rating, seed, _, _] = self.numbers;
         let [_, _, is_limited, is_online, ..] = self.switches;
-        let [site, chosen_speed] = self.choices;
-        let pool =
-            if is_online { site.parse().unwrap_or(Pool::Online) } else { Pool::OverTheBoard };
+        let pool = if is_online { self.site } else { Pool::OverTheBoard };
         let mut conditions = Conditions::default();
-        conditions.speed = chosen_speed.parse().ok();
+        conditions.speed = self.speed;
         is_limited.then(|| Sparring {
             rating: rating as u16,
             pool,
