@@ -65,7 +65,7 @@ pub struct Case {
 
 impl Case {
     fn of(record: Record, without: Option<&str>) -> Option<Self> {
-        let mover = Color::from_white(record.fen().contains(" w "));
+        let mover = record.mover();
         let tags = &record.context.tags;
         let chance = record.played_move().filter(|_| record.moves.len() > 1)?.chance?;
         let foreseen = record.moves.iter().filter_map(|row| Some(row.chance? * row.points_lost));
@@ -94,11 +94,13 @@ impl Case {
 fn read(file: &Path, arguments: &Arguments, forecasting: &Forecasting) -> Result<Vec<Case>> {
     let records = read_records(file)?;
     let case = |mut record: Record| {
-        measure_again(&mut record, &Parameters::default(), arguments.cut_to_depth).ok()?;
+        if arguments.cut_to_depth.is_some() {
+            measure_again(&mut record, &Parameters::default(), arguments.cut_to_depth)?;
+        }
         forecasting.apply(&mut record, &Conditions::default());
-        Case::of(record, arguments.without.as_deref())
+        Ok(Case::of(record, arguments.without.as_deref()))
     };
-    Ok(records.into_par_iter().filter_map(case).collect())
+    records.into_par_iter().map(case).filter_map(Result::transpose).collect()
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
