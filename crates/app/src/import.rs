@@ -7,7 +7,7 @@ use std::sync::Arc;
 use plydepth_core::record::{Entry, whole_game};
 use plydepth_core::{Game, InputError, Item, Reader};
 use plydepth_input::prelude::*;
-use plydepth_input::{Language, Line, is_hidden};
+use plydepth_input::{DEEPEST_ARCHIVE, Language, Line, ZIP_START, is_hidden};
 use plydepth_knowledge::Knowledge;
 use serde::Serialize;
 use zip::ZipArchive;
@@ -22,8 +22,6 @@ pub const LARGEST_FILE: usize = 1 << 30;
 /// The index is written once for this many games.
 const GAMES_IN_A_BATCH: usize = 500;
 const MOST_WARNINGS_SHOWN: usize = 20;
-const DEEPEST_ARCHIVE: usize = 4;
-const ZIP_START: &[u8] = b"PK\x03\x04";
 
 /// What an import has done so far.
 #[derive(Debug, Default, Serialize)]
@@ -111,7 +109,7 @@ impl<'a, 'b, H: Host> Importer<'a, 'b, H> {
         bytes: Vec<u8>,
         archives: usize,
     ) -> Result<(), Error> {
-        if bytes.starts_with(ZIP_START) {
+        if bytes.starts_with(&ZIP_START) {
             Error::limit(name, archives + 1, DEEPEST_ARCHIVE, "archives within each other")?;
             return Box::pin(self.archive(name, &bytes, archives + 1)).await;
         }

@@ -4,9 +4,6 @@ use std::io::{self, Cursor, Read};
 
 use crate::bytes::{Bytes, is_cut, with_its_limit};
 
-#[cfg(feature = "files")]
-pub const ZIP_START: [u8; 4] = *b"PK\x03\x04";
-
 /// A stream that fails as every decoder does when its input ends too soon.
 pub struct CutShort;
 

@@ -6,6 +6,10 @@ use crate::spreadsheet::Columns;
 use crate::tag_pair::{read_tag, read_unquoted_tag};
 use crate::{InputError, Lines, Position, Tags, json_games};
 
+/// Every zip archive starts with these bytes.
+pub const ZIP_START: [u8; 4] = *b"PK\x03\x04";
+/// So many archives may lie within each other. An archive may hold itself, so there must be a limit.
+pub const DEEPEST_ARCHIVE: usize = 4;
 const LINES_TO_RECOGNISE: usize = 100;
 const BYTES_TO_RECOGNISE: usize = 1 << 20;
 

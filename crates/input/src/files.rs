@@ -11,12 +11,10 @@ use walkdir::WalkDir;
 use crate::archive::{self, Member};
 use crate::bytes::{Bytes, is_cut};
 use crate::compression::{self, CutShort};
-use crate::content::{self, Kind};
+use crate::content::{self, DEEPEST_ARCHIVE, Kind, ZIP_START};
 use crate::{InputError, Lines, is_hidden, is_working_file};
 
 const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
-/// An archive may hold itself.
-const DEEPEST_ARCHIVE: usize = 4;
 /// A pipe that must be read twice, or an archive within another, is first copied to a temporary file, up to this size.
 const LARGEST_COPY: u64 = 64 << 30;
 
@@ -212,7 +210,7 @@ impl Streams {
     ) -> Result<(), InputError> {
         let failure = failure(Path::new(name));
         let (start, bytes) = compression::peek(bytes).map_err(&failure)?;
-        if start != compression::ZIP_START {
+        if start != ZIP_START {
             self.next = Some(Lines::new(name, bytes)?);
             return Ok(());
         }
@@ -283,5 +281,5 @@ fn member_content(archive: &File, member: &Member, depth: usize) -> Option<Conte
     let (start, bytes) = member.open(archive).and_then(compression::peek).ok()?;
     let mut streams = Streams { depth, ..Streams::default() };
     let content = streams.enter(&member.name, bytes, None).and_then(|()| streams.content());
-    content.unwrap_or((start == compression::ZIP_START).then_some(Content::Games))
+    content.unwrap_or((start == ZIP_START).then_some(Content::Games))
 }

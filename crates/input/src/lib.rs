@@ -52,6 +52,7 @@ mod writing;
 #[cfg(all(feature = "compression", target_arch = "wasm32"))]
 mod zstd_frames;
 
+pub use content::{DEEPEST_ARCHIVE, ZIP_START};
 pub use date::Date;
 pub use error::{InputError, PositionError, Warning};
 pub use facts::{Speed, is_held_out, surname};
