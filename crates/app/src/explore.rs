@@ -103,11 +103,8 @@ pub async fn record_of(
     // A game's deeper search was of the move played there.
     record.confirmation = None;
     if is_new {
-        let cache = host.list(EXPLORED).await?;
-        if cache.len() >= MOST_EXPLORED {
-            host.remove(cache).await?;
-        }
-        host.write(vec![(file, library::pack(&[record.clone().into()])?)]).await?;
+        let bytes = library::pack(&[record.clone().into()])?;
+        library::cache(host, EXPLORED, MOST_EXPLORED, (file, bytes)).await?;
     }
     Ok(record)
 }

@@ -55,11 +55,8 @@ pub async fn view(
         games: chosen.listings.len(),
         of_other_search: chosen.of_other_search,
     };
-    let cache = host.list(PROFILES).await?;
-    if cache.len() >= MOST_CACHED {
-        host.remove(cache).await?;
-    }
-    host.write(vec![(file, plydepth_render::json::json_line(&view).into_bytes())]).await?;
+    let bytes = plydepth_render::json::json_line(&view).into_bytes();
+    library::cache(host, PROFILES, MOST_CACHED, (file, bytes)).await?;
     Ok(view)
 }
 

@@ -64,6 +64,20 @@ pub async fn entries(host: &impl Host, file: &str) -> Result<Vec<Entry>, Error> 
     entries_of(file, bytes)?.collect()
 }
 
+/// Stores a file in a cache's folder, which is first emptied if it has `most` files.
+pub async fn cache(
+    host: &impl Host,
+    folder: &str,
+    most: usize,
+    file: (String, Vec<u8>),
+) -> Result<(), Error> {
+    let cached = host.list(folder).await?;
+    if cached.len() >= most {
+        host.remove(cached).await?;
+    }
+    Ok(host.write(vec![file]).await?)
+}
+
 /// Removes every file of a game's unfinished analysis.
 pub async fn remove_parts(host: &impl Host, game: Id) -> Result<(), Error> {
     let start = format!("{PARTS}/{game}-");
