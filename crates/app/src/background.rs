@@ -130,19 +130,17 @@ impl<H: Host> Analyst<'_, H> {
     /// Returns the records that spare a search, from the ply after `first` on: those that came with the
     /// game, and those of another game that began with the same moves.
     async fn known_records(&self, listing: &Listing, first: usize) -> Result<Vec<Record>, Error> {
-        let mut entries =
+        let imported =
             library::entries(self.host, &library::incomplete_analysis_file(listing.id)).await?;
+        let mut records: Vec<Record> = imported.into_iter().map(|entry| entry.record).collect();
         let moves: Vec<&str> = listing.first_moves.split_whitespace().collect();
         if let Some((other, shared)) = self.index.nearest(&moves, self.parts.search)
             && shared > first
-            && let Some(bytes) = self.host.read(&library::analysis_file(other)).await?
         {
-            // A fault in the other game's file only means that this one is searched.
-            let of_other =
-                library::entries_of("", bytes).into_iter().flatten().map_while(Result::ok);
-            entries.extend(of_other.take(shared.min(first + PLIES_IN_A_PART)));
+            let count = shared.min(first + PLIES_IN_A_PART);
+            records.extend(library::first_records(self.host, other, count).await?);
         }
-        Ok(entries.into_iter().map(|entry| entry.record).collect())
+        Ok(records)
     }
 
     /// Makes a game's parts its whole analysis, and enters that in the index.

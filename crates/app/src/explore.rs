@@ -124,10 +124,7 @@ async fn record_in_game(
         .nearest(&moves, search)
         .filter(|&(_, shared)| shared == moves.len());
     for game in game.into_iter().chain(nearest.map(|(game, _)| game)) {
-        let Some(bytes) = host.read(&library::analysis_file(game)).await? else { continue };
-        let entries = library::entries_of("", bytes).into_iter().flatten().map_while(Result::ok);
-        let mut records: Vec<Record> =
-            entries.take(moves.len() + 1).map(|entry| entry.record).collect();
+        let mut records = library::first_records(host, game, moves.len() + 1).await?;
         let Some(record) = records.pop() else { continue };
         let is_same_line = records.iter().map(|earlier| earlier.context.played).eq(line
             .moves

@@ -27,7 +27,7 @@ pub use index::{Index, Listing, MOST_GAMES, Mistake, Outline};
 pub use settings::{DEEPEST, Settings};
 
 use plydepth_core::Game;
-use plydepth_core::record::{Entry, read_game};
+use plydepth_core::record::{Entry, Record, read_game};
 
 use crate::{Error, Host};
 
@@ -62,6 +62,15 @@ pub async fn game(host: &impl Host, game: Id) -> Result<Game, Error> {
 pub async fn entries(host: &impl Host, file: &str) -> Result<Vec<Entry>, Error> {
     let Some(bytes) = host.read(file).await? else { return Ok(Vec::new()) };
     entries_of(file, bytes)?.collect()
+}
+
+/// Returns up to `count` records from the start of a game's analysis. They only spare a search, so a fault in
+/// the file just ends them early.
+pub async fn first_records(host: &impl Host, game: Id, count: usize) -> Result<Vec<Record>, Error> {
+    let file = analysis_file(game);
+    let Some(bytes) = host.read(&file).await? else { return Ok(Vec::new()) };
+    let entries = entries_of(&file, bytes).into_iter().flatten().map_while(Result::ok);
+    Ok(entries.take(count).map(|entry| entry.record).collect())
 }
 
 /// Stores a file in a cache's folder, which is first emptied if it has `most` files.
