@@ -18,13 +18,10 @@ use crate::record::{Confirmation, Pool, Record, Variation};
 use crate::table::{DEFAULT_DEPTH, SearchOptions};
 use crate::{Centipawns, Depth, Error, Position};
 
-/// At the default depth, the search of the rivals goes no deeper once it has had so many nodes. Like a
-/// table's, they grow by half with each ply.
-const NODES: f64 = 15_000.0;
+/// The rivals get so many nodes at the default depth. Like a table's, they grow by half with each ply.
+const NODES: f64 = 25_000.0;
 const GROWTH: f64 = 1.5;
-/// A depth that is cut short tells nothing, so one that has started may go on to so many times the nodes.
-const OVERRUN: u64 = 3;
-/// If the move's loss then differs from the table's by so many points, or its praise is in doubt, the
+/// If the move's loss then differs from the table's by so many points, or it may earn praise, the
 /// search is repeated with so many times the nodes.
 const DISAGREEMENT: f64 = 3.0;
 const CLOSER_LOOK: u64 = 4;
@@ -95,11 +92,8 @@ impl Confirmer {
         let [least, largest] =
             if self.is_sparing { AROUND_A_MISTAKE } else { [LEAST_LOSS, LARGEST_LOSS] };
         let held = |loss: f64| loss.clamp(least, largest);
-        let is_praise_in_doubt = !self.is_sparing
-            && -searched >= LEAST_LOSS
-            && (-searched < LARGEST_LOSS || sacrificed(position, played).is_some());
-        if is_praise_in_doubt || (held(searched) - held(lost)).abs() >= DISAGREEMENT {
-            lost = searched;
+        if searched < 0.0 && !self.is_sparing || (held(searched) - held(lost)).abs() >= DISAGREEMENT
+        {
             (rival, of_played) = self.compare(position, played, &others, CLOSER_LOOK)?;
         }
         let further = if self.is_sparing { &FURTHER_IF_SPARING[..] } else { &FURTHER };
@@ -159,25 +153,25 @@ impl Confirmer {
         depth: Depth,
     ) -> Option<Variation> {
         let board = Board::from(position.chess());
-        let enough = self.nodes.saturating_mul(effort);
         let limits = Limits {
             depth: Some(depth),
-            nodes: Some(enough.saturating_mul(OVERRUN)),
+            nodes: Some(self.nodes.saturating_mul(effort)),
             moves: moves.iter().filter_map(|&chess_move| board.import(chess_move)).collect(),
             ..Limits::default()
         };
-        let signals = Signals::under(&self.signals);
         let mut found = None;
-        let mut keep = |Report { depth, value, line, is_bound, nodes, .. }: Report| {
+        let mut keep = |Report { depth, value, line, is_bound, .. }: Report| {
             if !is_bound {
                 let line = board.export_line(line.iter().copied().take(LONGEST_LINE));
                 found = Some(Variation { value, line, depth });
             }
-            if nodes >= enough {
-                signals.stop();
-            }
         };
-        self.player.think(&Root::after(position.history()), &limits, &signals, &mut keep);
+        self.player.think(
+            &Root::after(position.history()),
+            &limits,
+            &Signals::under(&self.signals),
+            &mut keep,
+        );
         found
     }
 }
