@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use crate::command::{BINARY, OPERA, ROOT, command, json_lines, path, run, write};
+use crate::command::{BINARY, OPERA, ROOT, command, json_lines, path, read, run, write};
 
 const GAMES: [&str; 4] = ["analyze", "examples/byrne-fischer.pgn", OPERA, "--depth=3"];
 
@@ -299,4 +299,14 @@ fn too_little_memory_for_the_threads_is_an_error() {
     let output = limited("-v 400000", &with(&["-t64"]));
     let error = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(1) && error.contains("threads"), "{error}");
+}
+
+#[test]
+fn the_folder_of_a_resumable_run_is_read_as_its_saved_analysis() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = path(folder.path(), "saved.jsonl");
+    let flags = ["--blind", "-d3", "--plies=-6", "--resume", "-o", &saved];
+    assert_eq!(run(&[&["analyze", OPERA], &flags[..]].concat()).code, 0);
+    let whole_folder = folder.path().to_str().unwrap();
+    assert_eq!(run(&["analyze", whole_folder, "-fjsonl"]).clean(), read(&saved));
 }

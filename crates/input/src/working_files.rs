@@ -9,5 +9,6 @@ pub fn is_hidden(path: &str) -> bool {
 
 pub fn is_working_file(name: &str) -> bool {
     let is_marked = |(_, rest): (&str, &str)| rest.is_empty() || rest.starts_with(['.', '-']);
-    name.split_once(UNFINISHED).is_some_and(is_marked) || name.rsplit('.').next() == Some("journal")
+    name.split_once(UNFINISHED).is_some_and(is_marked)
+        || matches!(name.rsplit('.').next(), Some("journal" | "resume"))
 }
