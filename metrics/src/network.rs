@@ -47,7 +47,7 @@ impl NetworkWeights {
 
     /// Returns the biases and the first inputs' parts.
     fn sums(&self, inputs: &[f32]) -> HiddenRow {
-        weighted(self.network[self.network.len() - 2], inputs, &self.network)
+        weighted(self.network[self.inputs()], inputs, &self.network)
     }
 
     /// Returns the network's output.
@@ -55,11 +55,18 @@ impl NetworkWeights {
         self.given(inputs)(&[])
     }
 
-    /// Returns a function from the network's other inputs to its output, once the first inputs are known.
+    /// Returns how many inputs the network has.
+    pub fn inputs(&self) -> usize {
+        self.network.len().saturating_sub(2)
+    }
+
+    /// Returns a function from the network's other inputs to its output, once the first inputs are known. It
+    /// reads only as many inputs as the network has.
     pub fn given(&self, first: &[f32]) -> impl Fn(&[f32]) -> f32 + use<'_> {
         let sums = self.sums(first);
-        let rows = &self.network[first.len()..];
-        move |others| dot(&activated(weighted(sums, others, rows)), &rows[others.len() + 1])
+        let rows = &self.network[first.len()..self.inputs()];
+        let outputs = &self.network[self.inputs() + 1];
+        move |others| dot(&activated(weighted(sums, others, rows)), outputs)
     }
 
     /// Adds `error` times the output's slopes to `gradient`.

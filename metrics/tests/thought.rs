@@ -86,6 +86,24 @@ fn the_correction_learns_a_liking_for_a_trait_in_one_phase() {
 }
 
 #[test]
+fn the_correction_learns_that_people_keep_their_pieces_in_a_lost_game() {
+    // Both values are so low that neither option has a scaled loss.
+    let decision = |gap: f64| {
+        Decision::new(&[vec![-2500.0], vec![-2500.0 - gap]], 1, |_| Appeal::default(), &AT_EASE)
+    };
+    let habits = [(10.0, 5), (900.0, 1)];
+    let response = |count: usize| {
+        let (gap, takers) = habits[count % 2];
+        (decision(gap), 1500.0, usize::from(count / 2 % 10 < takers))
+    };
+    let model = fit(&(0..4000).map(response).collect::<Vec<_>>(), Evidence::Everything);
+    for (gap, takers) in habits {
+        let chance = (&model, decision(gap)).chances(1500.0, None)[1];
+        assert!((chance - takers as f64 / 10.0).abs() < 0.04, "{gap} {chance}");
+    }
+}
+
+#[test]
 fn an_update_weighs_old_and_new_responses_by_their_numbers() {
     let decision = || {
         Decision::new(&[vec![0.0], vec![0.0]], 1, |_| Appeal::default(), &AT_EASE)

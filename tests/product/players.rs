@@ -169,6 +169,7 @@ fn a_fit_goes_on_from_a_prior_of_the_same_pool() {
     fit(&game.replace("2400", "1800"), &["-d3", "--prior", &first, "-o", &second]);
     let [old, new] =
         [&first, &second].map(|file| serde_json::from_str::<Value>(&read(file)).unwrap());
+    assert_eq!(old["format_version"], 3, "a release that knows only format 2 cannot read it");
     assert_eq!(new["choices"], 2 * old["choices"].as_u64().unwrap());
     assert!(new["choice"] != old["choice"] && new["ratings_by_speed"] == old["ratings_by_speed"]);
 

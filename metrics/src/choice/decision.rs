@@ -1,12 +1,19 @@
 use super::item::{Alternative, Item};
 use super::{RatingScale, Standing};
 use crate::Parameters;
+use crate::mistakes::points_lost;
 use plydepth_optimise::softmax;
 
 /// Log-scaled losses are kept in so many parts of 1. The largest, from mate to mated, is 4.13.
 pub(super) const LOSS_STEPS: f32 = 60.0;
 /// How many things an option may be at a glance.
 pub const TRAITS: usize = 6;
+/// An option's last loss is also kept in points of winning chances and in centipawns, which are its *stakes*.
+pub(super) const STAKES: usize = 2;
+/// A stake is kept as a logarithm from about this size up.
+const NOTICEABLE_STAKES: [f64; STAKES] = [3.0, 50.0];
+/// A larger gap in centipawns counts as this one, and so does a mate.
+const WIDEST_GAP: f64 = 2000.0;
 
 /// An option's log-odds before any thought, as a straight line in the rating.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +56,8 @@ pub(super) struct OptionTerms {
     pub is_trap: bool,
     /// A bit for each.
     pub traits: u8,
+    /// A scaled loss alone does not tell a lost game from a piece that is given away after the game is lost.
+    pub stakes: [u8; STAKES],
 }
 
 impl Decision {
@@ -63,14 +72,21 @@ impl Decision {
     ) -> Self {
         let all_depths = rows.first().map_or(0, Vec::len).max(depths);
         let Item { options } = Item::new(rows, all_depths, |_| Vec::new());
+        let step = |&loss: &f64| (loss as f32 * LOSS_STEPS).round() as u8;
+        let last: Vec<f64> = rows.iter().filter_map(|row| row.last().copied()).collect();
+        let best = last.iter().copied().fold(f64::MIN, f64::max);
+        let points = points_lost(last.iter().copied());
+        let stakes = |place: usize| {
+            let stakes = [points[place], (best - last[place]).min(WIDEST_GAP)];
+            std::array::from_fn(|kind| step(&libm::log1p(stakes[kind] / NOTICEABLE_STAKES[kind])))
+        };
         let entry = |(place, option): (usize, &Alternative)| OptionTerms {
             appeal: appeal(place),
             loss: option.loss as f32,
             is_trap: option.is_trap,
             traits: 0,
+            stakes: stakes(place),
         };
-        let step = |&loss: &f64| (loss as f32 * LOSS_STEPS).round() as u8;
-        let last = rows.iter().filter_map(|row| row.last().copied());
         let mut columns = Vec::with_capacity(options.len() * depths);
         // People avoid some of the errors that only a deeper table shows, so its later columns must count.
         let stride = (all_depths - 1) as f64 / (depths - 1).max(1) as f64;
@@ -81,7 +97,7 @@ impl Decision {
         Self {
             options: options.iter().enumerate().map(entry).collect(),
             columns: columns.into(),
-            value: Parameters::default().scaled(last.fold(f64::MIN, f64::max)) as f32,
+            value: Parameters::default().scaled(best) as f32,
             phase: 0.0,
             conditions: conditions.into(),
             scale: RatingScale::default(),

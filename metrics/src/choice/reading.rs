@@ -3,7 +3,7 @@
 //! A person has a *tilt*, which says how much more the deep columns of a table count than the shallow ones,
 //! and a *care*, which says how strongly the loss that they see puts them off an option.
 
-use super::decision::{LOSS_STEPS, TRAITS};
+use super::decision::{LOSS_STEPS, STAKES, TRAITS};
 use super::{Coverage, Decision, Evidence, log_loss};
 use crate::network::NetworkWeights;
 use plydepth_optimise::{dot, softmax};
@@ -11,9 +11,11 @@ use plydepth_optimise::{dot, softmax};
 /// The correction's inputs are those that all options share, and then the option's own.
 pub(super) const INPUTS: usize = SHARED + PER_OPTION;
 const SHARED: usize = 13;
-const PER_OPTION: usize = STANDINGS + SPANS + TRAITS;
+const PER_OPTION: usize = STANDINGS + SPANS + TRAITS + STAKES;
 const STANDINGS: usize = 5;
 const SPANS: usize = 4;
+/// This is about the mean of the stakes' logarithms.
+const USUAL_STAKE: f32 = 1.25;
 /// Options whose plain log-odds are further behind than this look alike to the correction.
 const FAR_BEHIND: f64 = 9.0;
 /// An option whose chance is as near as this to right is not worth a step.
@@ -128,9 +130,14 @@ impl<'a> Reading<'a> {
         }
         if self.evidence != Evidence::Table {
             let traits = self.decision.options[option].traits;
-            for (bit, input) in inputs[STANDINGS + SPANS..].iter_mut().enumerate() {
+            for (bit, input) in inputs[STANDINGS + SPANS..][..TRAITS].iter_mut().enumerate() {
                 *input = f32::from(traits >> bit & 1);
             }
+        }
+        if self.evidence != Evidence::Intuition {
+            let stakes = self.decision.options[option].stakes;
+            inputs[PER_OPTION - STAKES..]
+                .copy_from_slice(&stakes.map(|stake| f32::from(stake) / LOSS_STEPS - USUAL_STAKE));
         }
         inputs
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::decision::STAKES;
 use super::reading::{INPUTS, Reading, lines, terms};
 use super::{Coverage, Decision, Evidence, Predictor, Standing};
 use crate::network::NetworkWeights;
@@ -94,7 +95,14 @@ impl ThoughtModel {
 
     /// Whether it takes so many conditions, and can be used without overflow.
     pub fn is_sound(&self, conditions: usize) -> bool {
-        self.coverage.is_sound() && self.weights.is_sound(1 + 2 * (2 + conditions), INPUTS)
+        let inputs = if self.reads_stakes() { INPUTS } else { INPUTS - STAKES };
+        self.coverage.is_sound() && self.weights.is_sound(1 + 2 * (2 + conditions), inputs)
+    }
+
+    /// Whether the correction reads what each option loses in points and in centipawns. A stored model may
+    /// lack those inputs.
+    pub fn reads_stakes(&self) -> bool {
+        self.weights.inputs() == INPUTS
     }
 
     /// Returns the mean depth of what people see, at a rating on the model's own scale.

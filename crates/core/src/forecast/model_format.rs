@@ -1,5 +1,5 @@
 //! A model's file, which is JSON. Format 1 holds a mixture over depths, and format 2 a model of thought.
-//! Format 3 adds scales, which a release that knew only format 2 would pass over.
+//! Format 3 adds scales, conditions and inputs of the correction.
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,8 @@ pub fn write(origin: &Origin, formula: &ModelKind) -> String {
             StoredModel { format_version: 1, origin, mixture: Some(mixture), thought: None }
         }
         ModelKind::Thought(thought) => {
-            let format_version = if thought.scales.is_some() { 3 } else { 2 };
+            let has_additions = thought.scales.is_some() || thought.choice.reads_stakes();
+            let format_version = if has_additions { 3 } else { 2 };
             StoredModel { format_version, origin, mixture: None, thought: Some(thought) }
         }
     };

@@ -10,9 +10,11 @@ use super::intuition::appeals;
 use crate::record::{Pool, Record};
 use crate::{Centipawns, Speed, Tags};
 
-/// A model has a condition for each speed but the slowest, one for the pressure of time, and one for the
-/// length of the time control.
-pub const CONDITIONS: usize = 5;
+/// A model has a condition for each speed but the slowest, one for the pressure of time, one for the
+/// length of the time control, and one for play over the board.
+pub const CONDITIONS: usize = 6;
+/// A model of format 2 has only so many of them, and the others then count for nothing.
+pub const FEWEST_CONDITIONS: usize = 4;
 /// The pressure of time is a half at so many seconds, for each [`Speed::quickness`].
 const SHORT_OF_TIME: [f64; 4] = [300.0, 60.0, 20.0, 8.0];
 /// About the mean, which stands in for a clock that is not known.
@@ -51,7 +53,7 @@ impl Moment {
         let pieces = position.chess().board().occupied().count() as u8;
         // Not the move's number, which a typed position seldom has right.
         let phase = (f32::from(pieces) - 20.0) / 8.0;
-        let conditions = terms(speed, clock, length(&record.context.tags, speed));
+        let conditions = terms(pool, speed, clock, length(&record.context.tags, speed));
         Some(Self {
             decision: Decision::new(&rows, depths, |option| appeals[option], &conditions)
                 .described(phase, |option| traits[option]),
@@ -86,14 +88,17 @@ fn length(tags: &Tags, speed: Speed) -> f64 {
     tags.seconds_for_game().map_or(0.0, |seconds| libm::log(seconds / usual).clamp(-1.0, 1.0))
 }
 
-/// The conditions where nothing but the speed is known.
-pub fn usual_terms(speed: Speed) -> [f32; CONDITIONS] {
-    terms(speed, None, 0.0)
+/// Returns the conditions where nothing but the pool and the speed is known.
+pub fn usual_terms(pool: Pool, speed: Speed) -> [f32; CONDITIONS] {
+    terms(pool, speed, None, 0.0)
 }
 
 /// Returns a game's conditions as the numbers that a model of thought takes.
-fn terms(speed: Speed, clock: Option<f64>, length: f64) -> [f32; CONDITIONS] {
+fn terms(pool: Pool, speed: Speed, clock: Option<f64>, length: f64) -> [f32; CONDITIONS] {
     let [rapid, blitz, bullet] =
         [1, 2, 3].map(|quickness| f32::from(speed.quickness() == quickness));
-    [rapid, blitz, bullet, 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32, length as f32]
+    let hurry = 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32;
+    // People at a board make fewer gross errors than online players who are as good otherwise.
+    let is_at_a_board = pool == Pool::OverTheBoard;
+    [rapid, blitz, bullet, hurry, length as f32, is_at_a_board.into()]
 }

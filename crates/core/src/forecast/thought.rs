@@ -6,7 +6,7 @@ use plydepth_metrics::choice::{Appeal, Coverage, Decision, Predictor, RatingScal
 use serde::{Deserialize, Serialize};
 
 use super::conditions::Conditions;
-use super::moment::{CONDITIONS, Moment, usual_terms};
+use super::moment::{CONDITIONS, FEWEST_CONDITIONS, Moment, usual_terms};
 use super::result_model::ResultModel;
 use super::scales::Scales;
 use super::thinking_time::ThinkingTime;
@@ -59,8 +59,7 @@ impl Thought {
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        // A model may lack the last condition, which then counts for nothing.
-        (self.choice.is_sound(CONDITIONS) || self.choice.is_sound(CONDITIONS - 1))
+        (FEWEST_CONDITIONS..=CONDITIONS).any(|conditions| self.choice.is_sound(conditions))
             && self.scales.iter().all(Scales::is_sound)
             && self.thinking_time.iter().all(ThinkingTime::is_sound)
             && self.outcome.iter().all(ResultModel::is_sound)
@@ -76,7 +75,7 @@ impl Thought {
 
     pub(super) fn table_predictor(&self, rows: &[Vec<f64>]) -> impl Predictor + use<'_> {
         let depths = self.choice.coverage().depths;
-        let conditions = usual_terms(Speed::Classical);
+        let conditions = usual_terms(Pool::default(), Speed::Classical);
         (&self.choice, Decision::new(rows, depths, |_| Appeal::default(), &conditions))
     }
 }

@@ -73,9 +73,10 @@ pub fn fit(options: &FitOptions, job: (&Source, &Settings, &Monitor)) -> Result<
     let speeds: Vec<Speed> = thought.ratings_by_speed.keys().copied().collect();
     let faster: Vec<String> = speeds[1..].iter().map(|speed| format!("depth_in_{speed}")).collect();
     let lines: Vec<_> = speeds.iter().map(|&speed| (speed, thought.scale(speed, false))).collect();
+    let pool = choices.origin.pool.unwrap_or_default();
     let depths = |rating| {
         let depth = |&(speed, scale): &(_, RatingScale)| {
-            model.depth_of_thinking(scale.apply(rating), &usual_terms(speed))
+            model.depth_of_thinking(scale.apply(rating), &usual_terms(pool, speed))
         };
         lines.iter().map(depth).collect()
     };
