@@ -18,7 +18,8 @@ const SPANS: usize = 4;
 const USUAL_STAKE: f32 = 1.25;
 /// Options whose plain log-odds are further behind than this look alike to the correction.
 const FAR_BEHIND: f64 = 9.0;
-/// An option whose chance is as near as this to right is not worth a step.
+/// An option whose chance is as near as this to right is not worth a step, and hands its error on to the next.
+/// To drop it would leave gross errors too likely, since they have many such options.
 const NEGLIGIBLE: f64 = 1e-4;
 
 /// Returns the terms of which tilt and care are linear functions.
@@ -166,11 +167,13 @@ impl<'a> Reading<'a> {
 
         let mut inputs = [0.0; INPUTS];
         inputs[..SHARED].copy_from_slice(&self.shared_inputs());
+        let mut error = 0.0;
         for (option, chance) in self.chances().into_iter().enumerate() {
-            let error = chance - corrected[option];
+            error += chance - corrected[option];
             if error.abs() > NEGLIGIBLE {
                 inputs[SHARED..].copy_from_slice(&self.option_inputs(option));
                 self.weights.backward(&inputs, error as f32, gradient);
+                error = 0.0;
             }
         }
     }
