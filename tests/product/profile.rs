@@ -122,17 +122,17 @@ fn each_mistake_is_of_the_kind_that_a_player_would_name() {
 #[test]
 fn a_trap_that_two_orders_of_moves_reach_is_told_once() {
     let game = |rival: usize| {
-        let middle = ["Nf6 3. Nc3 Nc6", "Nc6 3. Nc3 Nf6"][rival % 2];
+        let middle = ["Nf3 Qe7 4. Bf4", "Bf4 Qe7 4. Nf3"][rival % 2];
         let tags = format!("[White \"Anna Muller\"][Black \"{rival}\"][WhiteElo \"1100\"]");
-        format!("{tags} 1. e4 e5 2. Bc4 {middle} 4. Nf3 1-0\n")
+        format!("{tags} 1. d4 e5 2. dxe5 Nc6 3. {middle} Qb4+ 5. Bd2 1-0\n")
     };
     let found = profile(&(0..6).map(game).collect::<String>(), &[]);
     let traps = found["repertoire"][0]["traps"].as_array().unwrap();
     let of_all: Vec<_> =
-        traps.iter().filter(|trap| trap["line"].as_str().unwrap().ends_with("4.Nf3")).collect();
+        traps.iter().filter(|trap| trap["line"].as_str().unwrap().ends_with("5.Bd2")).collect();
     let [trap] = of_all[..] else { panic!("{traps:?}") };
-    assert!(trap["uci"] == "f6e4" && trap["reached"] == 6, "{trap}");
-    assert!(text(&trap["punishment"]).starts_with("Punish it with 5..."), "{trap}");
+    assert!(trap["uci"] == "b4b2" && trap["reached"] == 6, "{trap}");
+    assert!(text(&trap["punishment"]).starts_with("Punish it with 6...Bb4"), "{trap}");
 }
 
 #[test]

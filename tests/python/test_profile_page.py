@@ -16,7 +16,8 @@ from selenium.webdriver.common.keys import Keys
 
 BLUNDER = "e4 e5 Nf3 Qh4 Nxh4"
 AS_BLACK = [BLUNDER] * 3 + ["e4 e5 Nf3 Nc6 Bc4 Nh6 d4 Bb4+ c3 a6 cxb4", "d4 d5 c4 e6 Nc3 Bh3 gxh3"]
-AS_WHITE = ["e4 e5 Bc4 Nc6 Qh5 Nf6 a3 Nxh5"] + ["e4 e5 Bc4 Nf6 Nc3 Nc6 Nf3"] * 2
+ENGLUND_GAMBIT = "d4 e5 dxe5 Nc6 Nf3 Qe7 Bf4 Qb4+ Bd2"
+AS_WHITE = ["e4 e5 Bc4 Nc6 Qh5 Nf6 a3 Nxh5"] + [ENGLUND_GAMBIT] * 2
 PUPIL = f"Pupil {MARKUP}"
 GAMES = "".join(
     f'[{ours} "{PUPIL}"][{theirs} "Rival {rival}"][{ours}Elo "1100"] {moves} *\n'
