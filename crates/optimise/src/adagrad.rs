@@ -44,10 +44,16 @@ pub struct AdagradTable<const N: usize> {
 impl<const N: usize> AdagradTable<N> {
     /// `weight` is called with a row's index for each of its initial weights.
     pub fn new(adagrad: Adagrad, rows: usize, mut weight: impl FnMut(usize) -> f32) -> Self {
-        let row = |row| AdagradRow {
-            weights: std::array::from_fn(|_| weight(row)),
-            squares: adagrad.initial_squares,
-        };
+        Self::from_rows(adagrad, rows, |row| std::array::from_fn(|_| weight(row)))
+    }
+
+    /// `weights` is called with a row's index for all of its initial weights.
+    pub fn from_rows(
+        adagrad: Adagrad,
+        rows: usize,
+        mut weights: impl FnMut(usize) -> [f32; N],
+    ) -> Self {
+        let row = |row| AdagradRow { weights: weights(row), squares: adagrad.initial_squares };
         Self { rows: (0..rows).map(row).collect(), forgetting: adagrad.forgetting }
     }
 

@@ -82,6 +82,9 @@ struct Intuit {
     /// Learn from only one game in so many
     #[arg(long, default_value = "1")]
     every: NonZeroUsize,
+    /// Start from this network
+    #[arg(long)]
+    from: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -244,6 +247,12 @@ fn intuit(args: &Intuit) -> Result<()> {
     let games = intuition::RatedGames::read(files, |warning| eprintln!("warning: {warning}"))?;
     let shown: Vec<_> = games.train.into_iter().step_by(args.every.get()).collect();
     let mut training = intuition::IntuitionTraining::new(&shown, *passes, args.rate);
+    if let Some(file) = &args.from {
+        let bytes = std::fs::read(file).with_context(|| file.display().to_string())?;
+        training = training
+            .from_network(&bytes)
+            .with_context(|| format!("{} is no network of intuition", file.display()))?;
+    }
     let checkpoint = output.with_added_extension("checkpoint");
     if let Ok(saved) = std::fs::read(&checkpoint) {
         ensure!(training.restore(&saved), "{} is of another training", checkpoint.display());

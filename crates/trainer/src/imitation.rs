@@ -16,13 +16,15 @@ pub(crate) struct RoundSchedule<'a, Game> {
     pub order: Vec<&'a Game>,
     /// The learning rate of the first round, from which it falls in a straight line to 0.
     pub first_rate: f32,
+    /// The learning rate rises from 0 during this share of the training.
+    pub warm_up: f32,
 }
 
 impl<'a, Game> RoundSchedule<'a, Game> {
     pub fn new(games: &'a [Game], passes: usize, first_rate: f32, rng: &mut Rng) -> Self {
         let mut order: Vec<_> = games.iter().cycle().take(passes * games.len()).collect();
         order.chunks_mut(games.len().max(1)).for_each(|pass| rng.shuffle(pass));
-        Self { order, first_rate }
+        Self { order, first_rate, warm_up: 0.0 }
     }
 
     pub fn rounds(&self) -> usize {
@@ -44,7 +46,10 @@ impl<'a, Game> RoundSchedule<'a, Game> {
         let mut losses = 0.0;
         with_kernel!(InstructionSet::best(), |kernel| kernel.enter(
             #[inline(always)]
-            || for example in &examples {
+            || for (place, example) in examples.iter().enumerate() {
+                let done =
+                    (round as f32 + place as f32 / examples.len() as f32) / self.rounds() as f32;
+                let rate = if done < self.warm_up { rate * done / self.warm_up } else { rate };
                 losses += f64::from(learner.learn(kernel, example, rate, rng));
             }
         ));

@@ -10,8 +10,9 @@ use std::borrow::Borrow;
 use plydepth_optimise::dense::{add, dot};
 
 use super::inputs::Inputs;
-use super::move_rows::MOVE_ROWS;
 pub use super::position_rows::{BIAS_ROW, POSITION_ROWS, WIDE_ROWS};
+use super::products::WeightedRow;
+use super::sight_rows::SIGHT_ROWS;
 
 pub const WIDE: usize = 256;
 pub const NARROW: usize = 128;
@@ -22,7 +23,7 @@ pub const FIRST_RISING: usize = 192;
 pub const LARGEST_ACTIVATION: f32 = 4.0;
 
 /// The dense layers are narrow rows too: one for each wide neuron, and one for each second neuron.
-pub const FIRST_PROJECTION_ROW: usize = MOVE_ROWS;
+pub const FIRST_PROJECTION_ROW: usize = SIGHT_ROWS;
 pub const FIRST_SECOND_ROW: usize = FIRST_PROJECTION_ROW + WIDE;
 /// Of these rows only a weight for each second neuron is used.
 pub const SECOND_BIAS_ROW: usize = FIRST_SECOND_ROW + SECOND;
@@ -54,6 +55,14 @@ pub trait WeightRows<const N: usize> {
         }
         sums
     }
+
+    #[inline(always)]
+    fn add_weighted(&self, terms: &[WeightedRow], mut sums: [f32; N]) -> [f32; N] {
+        for &(index, factor) in terms {
+            add(&mut sums, factor, self.row(index.into()).borrow());
+        }
+        sums
+    }
 }
 
 /// Each row is a little-endian 32-bit scale, and a signed byte for each weight.
@@ -63,7 +72,7 @@ impl<'a, const N: usize> Quantised<'a, N> {
     const ROW_BYTES: usize = size_of::<f32>() + N;
 
     /// Returns a table of this many rows, and the bytes after it.
-    pub fn split_off(bytes: &'a [u8], rows: usize) -> Option<(Self, &'a [u8])> {
+    fn split_off(bytes: &'a [u8], rows: usize) -> Option<(Self, &'a [u8])> {
         bytes.split_at_checked(rows * Self::ROW_BYTES).map(|(table, rest)| (Self(table), rest))
     }
 
@@ -83,6 +92,13 @@ impl<const N: usize> WeightRows<N> for Quantised<'_, N> {
         let weights = &weights[..N];
         std::array::from_fn(|lane| scale * f32::from(weights[lane] as i8))
     }
+}
+
+/// Reads the wide rows and then the narrow ones, and returns none if their number is wrong.
+pub fn read_tables(bytes: &[u8]) -> Option<(Quantised<'_, WIDE>, Quantised<'_, NARROW>)> {
+    let (wide, rest) = Quantised::split_off(bytes, WIDE_ROWS)?;
+    let (narrow, rest) = Quantised::split_off(rest, NARROW_ROWS)?;
+    rest.is_empty().then_some((wide, narrow))
 }
 
 pub struct Activations {
@@ -110,7 +126,8 @@ impl Activations {
         narrow: &impl WeightRows<NARROW>,
         inputs: &Inputs,
     ) {
-        self.wide = activated(wide.add_up(&inputs.position, [0.0; WIDE]));
+        let sums = wide.add_up(&inputs.position, [0.0; WIDE]);
+        self.wide = activated(wide.add_weighted(&inputs.products, sums));
         let mut projection = [0.0; NARROW];
         for (neuron, &activation) in self.wide.iter().enumerate() {
             if activation > 0.0 {
@@ -127,7 +144,8 @@ impl Activations {
             let origin = narrow.add_up(rows, projection);
             for candidate in moves {
                 let [rows, more] = candidate.rows(inputs);
-                let first = activated(narrow.add_up(more, narrow.add_up(rows, origin)));
+                let sums = narrow.add_up(more, narrow.add_up(rows, origin));
+                let first = activated(narrow.add_weighted(candidate.weighted_rows(inputs), sums));
                 let weights = wide.add_up(&candidate.wide, [0.0; WIDE]);
                 let (second, logit) = self.finish(narrow, &first, &weights);
                 self.moves.push(MoveActivations { first, second, logit });

@@ -6,12 +6,14 @@ pub mod inputs;
 pub mod layers;
 mod move_rows;
 mod position_rows;
+mod products;
 mod scene;
+mod sight_rows;
 mod situation;
 
 use self::inputs::Inputs;
-use self::layers::{Activations, Logit, NARROW, NARROW_ROWS, Quantised, WIDE, WIDE_ROWS};
-pub use self::situation::{RECENT_MOVES, Setting, Situation};
+use self::layers::{Activations, Logit, NARROW, Quantised, WIDE, read_tables};
+pub use self::situation::{RECENT_MOVES, Setting, Site, Situation};
 use crate::Move;
 use crate::nnue::kernel::InstructionSet;
 
@@ -24,12 +26,11 @@ pub struct Intuition<'a> {
 }
 
 impl<'a> Intuition<'a> {
-    /// Reads the wide rows and then the narrow ones, and returns none if their number is wrong.
+    /// Returns none unless `bytes` is a network's file.
     pub fn new(bytes: &'a [u8], instructions: InstructionSet) -> Option<Self> {
-        let (wide, rest) = Quantised::split_off(bytes, WIDE_ROWS)?;
-        let (narrow, rest) = Quantised::split_off(rest, NARROW_ROWS)?;
+        let (wide, narrow) = read_tables(bytes)?;
         let (inputs, activations) = Default::default();
-        rest.is_empty().then_some(Self { wide, narrow, instructions, inputs, activations })
+        Some(Self { wide, narrow, instructions, inputs, activations })
     }
 
     /// Returns the logit of every legal move.

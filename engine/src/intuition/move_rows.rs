@@ -2,6 +2,7 @@
 
 use super::family::{Family, families};
 use super::position_rows::last_capture;
+use super::products::PRODUCTS;
 use super::scene::{EVEN, EXCHANGES, GAINS, STATES, Scene, log_step, outcome};
 use super::{RECENT_MOVES, Situation};
 use crate::board::attacks;
@@ -10,12 +11,12 @@ use crate::types::PieceKind::{Bishop, King, Pawn, Queen, Rook};
 use crate::types::{Bitboard, Move, PieceKind, Square};
 
 /// The squares of a piece before and after its move.
-const ENDS: usize = 2;
-const OFFSETS: usize = 15 * 15;
+pub const ENDS: usize = 2;
+pub const OFFSETS: usize = 15 * 15;
 /// A square that is within two steps of another has one of this many offsets from it.
 const NEAR_OFFSETS: usize = 5 * 5;
 /// Distances are counted in king moves.
-const DISTANCES: usize = 8;
+pub const DISTANCES: usize = 8;
 
 // Most start with the end and the kind of the piece that moves.
 families! { 0 => END_ROWS;
@@ -60,7 +61,11 @@ families! { END_ROWS => pub MOVE_ROWS;
     /// How far its value is behind the best: for a quiet move, a capture or a check.
     SHORTFALL [3, 28],
     PLACE [16],
+    /// These rows are weighted by how the move changes each of the evaluation network's products.
+    PRODUCT [PRODUCTS],
 }
+
+pub const FIRST_PRODUCT_ROW: usize = PRODUCT.first;
 
 /// Adds the rows that are the same for every move of a piece.
 #[inline(always)]
@@ -183,7 +188,7 @@ fn of_end(
 }
 
 #[inline(always)]
-fn reach(kind: PieceKind, square: Square, occupied: Bitboard) -> Bitboard {
+pub fn reach(kind: PieceKind, square: Square, occupied: Bitboard) -> Bitboard {
     if kind == Pawn {
         attacks::pawn(White, square)
     } else {
@@ -206,7 +211,7 @@ fn pawns_around(Scene { board, .. }: &Scene, square: Square) -> usize {
 
 /// Numbers the offset between two squares that are within `radius` of each other.
 #[inline(always)]
-fn offset(from: Square, to: Square, radius: u8) -> usize {
+pub fn offset(from: Square, to: Square, radius: u8) -> usize {
     let ranks = radius + to.rank() - from.rank();
     let files = radius + to.file() - from.file();
     usize::from(ranks * (2 * radius + 1) + files)

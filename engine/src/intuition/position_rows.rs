@@ -1,6 +1,7 @@
 //! The wide rows: those that add up to a position's neurons, and those that a move multiplies them by.
 
 use super::family::{Family, families};
+use super::products::PRODUCTS;
 use super::scene::{GAINS, STATES, Scene, log_step, outcome};
 use super::{RECENT_MOVES, Setting, Situation};
 use crate::nnue::features::relations::Relations;
@@ -24,6 +25,9 @@ families! { 0 => pub POSITION_ROWS;
     RECENT_ORIGIN [RECENT_MOVES, 64],
     RECENT_TARGET [RECENT_MOVES, 13, 64],
     LAST_CAPTURE [64],
+    ERA [Setting::SITES, 2],
+    /// These rows are weighted by the evaluation network's products.
+    PRODUCT [PRODUCTS],
 }
 
 families! { POSITION_ROWS => pub WIDE_ROWS;
@@ -34,6 +38,7 @@ families! { POSITION_ROWS => pub WIDE_ROWS;
     TACTICS [6, STATES, 3, 2],
 }
 
+pub const FIRST_PRODUCT_ROW: usize = PRODUCT.first;
 pub const BIAS_ROW: usize = BIAS.first;
 
 /// `value` is about that of the best move.
@@ -43,7 +48,8 @@ pub fn of_position(situation: &Situation, scene: &Scene, value: i32, rows: &mut 
     let Situation { board, recent, setting } = situation;
     rows.extend([
         BIAS.row([0]),
-        SETTING.row([setting.is_online.into(), setting.speed.into()]),
+        SETTING.row([setting.is_online().into(), setting.speed.into()]),
+        ERA.row([setting.site as usize, setting.is_early.into()]),
         TENSION.row([board.in_check().into(), scene.gain, scene.threat]),
         VALUE.row([(value < 0).into(), log_step(value)]),
         MEMORY.row([recent.len()]),

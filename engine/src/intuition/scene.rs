@@ -23,6 +23,8 @@ pub struct Scene {
     /// What the side to move can win, and what it is threatened with, each below [`GAINS`].
     pub gain: usize,
     pub threat: usize,
+    /// The pieces of both sides that an exchange might win.
+    pub in_danger: Bitboard,
 }
 
 impl Scene {
@@ -43,7 +45,7 @@ impl Scene {
         let gain = if (in_danger & enemies).any() { best_gain(&board) } else { 0 };
         let is_threatened = (in_danger & friends).any() && !board.in_check();
         let threat = if is_threatened { best_gain(&board.after_null_move()) } else { 0 };
-        Self { board, control, states, gain, threat }
+        Self { board, control, states, gain, threat, in_danger }
     }
 
     #[inline(always)]

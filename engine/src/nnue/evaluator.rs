@@ -114,6 +114,12 @@ impl Evaluator {
         Some(((self.raw_parts(board, trace.output) / RAW_PARTS) as i32, trace))
     }
 
+    /// Returns the inputs of the head in the last evaluation. The first half is for the side to move.
+    #[inline(always)]
+    pub fn products(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.products)
+    }
+
     /// The integer that Stockfish's `eval` command prints for `board`, if the network is Stockfish's.
     pub fn stockfish_units<K: Kernel>(&mut self, kernel: K, board: &Board) -> Option<i64> {
         self.network.weights().psqt.as_ref()?;

@@ -3,19 +3,29 @@
 use std::sync::LazyLock;
 
 use plydepth_engine::Board;
-use plydepth_engine::intuition::{Intuition, RECENT_MOVES, Setting, Situation};
+use plydepth_engine::intuition::{Intuition, RECENT_MOVES, Setting, Site, Situation};
 use plydepth_engine::nnue::kernel::InstructionSet;
 use plydepth_engine::types::Square;
 use plydepth_input::prelude::*;
 use plydepth_metrics::choice::Appeal;
 use shakmaty::uci::UciMove;
 
-use crate::Speed;
 use crate::record::{Pool, Record};
+use crate::{Speed, Tags};
 
 /// A model names it, since it is fitted to that network's logits.
 pub static INTUITION_CHECKSUM: LazyLock<String> =
     LazyLock::new(|| format!("{:08x}", crc32fast::hash(plydepth_nets::INTUITION)));
+
+/// Returns the kind of game as the network takes it.
+pub fn setting(tags: &Tags, pool: Pool, speed: Speed) -> Setting {
+    let site = match pool {
+        Pool::OverTheBoard => Site::OverTheBoard,
+        Pool::Online => Site::Lichess,
+        Pool::ChessCom => Site::ChessCom,
+    };
+    Setting { site, speed: speed.quickness(), is_early: pool.is_early(tags) }
+}
 
 /// Returns how much each move appeals at a glance, in the order of the record's moves.
 pub fn appeals(record: &Record, pool: Pool, speed: Speed) -> Option<Vec<Appeal>> {
@@ -29,7 +39,7 @@ pub fn appeals(record: &Record, pool: Pool, speed: Speed) -> Option<Vec<Appeal>>
     let situation = Situation {
         board: Board::from(record.position.chess()),
         recent: latest_first.map_while(squares).take(RECENT_MOVES).collect(),
-        setting: Setting { is_online: pool.is_online(), speed: speed.quickness() },
+        setting: setting(&record.context.tags, pool, speed),
     };
     let logits =
         Intuition::new(plydepth_nets::INTUITION, InstructionSet::best())?.logits(&situation);

@@ -24,7 +24,7 @@ pub use exclusions::Exclusions;
 pub use fitting::MoveMade;
 pub use forecasting::{Expectation, Forecasting};
 pub use formula::{ModelKind, Origin};
-pub use intuition::INTUITION_CHECKSUM;
+pub use intuition::{INTUITION_CHECKSUM, setting};
 pub use model::PlayerModel;
 pub use moment::{Moment, usual_terms};
 pub use scales::Scales;

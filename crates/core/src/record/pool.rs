@@ -61,8 +61,8 @@ impl Pool {
         tags.date().is_some_and(|date| date.earliest()[0] < first_recent_year)
     }
 
-    /// Returns a rating as intuition and puzzles take it. Neither knows chess.com, so a rating from there
-    /// becomes about that of the same player on lichess.
+    /// Returns a rating as intuition and puzzles take it. Both have one scale for all online games, so a rating
+    /// from chess.com becomes about that of the same player on lichess.
     pub fn usual_rating(self, rating: f32) -> f32 {
         if self == Self::ChessCom { 725.0 + 0.64 * rating } else { rating }
     }

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
+use plydepth::Pool;
+use plydepth_core::forecast::setting;
 use plydepth_engine::intuition::{RECENT_MOVES, Setting, Situation};
 use plydepth_engine::{Board, Move};
 use plydepth_input::prelude::*;
@@ -77,14 +79,16 @@ impl RatedGame {
     fn of(game: &Game) -> Option<Self> {
         let tags = game.tags();
         let mut board = Board::from(&shakmaty::Chess::default());
-        let ratings = [Color::White, Color::Black].map(|color| tags.rating(color));
+        let pool = Pool::of(tags);
+        let usual = |rating: u16| pool.usual_rating(rating.into()).round() as u16;
+        let ratings = [Color::White, Color::Black].map(|color| tags.rating(color).map(usual));
         if ratings == [None; 2] || Board::from(game.start().chess()) != board {
             return None;
         }
         let import = |&played: &shakmaty::Move| {
             board.import(played).inspect(|&played| board = board.after(played))
         };
-        let setting = Setting { is_online: tags.is_online(), speed: tags.speed().quickness() };
+        let setting = setting(tags, pool, tags.speed());
         Some(Self { moves: game.moves().iter().map_while(import).collect(), ratings, setting })
     }
 

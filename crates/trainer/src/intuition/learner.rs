@@ -7,7 +7,7 @@ use plydepth_engine::intuition::inputs::Inputs;
 use plydepth_engine::intuition::layers::{
     Activations, BIAS_ROW, FIRST_PROJECTION_ROW, FIRST_RISING, FIRST_SECOND_ROW,
     LARGEST_ACTIVATION, MoveActivations, NARROW, NARROW_ROWS, OUTPUT_ROWS, POSITION_ROWS,
-    Quantised, SECOND, SECOND_BIAS_ROW, WIDE, WIDE_ROWS, WeightRows,
+    Quantised, SECOND, SECOND_BIAS_ROW, WIDE, WIDE_ROWS, WeightRows, read_tables,
 };
 use plydepth_engine::nnue::kernel::Kernel;
 use plydepth_optimise::adagrad::{Adagrad, AdagradTable, Direction};
@@ -53,6 +53,19 @@ impl IntuitionLearner {
         });
         let narrow =
             AdagradTable::new(ADAGRAD, NARROW_ROWS, |row| weight(row >= FIRST_PROJECTION_ROW));
+        Self::with_tables(wide, narrow)
+    }
+
+    /// Starts from the weights of a network's file, unless it has other rows.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (wide, narrow) = read_tables(bytes)?;
+        Some(Self::with_tables(
+            AdagradTable::from_rows(ADAGRAD, WIDE_ROWS, |row| *wide.row(row).borrow()),
+            AdagradTable::from_rows(ADAGRAD, NARROW_ROWS, |row| *narrow.row(row).borrow()),
+        ))
+    }
+
+    fn with_tables(wide: AdagradTable<WIDE>, narrow: AdagradTable<NARROW>) -> Self {
         Self {
             wide,
             narrow,
@@ -142,6 +155,9 @@ impl Imitator<RatedGame> for IntuitionLearner {
                 for rows in candidate.rows(inputs) {
                     narrow.step_all(rows, rate, &direction);
                 }
+                for &(row, factor) in candidate.weighted_rows(inputs) {
+                    narrow.step(row.into(), rate * CROWDED_SHARE, factor, &direction);
+                }
                 add(&mut of_origin, 1.0, &of_first);
                 has_error = true;
             }
@@ -162,7 +178,11 @@ impl Imitator<RatedGame> for IntuitionLearner {
             }
         }
         through_activation(&mut of_wide, &activations.wide);
-        wide.step_all(&inputs.position, rate * CROWDED_SHARE, &Direction::new(&of_wide));
+        let direction = Direction::new(&of_wide);
+        wide.step_all(&inputs.position, rate * CROWDED_SHARE, &direction);
+        for &(row, factor) in &inputs.products {
+            wide.step(row.into(), rate * CROWDED_SHARE, factor, &direction);
+        }
         loss
     }
 }

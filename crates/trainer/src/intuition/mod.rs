@@ -12,9 +12,15 @@ pub use self::games::{RatedGame, RatedGames, reserved_games};
 use self::learner::IntuitionLearner;
 use crate::imitation::{MoveMatching, RoundSchedule, SEED};
 
+/// A network's file does not say how much each row has learned, and large early steps would undo that. So a
+/// training that starts from one lets its learning rate rise during this share of its moves.
+const WARM_UP: f32 = 0.1;
+
 pub struct IntuitionTraining<'a> {
     schedule: RoundSchedule<'a, RatedGame>,
     learner: IntuitionLearner,
+    /// The checksum of the network that the training started from, if there was one.
+    origin: Option<u32>,
     rounds_done: usize,
 }
 
@@ -22,7 +28,15 @@ impl<'a> IntuitionTraining<'a> {
     pub fn new(games: &'a [RatedGame], passes: usize, rate: f32) -> Self {
         let mut rng = Rng::with_seed(SEED);
         let schedule = RoundSchedule::new(games, passes, rate, &mut rng);
-        Self { schedule, learner: IntuitionLearner::new(&mut rng), rounds_done: 0 }
+        Self { schedule, learner: IntuitionLearner::new(&mut rng), origin: None, rounds_done: 0 }
+    }
+
+    /// Goes on from the network in a file, and returns none if `bytes` is not one.
+    pub fn from_network(mut self, bytes: &[u8]) -> Option<Self> {
+        self.learner = IntuitionLearner::from_bytes(bytes)?;
+        self.origin = Some(crc32fast::hash(bytes));
+        self.schedule.warm_up = WARM_UP;
+        Some(self)
     }
 
     /// Returns how many rounds are done, and how many there are.
@@ -68,7 +82,7 @@ impl<'a> IntuitionTraining<'a> {
     }
 
     fn identity(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.origin.unwrap_or_default());
         hasher.update(&self.schedule.first_rate.to_le_bytes());
         for game in &self.schedule.order {
             hasher.update(&(game.moves.len() as u32).to_le_bytes());

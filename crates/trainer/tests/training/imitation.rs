@@ -127,3 +127,16 @@ fn a_training_of_intuition_is_restored_only_from_its_own_checkpoint() {
     assert!(second.restore(&checkpoint) && second.round().is_none());
     assert!(second.to_bytes() == first.to_bytes() && other.to_bytes() != first.to_bytes());
 }
+
+#[test]
+fn a_training_of_intuition_goes_on_from_a_network() {
+    let learned = trained_intuition(&rated_games(100, 1), 1);
+    let games = rated_games(3, 2);
+    let afresh = || intuition::IntuitionTraining::new(&games, 1, 0.005);
+    let mut further = afresh().from_network(&learned).unwrap();
+    let (_, loss) = further.round().unwrap();
+    let (_, loss_afresh) = afresh().round().unwrap();
+    assert!(loss < 0.8 * loss_afresh, "{loss} {loss_afresh}");
+    assert!(!afresh().restore(&further.checkpoint()));
+    assert!(afresh().from_network(&learned[1..]).is_none());
+}
