@@ -86,11 +86,15 @@ impl<'a, const N: usize> Quantised<'a, N> {
 }
 
 impl<const N: usize> WeightRows<N> for Quantised<'_, N> {
+    #[inline(always)]
     fn row(&self, index: usize) -> impl Borrow<[f32; N]> {
         let (scale, weights) = self.0[index * Self::ROW_BYTES..].split_at(size_of::<f32>());
         let scale = f32::from_le_bytes(bytemuck::pod_read_unaligned(scale));
-        let weights = &weights[..N];
-        std::array::from_fn(|lane| scale * f32::from(weights[lane] as i8))
+        let mut row = [0.0; N];
+        for (number, &weight) in row.iter_mut().zip(&weights[..N]) {
+            *number = scale * f32::from(weight as i8);
+        }
+        row
     }
 }
 

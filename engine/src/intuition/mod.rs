@@ -15,7 +15,7 @@ use self::inputs::Inputs;
 use self::layers::{Activations, Logit, NARROW, Quantised, WIDE, read_tables};
 pub use self::situation::{RECENT_MOVES, Setting, Site, Situation};
 use crate::Move;
-use crate::nnue::kernel::InstructionSet;
+use crate::nnue::kernel::{InstructionSet, Kernel};
 
 pub struct Intuition<'a> {
     wide: Quantised<'a, WIDE>,
@@ -35,8 +35,13 @@ impl<'a> Intuition<'a> {
 
     /// Returns the logit of every legal move.
     pub fn logits(&mut self, situation: &Situation) -> Vec<(Move, Logit)> {
-        crate::with_kernel!(self.instructions, |kernel| self.inputs.read(kernel, situation));
-        self.activations.forward(&self.wide, &self.narrow, &self.inputs);
+        crate::with_kernel!(self.instructions, |kernel| kernel.enter(
+            #[inline(always)]
+            || {
+                self.inputs.read(kernel, situation);
+                self.activations.forward(&self.wide, &self.narrow, &self.inputs);
+            }
+        ));
         let moves = self.inputs.moves.iter().map(|candidate| candidate.chess_move);
         moves.zip(self.activations.moves.iter().map(|neurons| neurons.logit)).collect()
     }
