@@ -29,15 +29,17 @@ impl<'a, const N: usize> Direction<'a, N> {
     }
 }
 
-#[repr(C, align(32))]
-struct AdagradRow<const N: usize> {
-    weights: [f32; N],
-    squares: f32,
-}
+/// A row starts at a cache line, since a vector that lies across two takes twice as long to load.
+#[derive(Clone)]
+#[repr(align(64))]
+struct AlignedRow<const N: usize>([f32; N]);
 
 /// Rows of `N` weights that are being trained.
+#[derive(Clone)]
 pub struct AdagradTable<const N: usize> {
-    rows: Vec<AdagradRow<N>>,
+    rows: Vec<AlignedRow<N>>,
+    /// Each row has one sum of squared gradients.
+    squares: Vec<f32>,
     forgetting: f32,
 }
 
@@ -51,30 +53,33 @@ impl<const N: usize> AdagradTable<N> {
     pub fn from_rows(
         adagrad: Adagrad,
         rows: usize,
-        mut weights: impl FnMut(usize) -> [f32; N],
+        weights: impl FnMut(usize) -> [f32; N],
     ) -> Self {
-        let row = |row| AdagradRow { weights: weights(row), squares: adagrad.initial_squares };
-        Self { rows: (0..rows).map(row).collect(), forgetting: adagrad.forgetting }
+        Self {
+            rows: (0..rows).map(weights).map(AlignedRow).collect(),
+            squares: vec![adagrad.initial_squares; rows],
+            forgetting: adagrad.forgetting,
+        }
     }
 
     /// Returns the weights of one row.
     #[inline(always)]
     pub fn weights(&self, row: usize) -> &[f32; N] {
-        &self.rows[row].weights
+        &self.rows[row].0
     }
 
     /// Returns the weights of each row in turn.
     pub fn rows(&self) -> impl Iterator<Item = &[f32; N]> {
-        self.rows.iter().map(|row| &row.weights)
+        self.rows.iter().map(|row| &row.0)
     }
 
     /// Moves a row against its gradient, which is `factor` × `direction`.
     #[inline(always)]
     pub fn step(&mut self, row: usize, rate: f32, factor: f32, direction: &Direction<N>) {
-        let row = &mut self.rows[row];
-        let forgotten = self.forgetting * (row.squares - LEAST_SQUARES);
-        row.squares += factor * factor * direction.mean_square - forgotten;
-        add(&mut row.weights, -rate * factor / row.squares.sqrt(), direction.slopes);
+        let squares = &mut self.squares[row];
+        let forgotten = self.forgetting * (*squares - LEAST_SQUARES);
+        *squares += factor * factor * direction.mean_square - forgotten;
+        add(&mut self.rows[row].0, -rate * factor / squares.sqrt(), direction.slopes);
     }
 
     /// Moves each of several rows against the same gradient.
@@ -92,7 +97,22 @@ impl<const N: usize> AdagradTable<N> {
 
     /// Returns every number that a checkpoint must hold.
     pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.rows.iter_mut().flat_map(|row| row.weights.iter_mut().chain([&mut row.squares]))
+        self.rows.iter_mut().flat_map(|row| &mut row.0).chain(&mut self.squares)
+    }
+
+    /// Sets this table and another of its size to their mean.
+    pub fn average_with(&mut self, other: &mut Self) {
+        for (ours, theirs) in self.rows.iter_mut().zip(&mut other.rows) {
+            average(&mut ours.0, &mut theirs.0);
+        }
+        average(&mut self.squares, &mut other.squares);
+    }
+}
+
+fn average(ours: &mut [f32], theirs: &mut [f32]) {
+    for (ours, theirs) in ours.iter_mut().zip(theirs) {
+        *ours = 0.5 * (*ours + *theirs);
+        *theirs = *ours;
     }
 }
 
@@ -115,5 +135,18 @@ mod tests {
     fn steps_shrink_with_the_root_of_their_number_unless_the_row_forgets() {
         assert!((hundredth_step(0.0) - 0.1).abs() < 1e-4);
         assert!((hundredth_step(0.25) - 0.5).abs() < 1e-3);
+    }
+
+    #[test]
+    fn averaged_tables_share_their_weights_and_their_sums_of_squares() {
+        let [mut one, mut other] = [1.0, 3.0].map(|number| {
+            let adagrad = Adagrad { initial_squares: 10.0 * number, forgetting: 0.0 };
+            AdagradTable::<32>::new(adagrad, 1, |_| number)
+        });
+        one.average_with(&mut other);
+        for mut table in [one, other] {
+            let numbers: Vec<f32> = table.numbers().map(|number| *number).collect();
+            assert_eq!(numbers, [[2.0; 32].as_slice(), &[20.0]].concat());
+        }
     }
 }

@@ -31,29 +31,18 @@ impl<'a, Game> RoundSchedule<'a, Game> {
         self.order.len().div_ceil(GAMES_PER_ROUND)
     }
 
-    /// Has `learner` take a step on each example of a round, in random order. Returns how many examples there
-    /// were, and their mean log-loss.
-    pub fn run_round<L: Imitator<Game>>(
-        &self,
-        round: usize,
-        learner: &mut L,
-        rng: &mut Rng,
-    ) -> (usize, f64) {
+    /// Returns the examples of a round in random order, each with its learning rate.
+    pub fn round<L: Imitator<Game>>(&self, round: usize, rng: &mut Rng) -> Vec<(L::Example, f32)> {
         let games = self.order.iter().skip(round * GAMES_PER_ROUND).take(GAMES_PER_ROUND);
         let mut examples: Vec<_> = games.flat_map(|game| L::examples(game, rng)).collect();
         rng.shuffle(&mut examples);
+        let count = examples.len();
         let rate = linear_decay(self.first_rate, round, self.rounds());
-        let mut losses = 0.0;
-        with_kernel!(InstructionSet::best(), |kernel| kernel.enter(
-            #[inline(always)]
-            || for (place, example) in examples.iter().enumerate() {
-                let done =
-                    (round as f32 + place as f32 / examples.len() as f32) / self.rounds() as f32;
-                let rate = if done < self.warm_up { rate * done / self.warm_up } else { rate };
-                losses += f64::from(learner.learn(kernel, example, rate, rng));
-            }
-        ));
-        (examples.len(), losses / examples.len() as f64)
+        let rates = (0..count).map(|place| {
+            let done = (round as f32 + place as f32 / count as f32) / self.rounds() as f32;
+            if done < self.warm_up { rate * done / self.warm_up } else { rate }
+        });
+        examples.into_iter().zip(rates).collect()
     }
 }
 
@@ -74,6 +63,18 @@ pub(crate) trait Imitator<Game> {
         rate: f32,
         rng: &mut Rng,
     ) -> f32;
+
+    /// Takes a step on each example at its learning rate, and returns the sum of their log-losses.
+    fn learn_all(&mut self, examples: &[(Self::Example, f32)], rng: &mut Rng) -> f64 {
+        let mut losses = 0.0;
+        with_kernel!(InstructionSet::best(), |kernel| kernel.enter(
+            #[inline(always)]
+            || for (example, rate) in examples {
+                losses += f64::from(self.learn(kernel, example, *rate, rng));
+            }
+        ));
+        losses
+    }
 }
 
 /// How well a network foresees some moves.

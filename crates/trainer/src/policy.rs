@@ -154,7 +154,7 @@ pub fn train(games: &[Vec<Move>], passes: usize) -> Vec<u8> {
     let mut training = PolicyLearner::new(&mut rng);
     let schedule = RoundSchedule::new(games, passes, RATE, &mut rng);
     for round in 0..schedule.rounds() {
-        schedule.run_round(round, &mut training, &mut rng);
+        training.learn_all(&schedule.round::<PolicyLearner>(round, &mut rng), &mut rng);
     }
     training.to_bytes()
 }

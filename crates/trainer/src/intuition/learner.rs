@@ -99,6 +99,19 @@ impl IntuitionLearner {
         loss
     }
 
+    /// Returns a learner that has learned the same.
+    pub fn twin(&self) -> Self {
+        Self::with_tables(self.wide.clone(), self.narrow.clone())
+    }
+
+    /// Gives both learners the mean of what they have learned.
+    pub fn average_with(&mut self, twin: &mut Self) {
+        rayon::join(
+            || self.wide.average_with(&mut twin.wide),
+            || self.narrow.average_with(&mut twin.narrow),
+        );
+    }
+
     /// Returns all that a checkpoint holds.
     pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
         self.wide.numbers().chain(self.narrow.numbers())

@@ -1,4 +1,5 @@
-//! Trains the network of intuition on people's moves, on one core. It gives the same bytes on every CPU.
+//! Trains the network of intuition on people's moves. Two copies of it learn side by side, and are
+//! averaged often. That gives the same bytes on every CPU and with any number of cores.
 
 mod games;
 mod learner;
@@ -10,11 +11,13 @@ use plydepth_optimise::softmax;
 
 pub use self::games::{RatedGame, RatedGames, reserved_games};
 use self::learner::IntuitionLearner;
-use crate::imitation::{MoveMatching, RoundSchedule, SEED};
+use crate::imitation::{Imitator, MoveMatching, RoundSchedule, SEED};
 
 /// A network's file does not say how much each row has learned, and large early steps would undo that. So a
 /// training that starts from one lets its learning rate rise during this share of its moves.
 const WARM_UP: f32 = 0.1;
+/// The two copies are averaged after so many moves, which takes about a hundredth of the time.
+const MOVES_PER_AVERAGE: usize = 16_000;
 
 pub struct IntuitionTraining<'a> {
     schedule: RoundSchedule<'a, RatedGame>,
@@ -52,7 +55,20 @@ impl<'a> IntuitionTraining<'a> {
             // Each round has a seed of its own, so that a checkpoint need not hold the generator.
             let mut rng = Rng::with_seed(SEED + 1 + round as u64);
             self.rounds_done += 1;
-            self.schedule.run_round(round, &mut self.learner, &mut rng)
+            let lessons = self.schedule.round::<IntuitionLearner>(round, &mut rng);
+            let mut twin = self.learner.twin();
+            let mut twin_rng = rng.fork();
+            let mut losses = 0.0;
+            for stretch in lessons.chunks(MOVES_PER_AVERAGE) {
+                let (first, second) = stretch.split_at(stretch.len() / 2);
+                let (loss, twin_loss) = rayon::join(
+                    || self.learner.learn_all(first, &mut rng),
+                    || twin.learn_all(second, &mut twin_rng),
+                );
+                losses += loss + twin_loss;
+                self.learner.average_with(&mut twin);
+            }
+            (lessons.len(), losses / lessons.len() as f64)
         })
     }
 
