@@ -309,4 +309,6 @@ fn the_folder_of_a_resumable_run_is_read_as_its_saved_analysis() {
     assert_eq!(run(&[&["analyze", OPERA], &flags[..]].concat()).code, 0);
     let whole_folder = folder.path().to_str().unwrap();
     assert_eq!(run(&["analyze", whole_folder, "-fjsonl"]).clean(), read(&saved));
+    let manifest = format!("{saved}.resume");
+    assert_eq!(run(&["analyze", &saved, &manifest, "-fjsonl"]).clean(), read(&saved));
 }

@@ -12,7 +12,7 @@ use crate::archive::{self, Member};
 use crate::bytes::{Bytes, is_cut};
 use crate::compression::{self, CutShort};
 use crate::content::{self, DEEPEST_ARCHIVE, Kind, ZIP_START};
-use crate::{InputError, Lines, is_hidden, is_working_file};
+use crate::{InputError, Lines, is_hidden, is_working_file, without_manifests};
 
 const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
 /// A pipe that must be read twice, or an archive within another, is first copied to a temporary file, up to this size.
@@ -30,7 +30,7 @@ pub enum Content {
 /// start like chess or saved analysis, in the order of their names.
 pub fn list_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, InputError> {
     let mut files = Vec::new();
-    for path in paths {
+    for path in without_manifests(paths) {
         if path == Path::new("-") || !fs::metadata(path).map_err(failure(path))?.is_dir() {
             files.push(path.clone());
             continue;
@@ -221,7 +221,7 @@ impl Streams {
         }
         let file = seekable.map_or_else(|| spool(bytes), Ok).map_err(&failure)?;
         let (mut members, is_whole) = archive::members(&file).map_err(&failure)?;
-        members.retain(|member| !is_hidden(&member.name));
+        members.retain(|member| !is_hidden(&member.name) && !is_working_file(&member.name));
         let content = |member: &Member| {
             let by_content = || member_content(&file, member, depth);
             is_named_as_chess(&member.name).then_some(Content::Games).or_else(by_content)

@@ -71,7 +71,9 @@ pub use rows::Rows;
 pub use selection::{Plies, Selection, Side, Sides, Split, TimeControl};
 pub use spreadsheet::is_lichess_puzzle;
 pub use tags::Tags;
-pub use working_files::{UNFINISHED, is_hidden, is_working_file};
+pub use working_files::{
+    MANIFEST_EXTENSION, UNFINISHED, is_hidden, is_working_file, without_manifests,
+};
 
 pub mod prelude {
     pub use crate::date::DateExt as _;

@@ -27,7 +27,7 @@ pub fn resolved(path: &Path) -> PathBuf {
 }
 
 pub fn manifest(path: &Path) -> PathBuf {
-    path.with_added_extension("resume")
+    path.with_added_extension(plydepth_input::MANIFEST_EXTENSION)
 }
 
 pub fn journal(path: &Path) -> PathBuf {

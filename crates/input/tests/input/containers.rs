@@ -9,12 +9,13 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::{describe, read};
 
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
     ("b/no ending", "[Event \"x\"]\n1. d4 *"),
     ("a.PGN", "1. e4 *"),
     ("README.txt", "These are my games."),
     ("__MACOSX/._a.pgn", "\0\u{5}"),
     ("c.epd", "4k3/8/8/8/8/8/8/R3K3 w Q - 7 30"),
+    ("d.pgn.unfinished", "1. h4 *"),
 ];
 const READ: [&str; 3] = ["e2e4", "d2d4", FILES[4].1];
 

@@ -9,7 +9,7 @@ mod prepared;
 
 use std::path::{Path, PathBuf};
 
-use plydepth_input::{Content, content_of, list_files};
+use plydepth_input::{Content, content_of, list_files, without_manifests};
 use plydepth_sites::Account;
 
 use self::accounts::{FetchOptions, account_named};
@@ -60,7 +60,7 @@ impl Source {
         require(!paths.is_empty(), "the input", "one file or more")?;
         let mut files = Vec::new();
         let mut accounts = Vec::new();
-        for path in &paths {
+        for path in without_manifests(&paths) {
             if let Some(account) = account_named(path)? {
                 files.push(path.clone());
                 accounts.push((path.clone(), account));
