@@ -175,7 +175,7 @@ fn an_unrated_player_is_measured_against_their_strength() {
     let rated = profile(&saved, &[&format!("--rating={}", unrated["rating"])]);
     let [guessed, known] =
         [unrated, rated].map(|found| found["mistakes"][0]["expected"].as_f64().unwrap());
-    assert!((guessed / known - 1.0).abs() < 0.1, "{guessed} {known}");
+    assert!((guessed / known - 1.0).abs() < 0.04, "{guessed} {known}");
 }
 
 #[test]

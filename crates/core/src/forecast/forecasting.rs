@@ -24,33 +24,38 @@ pub struct Expectation<'a> {
 impl PlayerModel {
     /// Returns each move's chance at a rating, or none if there is no move.
     pub fn expectation(&self, record: &Record, rating: u16) -> Option<Expectation<'_>> {
+        self.expectations(record, &[rating])?.pop()
+    }
+
+    /// Returns an expectation for each rating. They share one pass of intuition.
+    pub fn expectations(&self, record: &Record, ratings: &[u16]) -> Option<Vec<Expectation<'_>>> {
         let pressure = record
             .context
             .clock
             .map(|clock| pressure(record.context.tags.speed(), Some(clock.max(0.0))));
         let Some(thought) = self.formula().thought() else {
             let predictor = self.formula().predictor(record, self.pool())?;
-            return Some(Expectation {
+            let expectation = |&rating: &u16| Expectation {
                 chances: predictor.chances(rating.into(), None),
-                predictor,
+                predictor: predictor.clone(),
                 seconds: None,
                 pressure,
-            });
+            };
+            return Some(ratings.iter().map(expectation).collect());
         };
         let moment = thought.moment(record, self.pool(), &Conditions::default())?;
         let [least, most] = self.coverage().reach();
-        let chances = (&thought.choice, &moment.decision).chances(rating.into(), None);
-        let within_reach = f64::from(rating).clamp(least, most);
-        let seconds = thought
-            .thinking_time
-            .as_ref()
-            .and_then(|time| time.expected(&moment, within_reach, &chances));
-        Some(Expectation {
-            predictor: Arc::new((&thought.choice, moment.decision)),
-            chances,
-            seconds,
-            pressure,
-        })
+        let predictor = Arc::new((&thought.choice, moment.decision.clone()));
+        let expectation = |&rating: &u16| {
+            let chances = predictor.chances(rating.into(), None);
+            let within_reach = f64::from(rating).clamp(least, most);
+            let seconds = thought
+                .thinking_time
+                .as_ref()
+                .and_then(|time| time.expected(&moment, within_reach, &chances));
+            Expectation { predictor: predictor.clone(), chances, seconds, pressure }
+        };
+        Some(ratings.iter().map(expectation).collect())
     }
 
     /// Returns the model of thought and the decision as it reads it, unless there is no move or no such model.

@@ -15,8 +15,9 @@ use crate::review::is_hard;
 use crate::{Date, Depth, Speed};
 
 /// An unrated game is measured against the player's strength, which only all games together tell. So it is
-/// tallied at so many ratings across the model's reach, and read between them afterwards.
-const ANCHORS: u16 = 8;
+/// tallied at so many ratings across the model's reach, and read between them afterwards. Mistakes fall
+/// along a curve, so a straight line between distant ratings would expect too many.
+const ANCHORS: u16 = 16;
 
 /// Whom a player is measured against.
 #[derive(Clone, Copy, Debug, Default)]
@@ -144,8 +145,8 @@ impl GameTally {
     /// Tallies a move, unless there was no choice.
     fn add_move(&mut self, record: &Record, model: &PlayerModel) -> Option<()> {
         let taken = record.played_index().filter(|_| record.moves.len() > 1)?;
-        let at_rating = |&(rating, _): &(u16, _)| model.expectation(record, rating);
-        let expectations: Vec<_> = self.expected.iter().map(at_rating).collect::<Option<_>>()?;
+        let ratings: Vec<u16> = self.expected.iter().map(|&(rating, _)| rating).collect();
+        let expectations = model.expectations(record, &ratings)?;
         let first = &expectations[0];
         let pitfalls = Pitfalls::new(record, first.pressure);
         let mut possible = BTreeSet::new();
