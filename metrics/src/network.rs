@@ -15,8 +15,9 @@ const INITIAL_OUTPUT_WEIGHT: f32 = 0.08;
 
 const BATCH: usize = 256;
 const PASSES: usize = 16;
-const FEWEST_STEPS: usize = 300;
-/// The first learning rate, which falls in a straight line to 0.
+const FEWEST_STEPS: usize = 500;
+/// The first learning rate. It falls to 0 along a parabola, since large late steps would leave the chances
+/// of rare events to luck.
 const RATE: f32 = 0.03;
 const SEED: u64 = 1;
 
@@ -128,7 +129,7 @@ impl NetworkWeights {
             }
             decay_so_far *= adam::VARIANCE_DECAY;
             optimiser.steps(&mut slopes, 1.0 - decay_so_far);
-            let rate = linear_decay(RATE, step, steps);
+            let rate = linear_decay(linear_decay(RATE, step, steps), step, steps);
             let weights = self.plain.iter_mut().chain(self.network.as_flattened_mut());
             for (weight, slope) in weights.zip(slopes) {
                 // The prior would draw an unused weight on into subnormal numbers, which are slow.
