@@ -56,6 +56,26 @@ fn a_low_clock_brings_quicker_and_worse_moves() {
 }
 
 #[test]
+fn at_a_board_blunders_are_likelier_just_before_the_time_control() {
+    let chances = |flags: &str| {
+        [1, 20, 39, 41].map(|move_number| {
+            let fen = format!(
+                "r4rk1/pp2qppp/2n1bn2/3p4/3P4/2NB1N2/PP1Q1PPP/R3R1K1 w - - 0 {move_number}"
+            );
+            let [record] = forecasts(&fen, [&format!("--rating=2000 {flags}")]);
+            record["forecast"]["chance_of_blunder"].clone()
+        })
+    };
+    let [typed, early, troubled, after] = chances("--pool=over-the-board");
+    assert!(number(&troubled) > 1.1 * number(&early), "{troubled} {early}");
+    assert_eq!([&typed, &after], [&early; 2]);
+    for flags in ["--pool=online --speed=classical", "--speed=rapid"] {
+        let [_, early, late, _] = chances(flags);
+        assert_eq!(late, early, "{flags}");
+    }
+}
+
+#[test]
 fn online_a_longer_control_of_one_speed_brings_better_moves() {
     let loss = |site: &str, control: &str, speed: &str| {
         let game = format!("[Site \"{site}\"]\n[TimeControl \"{control}\"]\n\n{BAIT} 4. Nxd4 *");

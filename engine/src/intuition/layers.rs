@@ -15,8 +15,8 @@ use super::products::WeightedRow;
 use super::sight_rows::SIGHT_ROWS;
 
 pub const WIDE: usize = 256;
-pub const NARROW: usize = 128;
-pub const SECOND: usize = 32;
+pub const NARROW: usize = 256;
+pub const SECOND: usize = 64;
 /// The wide neurons from this one on give a logit's rise with the rating.
 pub const FIRST_RISING: usize = 192;
 /// Every neuron is held between 0 and this.

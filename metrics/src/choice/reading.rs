@@ -8,7 +8,7 @@ use super::{Coverage, Decision, Evidence, log_loss};
 use crate::network::NetworkWeights;
 use plydepth_optimise::{dot, softmax};
 
-/// The correction's inputs are those that all options share, and then the option's own.
+/// After the conditions, the correction reads the inputs that all options share, and then the option's.
 pub(super) const INPUTS: usize = SHARED + PER_OPTION;
 const SHARED: usize = 13;
 const PER_OPTION: usize = STANDINGS + SPANS + TRAITS + STAKES;
@@ -93,6 +93,12 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// Returns the conditions that the correction reads, and then the inputs that all options share.
+    fn first_inputs(&self) -> Vec<f32> {
+        let conditions = self.weights.inputs().saturating_sub(INPUTS);
+        [&self.decision.conditions[..conditions], &self.shared_inputs()].concat()
+    }
+
     /// Returns the inputs that all options share, each shifted to be near 0 on average.
     fn shared_inputs(&self) -> [f32; SHARED] {
         let Self { decision, natural, intuition, seen, plain, .. } = self;
@@ -144,7 +150,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn chances(&self) -> Vec<f64> {
-        let correction = self.weights.given(&self.shared_inputs());
+        let correction = self.weights.given(&self.first_inputs());
         let score = |option: usize| {
             self.scores[option] + f64::from(correction(&self.option_inputs(option)))
         };
@@ -165,13 +171,14 @@ impl<'a> Reading<'a> {
         let slopes = [surplus(&self.intuition)].into_iter().chain(lines);
         gradient.plain.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope as f32);
 
-        let mut inputs = [0.0; INPUTS];
-        inputs[..SHARED].copy_from_slice(&self.shared_inputs());
+        let mut inputs = self.first_inputs();
+        let first = inputs.len();
         let mut error = 0.0;
         for (option, chance) in self.chances().into_iter().enumerate() {
             error += chance - corrected[option];
             if error.abs() > NEGLIGIBLE {
-                inputs[SHARED..].copy_from_slice(&self.option_inputs(option));
+                inputs.truncate(first);
+                inputs.extend(self.option_inputs(option));
                 self.weights.backward(&inputs, error as f32, gradient);
                 error = 0.0;
             }

@@ -62,7 +62,8 @@ impl ThoughtModel {
         prior: Option<(&NetworkWeights, usize)>,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<Self> {
-        let terms = terms(0.0, &responses.first()?.0.conditions).len();
+        let conditions = &responses.first()?.0.conditions;
+        let terms = terms(0.0, conditions).len();
         let mut plain = vec![0.0; 1 + 2 * terms];
         plain[0] = USUAL_TRUST;
         plain[1 + terms] = USUAL_CARE;
@@ -84,7 +85,11 @@ impl ThoughtModel {
             }
             read(weights).learn([&targets[0], &targets[1]], gradient);
         };
-        let weights = NetworkWeights::new(plain, INPUTS).fitted(examples, learn, is_cancelled)?;
+        let weights = NetworkWeights::new(plain, conditions.len() + INPUTS).fitted(
+            examples,
+            learn,
+            is_cancelled,
+        )?;
         Some(Self { coverage, evidence, weights })
     }
 
@@ -95,14 +100,14 @@ impl ThoughtModel {
 
     /// Whether it takes so many conditions, and can be used without overflow.
     pub fn is_sound(&self, conditions: usize) -> bool {
-        let inputs = if self.reads_stakes() { INPUTS } else { INPUTS - STAKES };
+        let inputs = if self.reads_all_inputs() { conditions + INPUTS } else { INPUTS - STAKES };
         self.coverage.is_sound() && self.weights.is_sound(1 + 2 * (2 + conditions), inputs)
     }
 
-    /// Whether the correction reads what each option loses in points and in centipawns. A stored model may
-    /// lack those inputs.
-    pub fn reads_stakes(&self) -> bool {
-        self.weights.inputs() == INPUTS
+    /// Whether the correction reads the conditions, and what each option loses in points and in centipawns. A
+    /// stored model may lack those inputs.
+    pub fn reads_all_inputs(&self) -> bool {
+        self.weights.inputs() >= INPUTS
     }
 
     /// Returns the mean depth of what people see, at a rating on the model's own scale.

@@ -24,7 +24,7 @@ pub fn write(origin: &Origin, formula: &ModelKind) -> String {
             StoredModel { format_version: 1, origin, mixture: Some(mixture), thought: None }
         }
         ModelKind::Thought(thought) => {
-            let has_additions = thought.scales.is_some() || thought.choice.reads_stakes();
+            let has_additions = thought.scales.is_some() || thought.choice.reads_all_inputs();
             let format_version = if has_additions { 3 } else { 2 };
             StoredModel { format_version, origin, mixture: None, thought: Some(thought) }
         }

@@ -11,8 +11,8 @@ use crate::record::{Pool, Record};
 use crate::{Centipawns, Speed, Tags};
 
 /// A model has a condition for each speed but the slowest, one for the pressure of time, one for the
-/// length of the time control, and one for play over the board.
-pub const CONDITIONS: usize = 6;
+/// length of the time control, one for play over the board, and one for time trouble there.
+pub const CONDITIONS: usize = 7;
 /// A model of format 2 has only so many of them, and the others then count for nothing.
 pub const FEWEST_CONDITIONS: usize = 4;
 /// The pressure of time is a half at so many seconds, for each [`Speed::quickness`].
@@ -21,6 +21,10 @@ const SHORT_OF_TIME: [f64; 4] = [300.0, 60.0, 20.0, 8.0];
 const USUAL_PRESSURE: f64 = 0.2;
 /// A middling online game lasts so many seconds, for each [`Speed::quickness`].
 const USUAL_GAME: [f64; 4] = [3600.0, 800.0, 280.0, 80.0];
+/// Most classical games over the board have a time control at this move.
+const CONTROL_MOVE: u32 = 40;
+/// Time trouble grows during so many moves before it.
+const TROUBLED_MOVES: u32 = 12;
 
 pub struct Moment {
     pub decision: Decision,
@@ -53,7 +57,9 @@ impl Moment {
         let pieces = position.chess().board().occupied().count() as u8;
         // Not the move's number, which a typed position seldom has right.
         let phase = (f32::from(pieces) - 20.0) / 8.0;
-        let conditions = terms(pool, speed, clock, length(&record.context.tags, speed));
+        let move_number = position.chess().fullmoves().get();
+        let length = length(&record.context.tags, speed);
+        let conditions = terms(pool, speed, clock, length, move_number);
         Some(Self {
             decision: Decision::new(&rows, depths, |option| appeals[option], &conditions)
                 .described(phase, |option| traits[option]),
@@ -64,7 +70,7 @@ impl Moment {
             increment: record.context.tags.increment(),
             value: record.moves[0].value(),
             hazard: record.hazard.unwrap_or(0.0),
-            move_number: position.chess().fullmoves().get(),
+            move_number,
             pieces,
             legal_moves: rows.len() as u8,
         })
@@ -88,17 +94,32 @@ fn length(tags: &Tags, speed: Speed) -> f64 {
     tags.seconds_for_game().map_or(0.0, |seconds| libm::log(seconds / usual).clamp(-1.0, 1.0))
 }
 
+/// Returns a number that rises to 1 at the time control, and is 0 long before it and after it.
+fn nearness_of_control(move_number: u32) -> f32 {
+    let moves_left = CONTROL_MOVE.checked_sub(move_number).unwrap_or(TROUBLED_MOVES);
+    TROUBLED_MOVES.saturating_sub(moves_left) as f32 / TROUBLED_MOVES as f32
+}
+
 /// Returns the conditions where nothing but the pool and the speed is known.
 pub fn usual_terms(pool: Pool, speed: Speed) -> [f32; CONDITIONS] {
-    terms(pool, speed, None, 0.0)
+    terms(pool, speed, None, 0.0, 1)
 }
 
 /// Returns a game's conditions as the numbers that a model of thought takes.
-fn terms(pool: Pool, speed: Speed, clock: Option<f64>, length: f64) -> [f32; CONDITIONS] {
+fn terms(
+    pool: Pool,
+    speed: Speed,
+    clock: Option<f64>,
+    length: f64,
+    move_number: u32,
+) -> [f32; CONDITIONS] {
     let [rapid, blitz, bullet] =
         [1, 2, 3].map(|quickness| f32::from(speed.quickness() == quickness));
     let hurry = 2.0 * (pressure(speed, clock) - USUAL_PRESSURE) as f32;
     // People at a board make fewer gross errors than online players who are as good otherwise.
     let is_at_a_board = pool == Pool::OverTheBoard;
-    [rapid, blitz, bullet, hurry, length as f32, is_at_a_board.into()]
+    // Few records of such games have clocks, so the move's number must tell when time is short.
+    let may_be_troubled = is_at_a_board && speed.quickness() == 0 && clock.is_none();
+    let trouble = f32::from(may_be_troubled) * nearness_of_control(move_number);
+    [rapid, blitz, bullet, hurry, length as f32, is_at_a_board.into(), trouble]
 }
