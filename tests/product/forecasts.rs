@@ -172,11 +172,12 @@ fn a_model_of_format_2_keeps_its_meaning() {
     ];
     let record: Value = serde_json::from_str(run(&flags).out.lines().nth(1).unwrap()).unwrap();
     // The figures are those of release f039ebd. Chances build on intuition, which is the program's
-    // and not the model's, and which follows the embedded network.
+    // and not the model's, and which follows the embedded network. The outcome reads the loss that
+    // those chances expect, so it moves a little too.
     for (field, expected, tolerance) in [
         ("/moves/0/chance", 0.105_518_104, 0.03),
         ("/forecast/depth_of_thinking", 8.633_533_955, 1e-8),
-        ("/forecast/outcome/draw", 0.117_274_695, 1e-3),
+        ("/forecast/outcome/draw", 0.117_274_695, 2e-3),
     ] {
         let found = number(record.pointer(field).unwrap());
         assert!((found - expected).abs() < tolerance, "{field}: {found}");
