@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use plydepth_core::InputError;
+use plydepth_input::is_passed_over;
 
 use crate::import::{Imported, Importer};
 use crate::library::{self, ANALYSIS, Document, GAMES, History, Index, PARTS, Settings};
@@ -84,9 +85,4 @@ fn files_of(index: &Index) -> HashSet<String> {
     let games = index.listings.iter().map(|listing| library::game_file(listing.id));
     let analysed = index.listings.iter().filter(|listing| listing.outline.is_some());
     games.chain(analysed.map(|listing| library::analysis_file(listing.id))).collect()
-}
-
-/// Whether a file is hidden, or is one that the command line is still writing.
-fn is_passed_over(file: &str) -> bool {
-    plydepth_input::is_hidden(file) || plydepth_input::is_working_file(file)
 }

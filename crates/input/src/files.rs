@@ -12,7 +12,7 @@ use crate::archive::{self, Member};
 use crate::bytes::{Bytes, is_cut};
 use crate::compression::{self, CutShort};
 use crate::content::{self, DEEPEST_ARCHIVE, Kind, ZIP_START};
-use crate::{InputError, Lines, is_hidden, is_working_file, without_manifests};
+use crate::{InputError, Lines, is_passed_over, without_manifests};
 
 const CHESS_ENDINGS: [&str; 3] = ["pgn", "epd", "fen"];
 /// A pipe that must be read twice, or an archive within another, is first copied to a temporary file, up to this size.
@@ -52,7 +52,7 @@ pub fn list_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, InputError> {
 fn walk(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     let is_visited = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !is_hidden(&name) && !is_working_file(&name)
+        entry.depth() == 0 || !is_passed_over(&name)
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visited) {
@@ -221,7 +221,7 @@ impl Streams {
         }
         let file = seekable.map_or_else(|| spool(bytes), Ok).map_err(&failure)?;
         let (mut members, is_whole) = archive::members(&file).map_err(&failure)?;
-        members.retain(|member| !is_hidden(&member.name) && !is_working_file(&member.name));
+        members.retain(|member| !is_passed_over(&member.name));
         let content = |member: &Member| {
             let by_content = || member_content(&file, member, depth);
             is_named_as_chess(&member.name).then_some(Content::Games).or_else(by_content)

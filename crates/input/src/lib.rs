@@ -72,7 +72,7 @@ pub use selection::{Plies, Selection, Side, Sides, Split, TimeControl};
 pub use spreadsheet::is_lichess_puzzle;
 pub use tags::Tags;
 pub use working_files::{
-    MANIFEST_EXTENSION, UNFINISHED, is_hidden, is_working_file, without_manifests,
+    MANIFEST_EXTENSION, UNFINISHED, is_hidden, is_passed_over, without_manifests,
 };
 
 pub mod prelude {

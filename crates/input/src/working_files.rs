@@ -12,7 +12,12 @@ pub fn is_hidden(path: &str) -> bool {
     path.split('/').any(|name| name.starts_with('.') && name != "." || name == "__MACOSX")
 }
 
-pub fn is_working_file(name: &str) -> bool {
+/// Whether a file of a folder or an archive is left unread.
+pub fn is_passed_over(path: &str) -> bool {
+    is_hidden(path) || is_working_file(path)
+}
+
+fn is_working_file(name: &str) -> bool {
     let is_marked = |(_, rest): (&str, &str)| rest.is_empty() || rest.starts_with(['.', '-']);
     name.split_once(UNFINISHED).is_some_and(is_marked)
         || matches!(name.rsplit('.').next(), Some("journal" | MANIFEST_EXTENSION))
